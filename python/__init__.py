@@ -1,0 +1,1 @@
+"""Calc Agent: an agent for LibreOffice Calc."""

@@ -1,0 +1,1 @@
+"""The vocabulary that all three processes share. Standard library only."""

@@ -1,0 +1,116 @@
+"""What the engine asks of a workbook. `book` is the document's id in the office."""
+
+from dataclasses import dataclass, field
+from typing import Any, List, Optional
+
+from . import tools as tools  # A tool can be decoded only once its module is loaded.
+from .calls import Consent, Tool
+from .transcript import Change
+from .wire import Request
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The result of one call, as the model reads it."""
+
+    ok: bool
+    text: str
+    wanted_sheet: str = ""
+
+
+@dataclass(frozen=True)
+class Begin(Request[None]):
+    """A question was asked: fix the sheet that bare ranges mean, and the sheets in scope (None for all)."""
+
+    book: str
+    sheets: Optional[List[str]] = None
+
+
+@dataclass(frozen=True)
+class Brief(Request[str]):
+    """The map that goes with a question. Unless `whole`, only what changed since the last one."""
+
+    book: str
+    selection: str = ""
+    whole: bool = True
+
+
+@dataclass(frozen=True)
+class Look(Request[Outcome]):
+    """Run a call that changes nothing."""
+
+    book: str
+    call: Tool
+
+
+@dataclass(frozen=True)
+class Fetched:
+    data: Any = None
+    refusal: Optional[Outcome] = None
+
+
+@dataclass(frozen=True)
+class Fetch(Request[Fetched]):
+    """The data that a call needs in the engine. `staged` are the edits that come before it in its message."""
+
+    book: str
+    call: Tool
+    staged: List[Tool] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Staged:
+    """What edits would change, one entry for each, or why they cannot be made."""
+
+    changes: List[Change] = field(default_factory=list)
+    refusals: List[Outcome] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Stage(Request[Staged]):
+    """Describe edits for an approval card."""
+
+    book: str
+    edits: List[Tool]
+
+
+@dataclass(frozen=True)
+class Applied:
+    """One outcome for each edit, all good or all bad. With `needs`, a person's consent to `changes` is missing."""
+
+    outcomes: List[Outcome]
+    needs: Optional[Consent] = None
+    changes: List[Change] = field(default_factory=list)
+    sheets: Optional[List[str]] = None
+
+
+@dataclass(frozen=True)
+class Apply(Request[Applied]):
+    """Make edits as one transaction, once no cell is being typed in."""
+
+    book: str
+    edits: List[Tool]
+    consents: List[Consent] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Halt(Request[None]):
+    """Give up a read that is running, and an edit that has not begun."""
+
+    book: str
+
+
+@dataclass(frozen=True)
+class Load(Request[str]):
+    """Open a file in a headless office. The reply is its id."""
+
+    path: str
+
+
+@dataclass(frozen=True)
+class Save(Request[None]):
+    """Replace `path` with the workbook, atomically, in the format of its extension."""
+
+    book: str
+    path: str
+    check_only: bool = False

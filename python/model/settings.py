@@ -1,0 +1,38 @@
+"""What the user can set. Keys are kept apart, and never travel back to the office."""
+
+from dataclasses import dataclass, field
+from typing import Dict, List, Literal
+
+from . import limits
+
+Preset = Literal["paranoid", "guarded", "cautious", "open", "full"]
+Ruling = Literal["allow", "ask", "deny"]
+Mode = Literal["ask", "edit", "agent"]
+
+
+@dataclass(frozen=True)
+class Provider:
+    """`name` is unique among the user's providers. `context` is the model's window in tokens, or 0 if unknown."""
+
+    name: str
+    endpoint: str
+    model: str = ""
+    models: List[str] = field(default_factory=list)
+    effort: str = ""
+    context: int = 0
+    has_key: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`selected` names a provider. `router` names the one whose model picks a specialist, if any does."""
+
+    providers: List[Provider] = field(default_factory=list)
+    selected: str = ""
+    router: str = ""
+    preset: Preset = "cautious"
+    review: bool = False
+    overrides: Dict[str, Ruling] = field(default_factory=dict)
+    instructions: str = ""
+    steps: int = limits.STEPS
+    chart_summaries: bool = True
