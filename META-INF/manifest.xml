@@ -1,0 +1,4 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest">
+  <manifest:file-entry manifest:full-path="oxt/components.py" manifest:media-type="application/vnd.sun.star.uno-component;type=Python"/>
+</manifest:manifest>

@@ -1,0 +1,1 @@
+"""The engine: the loop, the providers and the conversations. Never imports `uno`."""

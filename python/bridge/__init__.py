@@ -1,0 +1,1 @@
+"""Everything done to a workbook through UNO. Runs on the office's main thread."""

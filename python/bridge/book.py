@@ -1,0 +1,122 @@
+"""An open workbook, as far as the agent may see it."""
+
+from __future__ import annotations
+
+import re
+import time
+from functools import cached_property
+
+from ..interop import Uno, service, struct
+from ..model.addresses import Area, column_of, find_area
+from ..model.errors import OutOfScope, Refusal
+from .formulas import Translator
+
+_BREATH_SECONDS = 0.03
+_QUOTED = re.compile(r"'(?:[^']|'')*'")
+_LISTED = re.compile(r"\.([A-Z]+)([0-9]+)(?::(?:[^;]*\.)?([A-Z]+)([0-9]+))?(?:;|$)")
+
+
+class Book:
+    """Lives as long as its document. `home` is the sheet that a bare range means; `scope` is None for all sheets."""
+
+    def __init__(self, document: Uno) -> None:
+        self.document = document
+        self.home: str = document.CurrentController.ActiveSheet.Name
+        self.scope: list[str] | None = None
+        self.halted = False
+        self.editing = False
+        self._breathed = time.monotonic()
+
+    def begin(self, sheets: list[str] | None) -> None:
+        self.halted = False
+        self.scope = None
+        if sheets is not None:
+            self.scope = [self.sheet_name(name) for name in sheets]
+        active = self.document.CurrentController.ActiveSheet.Name
+        self.home = active if active in self.sheet_names() else self.sheet_names()[0]
+
+    @cached_property
+    def translator(self) -> Translator:
+        return Translator(self.document)
+
+    def sheet_names(self) -> list[str]:
+        """The sheets in scope, in the workbook's order."""
+        return [name for name in self.document.Sheets.ElementNames if self.scope is None or name in self.scope]
+
+    def sheet_name(self, given: str) -> str:
+        """The true spelling of a sheet in scope. Empty means the home sheet."""
+        given = given or self.home
+        for name in self.document.Sheets.ElementNames:
+            if name.casefold() == given.casefold():
+                if self.scope is not None and name not in self.scope:
+                    raise OutOfScope(given)
+                return str(name)
+        raise Refusal(f"There is no sheet {given!r}. The sheets are: {', '.join(self.sheet_names())}.")
+
+    def sheet(self, name: str) -> Uno:
+        return self.document.Sheets.getByName(self.sheet_name(name))
+
+    def admit(self, sheet: str) -> None:
+        """A sheet that the agent made joins the scope."""
+        if self.scope is not None:
+            self.scope.append(sheet)
+
+    def area(self, text: str) -> Area:
+        """Resolve an address, a named range, a table's name or a sheet's name. The result always names its sheet."""
+        area = find_area(text) or self._named(text.strip())
+        return Area(self.sheet_name(area.sheet), area.top, area.left, area.bottom, area.right)
+
+    def _named(self, name: str) -> Area:
+        for names in (self.sheet("").NamedRanges, self.document.NamedRanges, self.document.DatabaseRanges):
+            cells = names.getByName(name).ReferredCells if names.hasByName(name) else None
+            if cells:
+                return self.area_of(cells.RangeAddress)
+        if self.document.Sheets.hasByName(name.strip("'")):
+            return self.used(name.strip("'"))
+        raise Refusal(f"{name!r} is not a range. Use a form such as B2, A1:C9, 3:5, B:C or 'My sheet'!A1:C9.")
+
+    def cells(self, area: Area) -> Uno:
+        """The UNO range of an area that `area()` or `used()` gave, or of a part of one."""
+        sheet = self.document.Sheets.getByName(area.sheet)
+        return sheet.getCellRangeByPosition(area.left, area.top, area.right, area.bottom)
+
+    def corner(self, area: Area) -> Uno:
+        """The `CellAddress` of the top-left cell."""
+        index = self.document.Sheets.getByName(area.sheet).RangeAddress.Sheet
+        return struct("table.CellAddress", Sheet=index, Column=area.left, Row=area.top)
+
+    def area_of(self, address: Uno) -> Area:
+        """From a `CellRangeAddress`."""
+        name = self.document.Sheets.getByIndex(address.Sheet).Name
+        return Area(name, address.StartRow, address.StartColumn, address.EndRow, address.EndColumn)
+
+    @staticmethod
+    def areas_in(area: Area, ranges: Uno) -> list[Area]:
+        """The blocks that a query of `area` found. Their text is twenty times faster to get than their addresses."""
+        found = (
+            Area(area.sheet, int(top) - 1, column_of(left), int(bottom or top) - 1, column_of(right or left))
+            for left, top, right, bottom in _LISTED.findall(_QUOTED.sub("", ranges.RangeAddressesAsString))
+        )
+        # Asked about columns that were never used, 7.4 answers for the last used one.
+        return [block for block in map(area.overlap, found) if block]
+
+    def used(self, sheet: str) -> Area:
+        cursor = self.sheet(sheet).createCursor()
+        cursor.gotoStartOfUsedArea(False)
+        cursor.gotoEndOfUsedArea(True)
+        return self.area_of(cursor.RangeAddress)
+
+    def clip(self, area: Area) -> Area:
+        """Cut off what lies below or to the right of the sheet's used area, as of whole columns."""
+        used = self.used(area.sheet)
+        bottom, right = max(area.top, min(area.bottom, used.bottom)), max(area.left, min(area.right, used.right))
+        return Area(area.sheet, area.top, area.left, bottom, right)
+
+    def breathe(self) -> None:
+        """Between slices of a long read: let the window paint and take input. Never during an edit."""
+        if self.editing or time.monotonic() - self._breathed < _BREATH_SECONDS:
+            return
+        service("com.sun.star.awt.Toolkit").reschedule()
+        self._breathed = time.monotonic()
+        if self.halted:
+            raise Refusal("Stopped by the user.")

@@ -1,0 +1,74 @@
+"""Workbooks from and to disk."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from pathlib import Path
+
+from com.sun.star.uno import Exception as UnoException
+
+from ..interop import Uno, properties, service
+from ..model.errors import Refusal
+
+_FILTERS = {
+    ".ods": "calc8",
+    ".fods": "OpenDocument Spreadsheet Flat XML",
+    ".xlsx": "Calc MS Excel 2007 XML",
+    ".xlsm": "Calc MS Excel 2007 VBA XML",
+    ".xls": "MS Excel 97",
+    ".csv": "Text - txt - csv (StarCalc)",
+}
+_KEEP_MACROS = {".xlsm": (".xlsm",), ".xls": (".xls",), ".ods": (".ods", ".fods"), ".fods": (".ods", ".fods")}
+_CSV_UTF8_FULL_PRECISION = "44,34,76,1,,1033,false,true,false"
+
+
+def load(path: Path, **options: object) -> Uno:
+    """Open a workbook unseen, with no macro run and no link updated."""
+    desktop = service("com.sun.star.frame.Desktop")
+    arguments = properties(Hidden=True, MacroExecutionMode=0, UpdateDocMode=0, **options)
+    try:
+        document = desktop.loadComponentFromURL(path.as_uri(), "_blank", 0, arguments)
+    except UnoException:
+        document = None
+    if document is not None and document.supportsService("com.sun.star.sheet.SpreadsheetDocument"):
+        return document
+    if document is not None:
+        document.close(True)
+    raise Refusal(f"{path.name} cannot be opened: it is damaged, has a password, or is not a spreadsheet.")
+
+
+def check_output(document: Uno, path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in _FILTERS:
+        raise Refusal(f"{path.name} cannot be written. Use one of {', '.join(_FILTERS)}.")
+    if not os.access(path.parent, os.W_OK) or path.is_dir():
+        raise Refusal(f"{path} cannot be written: its folder is missing or read-only, or it is a folder itself.")
+    if suffix == ".csv" and document.Sheets.Count > 1:
+        raise Refusal(f"{path.name} would hold only one of the {document.Sheets.Count} sheets. Use .ods or .xlsx.")
+    keep = _KEEP_MACROS.get(Path(document.URL).suffix.lower(), (".ods",))
+    if suffix not in keep and _has_macros(document):
+        raise Refusal(f"{path.name} would lose the workbook's macros. Use {keep[0]}.")
+
+
+def save(document: Uno, path: Path) -> None:
+    """`path` is the old file or the whole new one at every moment."""
+    check_output(document, path)
+    suffix = path.suffix.lower()
+    options = {"FilterOptions": _CSV_UTF8_FULL_PRECISION} if suffix == ".csv" else {}
+    # A draft beside the target keeps relative links right, and lets the rename be atomic.
+    draft = path.with_name(f".calc-agent-{os.getpid()}{suffix}")
+    try:
+        document.storeToURL(draft.as_uri(), properties(FilterName=_FILTERS[suffix], **options))
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except (UnoException, OSError) as error:
+        raise Refusal(f"{path} could not be written, and is as it was. Is the disk full? ({error})") from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _has_macros(document: Uno) -> bool:
+    libraries = document.BasicLibraries
+    return any(libraries.getByName(name).hasElements() for name in libraries.ElementNames)

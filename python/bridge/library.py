@@ -1,0 +1,74 @@
+"""The open workbooks, and the bridge's answer to each of the engine's requests."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..interop import service
+from ..model import requests
+from ..model.codec import Message
+from ..model.errors import Refusal
+from . import editing, files, overview
+from .book import Book
+from .tools import implementation, refused
+
+_books: dict[str, Book] = {}
+
+
+def book_of(identity: str) -> Book:
+    documents = {
+        document.RuntimeUID: document
+        for document in service("com.sun.star.frame.Desktop").Components
+        if hasattr(document, "Sheets")
+    }
+    for closed in _books.keys() - documents.keys():
+        del _books[closed]
+    if identity not in documents:
+        raise Refusal("The workbook was closed.")
+    if identity not in _books:
+        _books[identity] = Book(documents[identity])
+    return _books[identity]
+
+
+def halt(identity: str) -> None:
+    """The one function here that any thread may call."""
+    book = _books.get(identity)
+    if book:
+        book.halted = True
+
+
+def answer(request: Message) -> object:
+    if isinstance(request, requests.Load):
+        return files.load(Path(request.path)).RuntimeUID
+    book = book_of(request.book)  # type: ignore[attr-defined]
+    if isinstance(request, requests.Begin):
+        book.begin(request.sheets)
+    elif isinstance(request, requests.Save):
+        (files.check_output if request.check_only else files.save)(book.document, Path(request.path))
+    elif book.halted:
+        raise Refusal("Stopped by the user.")
+    elif isinstance(request, requests.Brief):
+        return overview.brief(book, request.selection, request.whole)
+    elif isinstance(request, requests.Look):
+        return _look(book, request)
+    elif isinstance(request, requests.Fetch):
+        return _fetch(book, request)
+    elif isinstance(request, requests.Stage):
+        return editing.stage(book, request.edits)
+    elif isinstance(request, requests.Apply):
+        return editing.apply(book, request)
+    return None
+
+
+def _look(book: Book, request: requests.Look) -> requests.Outcome:
+    try:
+        return requests.Outcome(True, implementation(request.call).look(book, request.call))
+    except Refusal as refusal:
+        return refused(refusal)
+
+
+def _fetch(book: Book, request: requests.Fetch) -> requests.Fetched:
+    try:
+        return requests.Fetched(implementation(request.call).fetch(book, request.call, request.staged))
+    except Refusal as refusal:
+        return requests.Fetched(refusal=refused(refusal))

@@ -1,0 +1,1 @@
+"""The `calc-agent` command."""

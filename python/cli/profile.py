@@ -1,0 +1,21 @@
+"""A LibreOffice profile of our own, apart from the user's. Standard library only."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+
+def create_profile(folder: Path, settings: Mapping[str, str]) -> str:
+    """`settings` maps the full path of each setting to its value. Returns the office's argument for the profile."""
+    items = "".join(
+        f'<item oor:path="{path.rpartition("/")[0]}"><prop oor:name="{path.rpartition("/")[2]}" oor:op="fuse">'
+        f"<value>{escape(value)}</value></prop></item>"
+        for path, value in settings.items()
+    )
+    (folder / "user").mkdir(parents=True, exist_ok=True)
+    (folder / "user" / "registrymodifications.xcu").write_text(
+        f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>', encoding="utf-8"
+    )
+    return f"-env:UserInstallation={folder.as_uri()}"

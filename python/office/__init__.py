@@ -1,0 +1,1 @@
+"""What ties the panel, the bridge and the engine into LibreOffice."""

@@ -1,0 +1,1 @@
+"""Confined runs of the model's code."""

@@ -1,0 +1,1 @@
+"""What the tests stand on: real offices, and a scripted model behind a real endpoint."""

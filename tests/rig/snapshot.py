@@ -1,0 +1,62 @@
+"""A whole document as lines that can be compared: its flat ODS, less what a save makes up anew each time."""
+
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+from rig.office import properties
+
+_REPEATS = ("number-columns-repeated", "number-rows-repeated")
+_UNSTABLE = {"binary-data", "meta", "settings", "automatic-styles", "font-face-decls", "id"}
+
+
+def _short(name):
+    return name.rpartition("}")[2]
+
+
+def snapshot(document):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "book.fods"
+        document.storeToURL(path.as_uri(), properties(FilterName="OpenDocument Spreadsheet Flat XML"))
+        root = ElementTree.parse(path).getroot()
+    body = next(child for child in root if _short(child.tag) == "body")
+    named = [f"cell style {name}" for name in sorted(document.StyleFamilies.getByName("CellStyles").ElementNames)]
+    return [*named, *_lines(body, _styles(root), 0)]
+
+
+def _styles(document):
+    """Automatic styles get their names by order of use, so each name is replaced by what it stands for."""
+    found = {}
+    for group in document:
+        for style in group if _short(group.tag) in ("styles", "automatic-styles") else ():
+            name = next((value for key, value in style.attrib.items() if _short(key) == "name"), None)
+            if _short(group.tag) == "automatic-styles" or _short(style.tag).endswith("-style"):
+                found[name] = style
+    return found
+
+
+def _head(element, styles, skip=()):
+    def value(key, text):
+        if not (key.endswith("style-name") and text in styles):
+            return text
+        return "{" + " ".join(_head(part, styles, ("name", "volatile")) for part in styles[text].iter()) + "}"
+
+    pairs = sorted((_short(key), text) for key, text in element.attrib.items())
+    attributes = " ".join(f"{key}={value(key, text)}" for key, text in pairs if key not in {*_UNSTABLE, *skip})
+    return f"{_short(element.tag)} {attributes} {(element.text or '').strip()}{(element.tail or '').strip()}".strip()
+
+
+def _lines(element, styles, depth):
+    if _short(element.tag) == "document":  # A chart, with styles of its own.
+        styles = _styles(element)
+    groups = []
+    for child in element:
+        if _short(child.tag) in _UNSTABLE:
+            continue
+        count = next((int(value) for key, value in child.attrib.items() if _short(key) in _REPEATS), 1)
+        lines = [" " * depth + _head(child, styles, _REPEATS), *_lines(child, styles, depth + 1)]
+        if groups and groups[-1][0] == lines:
+            groups[-1][1] += count
+        else:
+            groups.append([lines, count])
+    return [line for lines, count in groups for line in [f"{lines[0]} x{count}" if count > 1 else lines[0], *lines[1:]]]
