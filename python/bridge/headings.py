@@ -1,0 +1,122 @@
+"""Which rows of a block of cells are its title, its header and its totals."""
+
+from __future__ import annotations
+
+import re
+from datetime import date
+from typing import Callable, Sequence
+
+from ..model.addresses import letters
+from ..model.values import Value
+
+Row = Sequence[Value]
+
+_LETTER = re.compile(r"[^\W\d_]")
+_TOTAL_WORDS = (
+    r"(?:grand|sub|overall)?[ -]?totals?|sum|gesamt(?:summe|ergebnis)?|(?:zwischen)?summe|insgesamt|totale|totaal|"
+    r"total général|total general|total geral|somme|suma|soma|razem|celkem|toplam|итого?|всего|"
+    r"合计|总计|小计|合計|総計|합계"
+)
+_TOTAL = re.compile(rf"\W*(?:{_TOTAL_WORDS})\W*", re.IGNORECASE)
+_MENTIONS_TOTAL = re.compile(rf"^(?:{_TOTAL_WORDS})\b|\b(?:{_TOTAL_WORDS})\W*$", re.IGNORECASE)
+_AGGREGATE = re.compile(
+    r"\b(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|COUNTA?|MIN|MAX)\((?:[0-9]+;)*"
+    r"(?:\$?([A-Z]+)\$?([0-9]+):\$?\1\$?([0-9]+)|\w+\[[^#\[\]]+\])\)"
+)
+_YEARS = range(1900, 2101)
+
+
+def is_word(value: Value) -> bool:
+    """Text with a letter in it. `1,200` is a datum, though it is stored as text."""
+    return isinstance(value, str) and bool(_LETTER.search(value) or value.strip() in ("#", "%", "№"))
+
+
+def filled(row: Row) -> int:
+    return sum(value is not None for value in row)
+
+
+def find_header(rows: Sequence[Row], is_bold: Callable[[int], bool]) -> tuple[int, int]:
+    """From a block's first rows: how many stand above its table, and how many header rows follow them."""
+    widest = max(map(filled, rows))
+    first = next((index for index, row in enumerate(rows) if filled(row) * 2 > widest), 0)
+    if first + 1 == len(rows) and not first:
+        return 0, int(widest > 1 and _all_words(rows[0]))
+    if not _heads(rows[first], rows[first + 1 :]) and not (is_bold(first) and not is_bold(first + 1)):
+        # A header may name only some of the columns.
+        above = next((index for index in range(first) if _is_partial_header(rows[index], rows[first])), None)
+        return (0, 0) if above is None else (above, 1)
+    top, bottom = first, first
+    while top and filled(rows[top - 1]) > 1 and _all_words(rows[top - 1]) and not _is_label_pair(rows[top - 1]):
+        top -= 1
+    if _is_second_header(rows[first], rows[first + 1 :]):
+        bottom += 1
+    return top, bottom - top + 1
+
+
+def _all_words(row: Row) -> bool:
+    return any(map(is_word, row)) and all(value is None or is_word(value) for value in row)
+
+
+def _is_label_pair(row: Row) -> bool:
+    return any(isinstance(value, str) and value.rstrip().endswith(":") for value in row)
+
+
+def _is_partial_header(row: Row, below: Row) -> bool:
+    over_data = any(name is not None and not is_word(value) for name, value in zip(row[1:], below[1:]))
+    return _all_words(row) and (filled(row) > 1 or over_data)
+
+
+def contrasts(row: Row, below: Sequence[Row]) -> int:
+    """In how many columns `row` has a word where the other rows mostly have data."""
+    count = 0
+    for column, value in enumerate(row):
+        others = [other[column] for other in below if other[column] is not None] if is_word(value) else []
+        count += sum(map(is_word, others)) * 2 < len(others)
+    return count
+
+
+def _heads(row: Row, below: Sequence[Row]) -> bool:
+    data = {column: value for column, value in enumerate(row) if value is not None and not is_word(value)}
+    if not data:
+        repeated = sum(any(other[column] == value for other in below) for column, value in enumerate(row) if value)
+        return bool(contrasts(row, below)) or not repeated
+    under = [other[column] for other in below for column in data if other[column] is not None]
+    if all(isinstance(value, date) for value in data.values()):
+        return not any(isinstance(value, date) for value in under) and (len(data) > 1 or bool(under))
+    if all(map(_is_year, data.values())) and len(set(data.values())) == len(data):
+        return sum(map(_is_year, under)) * 2 < len(under) and (len(data) > 1 or bool(contrasts(row, below)))
+    return contrasts(row, below) > len(data)
+
+
+def _is_year(value: Value) -> bool:
+    return (isinstance(value, float) and value in _YEARS) or (
+        isinstance(value, str) and value.isdecimal() and len(value) == 4 and int(value) in _YEARS
+    )
+
+
+def _is_second_header(first: Row, rest: Sequence[Row]) -> bool:
+    """Under group headings, which leave cells empty, stand the names of the single columns."""
+    if len(rest) < 2 or not _heads(rest[0], rest[1:]):
+        return False
+    fills_gaps = any(upper is None and lower is not None for upper, lower in zip(first[1:], rest[0][1:]))
+    return fills_gaps and contrasts(rest[0], rest[1:]) > 1
+
+
+def is_total_label(row: Row) -> bool:
+    """A row of figures labelled `Total`. `Total Wine` may be a customer."""
+    words = [value for value in row if isinstance(value, str) and is_word(value)]
+    if not words or len(words) == filled(row):
+        return False
+    return bool(_TOTAL.fullmatch(words[0])) and len(words) < 3
+
+
+def mentions_total(row: Row) -> bool:
+    return any(isinstance(value, str) and _MENTIONS_TOTAL.search(value) for value in row)
+
+
+def sums_above(formula: str, row: int, column: int) -> bool:
+    """Whether a formula in Calc's syntax aggregates the cells above it in its own column."""
+    return formula.startswith(("=", "{=")) and any(
+        not name or (name == letters(column) and int(top) < int(bottom) <= row)
+        for name, top, bottom in _AGGREGATE.findall(formula)
+    )

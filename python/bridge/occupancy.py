@@ -1,0 +1,64 @@
+"""Where a sheet has content, found without reading it."""
+
+from __future__ import annotations
+
+import re
+from typing import Iterator, List, Tuple
+
+from ..model.addresses import Area, column_of
+from .book import Book
+from .reading import CONTENT, SLICE_CELLS
+
+Block = Tuple[int, int, int, int]
+"""Top, left, bottom and right. A messy sheet has 100,000 of them, too many to make an `Area` of each."""
+Blocks = List[Block]
+
+ROWS, COLUMNS = 0, 1
+
+_NEAR_COLUMNS = 256
+_LISTED = re.compile(r"\.([A-Z]+)([0-9]+)(?::(?:[^;]*\.)?([A-Z]+)([0-9]+))?(?:;|$)")
+_QUOTED = re.compile(r"'(?:[^']|'')*'")
+
+
+def filled_blocks(book: Book, area: Area, kinds: int = CONTENT) -> Blocks:
+    """As `content_areas`, for an area of any size and raggedness, with the window kept alive."""
+    blocks: Blocks = []
+    for strip in _strips(area):
+        listed = book.cells(strip).queryContentCells(kinds).RangeAddressesAsString
+        found = _LISTED.findall(_QUOTED.sub("", listed))
+        columns = {name: column_of(name) for name in {part for match in found for part in match[::2]}}
+        blocks += [
+            (int(top) - 1, columns[left], int(bottom or top) - 1, columns[right or left])
+            for left, top, right, bottom in found
+            if columns[left] >= strip.left  # 7.4 answers for the last used column when asked about later ones.
+        ]
+        book.breathe()
+    return blocks
+
+
+def _strips(area: Area) -> Iterator[Area]:
+    """Calc joins the blocks of one column in linear time, but those of several in quadratic time."""
+    left = area.left
+    while left <= area.right:
+        # Sheets that are both this tall and this wide are almost empty.
+        width = max(1, SLICE_CELLS // area.height, left - area.left - _NEAR_COLUMNS)
+        yield Area(area.sheet, area.top, left, area.bottom, min(left + width - 1, area.right))
+        left += width
+
+
+def split(blocks: Blocks, axis: int) -> list[Blocks]:
+    """The groups of blocks that empty `ROWS` or empty `COLUMNS` keep apart, in order."""
+    groups: list[Blocks] = []
+    end = -2
+    for block in sorted(blocks, key=lambda block: block[axis]):
+        if block[axis] > end + 1:
+            groups.append([])
+        groups[-1].append(block)
+        if block[axis + 2] > end:
+            end = block[axis + 2]
+    return groups
+
+
+def bounds(sheet: str, blocks: Blocks) -> Area:
+    tops, lefts, bottoms, rights = zip(*blocks)
+    return Area(sheet, min(tops), min(lefts), max(bottoms), max(rights))

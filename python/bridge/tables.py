@@ -1,0 +1,274 @@
+"""The tables of a sheet, as a person sees them: title, header, body and totals."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ..model.addresses import Area, column_of, letters
+from ..model.errors import Refusal
+from ..model.values import Value, show
+from . import headings
+from .book import Book
+from .occupancy import COLUMNS, ROWS, Blocks, bounds, filled_blocks, split
+from .reading import read_values
+
+_HEAD_ROWS = 12
+_TOTAL_ROWS = 4
+_STRAY_ROWS = 3
+"""The most empty rows in a row that a table may have inside it."""
+_EXAMINED = 300
+"""So many blocks and gaps of a sheet are looked into. The rest are judged by their shape alone."""
+_BOLD = 150
+
+
+@dataclass(frozen=True)
+class Table:
+    """`area` holds the header, the body and the total rows, but not the title.
+
+    `headers` has one text for each column, empty where there is none. `above` is where the title stands.
+    """
+
+    area: Area
+    headers: tuple[str, ...]
+    header_rows: int = 0
+    total_rows: int = 0
+    title: str = ""
+    above: Area | None = None
+
+    @property
+    def header(self) -> Area | None:
+        return self._rows(0, self.header_rows)
+
+    @property
+    def body(self) -> Area | None:
+        return self._rows(self.header_rows, self.area.height - self.header_rows - self.total_rows)
+
+    @property
+    def total(self) -> Area | None:
+        return self._rows(self.area.height - self.total_rows, self.total_rows)
+
+    @property
+    def is_note(self) -> bool:
+        """Loose cells, such as a remark or a single figure."""
+        return self.area.height == 1 and not self.header_rows
+
+    def _rows(self, first: int, count: int) -> Area | None:
+        return self.area.part(first, 0, count, self.area.width) if count > 0 else None
+
+    def column(self, name: str) -> int:
+        """The sheet's column, from 0, for a header in any case and spacing, or else for a column letter."""
+        named = list(enumerate(self.headers, self.area.left))
+        found = [column for column, header in named if header and header == name] or [
+            column for column, header in named if header and _folded(header) == _folded(name)
+        ]
+        if len(found) > 1:
+            places = " and ".join(map(letters, found))
+            raise Refusal(f"{name!r} heads the columns {places} of {self.area}. Give the letter of one.")
+        if found:
+            return found[0]
+        letter = name.strip().lstrip("$")
+        if letter.isascii() and letter.isalpha() and self.area.left <= column_of(letter) <= self.area.right:
+            return column_of(letter)
+        listed = ", ".join(f"{letters(column)} {header!r}" if header else letters(column) for column, header in named)
+        raise Refusal(f"{self.area} has no column {name!r}. Its columns are: {listed:.2000}.")
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.split()).casefold()
+
+
+def tables_on(book: Book, sheet: str) -> list[Table]:
+    """All content of a sheet, from the top left: each filled cell is in one table, title or note."""
+    used = book.used(sheet)
+    areas = sorted(_Cutter(book, used.sheet).cut(filled_blocks(book, used)))
+    largest = set(sorted(areas, key=lambda area: -area.size)[:_EXAMINED])
+    tables = [_describe(book, area) if area in largest else Table(area, ("",) * area.width) for area in areas]
+    return _with_titles(book, tables) if len(tables) <= _EXAMINED else tables
+
+
+def table_at(book: Book, area: Area, header: bool | None = None) -> Table:
+    """The table that a range means. One cell means the table around it.
+
+    A larger range is never widened, but loses its title and its empty edges. Where it lies inside a table, its columns
+    keep their headers even if it leaves the header row out. `header` overrules the guess about the first row.
+    """
+    met = [table for table in tables_on(book, area.sheet) if table.area.overlap(area)]
+    if area.size == 1 and not met:
+        met = [table for table in tables_on(book, area.sheet) if table.above and table.above.contains(area)]
+    if not met:
+        raise Refusal(f"There is no table at {area}: it is empty or holds only a title.")
+    if area.whole_columns or area.contains(book.used(area.sheet)):
+        met = [table for table in met if not table.is_note] or met
+    if area.whole_columns and len(met) > 1 and met[0].area.bottom < met[-1].area.top:
+        raise Refusal(f"{area} holds several tables: {', '.join(table.area.local for table in met[:9])}. Give one.")
+    parts = [part for table in met for part in [table.area.overlap(area)] if part]
+    if len(met) > 1:
+        table = _describe(book, bounds(area.sheet, [(p.top, p.left, p.bottom, p.right) for p in parts]))
+    else:
+        table = met[0] if area.size == 1 else _part_of(met[0], parts[0])
+    return table if header is None else _overruled(book, table, header)
+
+
+def _part_of(table: Table, part: Area) -> Table:
+    header, total = (rows and rows.overlap(part) for rows in (table.header, table.total))
+    headers = table.headers[part.left - table.area.left :][: part.width]
+    return Table(part, headers, header.height if header else 0, total.height if total else 0, table.title, table.above)
+
+
+def _overruled(book: Book, table: Table, header: bool) -> Table:
+    if header == bool(table.header_rows):
+        return table
+    names = _names(read_values(book, table.area.part(0, 0, 1, table.area.width))) if header else None
+    totals = min(table.total_rows, table.area.height - 1)
+    return replace(table, headers=names or ("",) * table.area.width, header_rows=int(header), total_rows=totals)
+
+
+def _describe(book: Book, area: Area) -> Table:
+    head = read_values(book, area.part(0, 0, min(area.height, _HEAD_ROWS), area.width))
+    skipped, header_rows = headings.find_header(head, lambda row: _is_bold(book, area, row))
+    rest = replace(area, top=area.top + skipped)
+    table = Table(
+        rest,
+        _names(head[skipped : skipped + header_rows]) or ("",) * area.width,
+        header_rows,
+        title=_joined(head[:skipped]),
+        above=area.part(0, 0, skipped, area.width) if skipped else None,
+    )
+    return replace(table, total_rows=_count_totals(book, table.body)) if table.body else table
+
+
+def _is_bold(book: Book, area: Area, row: int) -> bool:
+    if row >= area.height:
+        return True
+    return all(book.cells(area.part(row, column)).CharWeight >= _BOLD for column in {area.width // 2, area.width - 1})
+
+
+def _names(rows: list[list[Value]]) -> tuple[str, ...]:
+    """A column is named by its lowest heading. Names that repeat get their group's heading in front."""
+    texts = [[value if isinstance(value, str) else show(value) for value in row] for row in rows]
+    names = [next(filter(None, reversed(column)), "") for column in zip(*texts)]
+    if len(rows) < 2:
+        return tuple(names)
+    group, full = "", []
+    for name, upper in zip(names, texts[-2]):
+        group = upper or group
+        full.append(f"{group} {name}" if name and group not in ("", name) and names.count(name) > 1 else name)
+    return tuple(full)
+
+
+def _joined(rows: list[list[Value]]) -> str:
+    return " ".join(
+        value if isinstance(value, str) else show(value) for row in rows for value in row if value is not None
+    )
+
+
+def _count_totals(book: Book, body: Area) -> int:
+    """How many rows at the foot sum up the others, with the empty rows before them."""
+    if body.height < 2:
+        return 0
+    foot = replace(body, top=max(body.top + 1, body.bottom - _TOTAL_ROWS - _STRAY_ROWS))
+    formulas = book.cells(foot).getFormulaArray()
+    values = read_values(book, foot)
+    sums = [
+        {column for column, text in enumerate(texts, body.left) if headings.sums_above(text, row, column)}
+        for row, texts in enumerate(formulas, foot.top)
+    ]
+    count = 0
+    for row, summed in zip(reversed(values), reversed(sums)):
+        if not (summed or headings.is_total_label(row) or (count and not headings.filled(row))):
+            break
+        count += 1
+    # Where every row sums those above it, they are running totals.
+    return 0 if count == foot.height and count > 1 and all(sums) else count
+
+
+def _with_titles(book: Book, tables: list[Table]) -> list[Table]:
+    """A line of text shortly above a table is its title."""
+    kept = list(tables)
+    for note in reversed([table for table in tables if table.area.size == 1]):
+        reach = replace(note.area, bottom=note.area.bottom + _STRAY_ROWS, right=note.area.right + 1)
+        below = [table for table in kept if table is not note and (table.above or table.area).overlap(reach)]
+        rows = read_values(book, note.area)
+        if (
+            len(below) == 1
+            and not below[0].is_note
+            and below[0].area.top > note.area.top
+            and isinstance(rows[0][0], str)
+        ):
+            table = below[0]
+            left, right = min(note.area.left, table.area.left), max(note.area.right, table.area.right)
+            above = Area(note.area.sheet, note.area.top, left, table.area.top - 1, right)
+            kept[kept.index(table)] = replace(table, title=f"{_joined(rows)} {table.title}".strip(), above=above)
+            kept.remove(note)
+    return kept
+
+
+class _Cutter:
+    """Cuts a sheet at its empty columns, and at those empty rows that do not lie inside a table."""
+
+    def __init__(self, book: Book, sheet: str) -> None:
+        self._book, self._sheet = book, sheet
+        self._looks = _EXAMINED
+
+    def cut(self, blocks: Blocks) -> list[Area]:
+        areas, pending = [], split(blocks, COLUMNS)
+        while pending:
+            group = pending.pop()
+            stacked = self._stack(split(group, ROWS))
+            if len(stacked) == 1:
+                areas.append(bounds(self._sheet, group))
+            else:
+                pending += [part for table in stacked for part in split(table, COLUMNS)]
+            self._book.breathe()
+        return areas
+
+    def _stack(self, strips: list[Blocks]) -> list[Blocks]:
+        if len(strips) == 1:
+            return strips
+        tables: list[Blocks] = []
+        labels: list[Blocks] = []  # Lone words after a table: its section headings, if it goes on below them.
+        span = None
+        for strip in strips:
+            area = bounds(self._sheet, strip)
+            if span and span.width > 1 and area.size == 1 and len(labels) < 2 and self._is_word(area):
+                labels.append(strip)
+                continue
+            if span and self._continues(span, area, len(labels)):
+                tables[-1] += [block for part in [*labels, strip] for block in part]
+                span = Area(self._sheet, span.top, min(span.left, area.left), area.bottom, max(span.right, area.right))
+            else:
+                tables += [*labels, list(strip)]
+                span = area
+            labels = []
+            self._book.breathe()
+        return tables + labels
+
+    def _is_word(self, cell: Area) -> bool:
+        self._looks -= 1
+        return self._looks > 0 and headings.is_word(self._book.cells(cell).String)
+
+    def _continues(self, upper: Area, lower: Area, labels: int) -> bool:
+        shared = min(upper.right, lower.right) - max(upper.left, lower.left) + 1
+        gap = lower.top - upper.bottom - 1 - 2 * labels
+        if gap > _STRAY_ROWS or shared * 2 <= lower.width:
+            return False
+        self._looks -= 1
+        if self._looks <= 0:
+            return True
+        left = min(upper.left, lower.left)
+        wide = Area(self._sheet, 0, left, 0, max(upper.right, lower.right))
+        last = replace(wide, top=max(upper.top, upper.bottom - _HEAD_ROWS), bottom=upper.bottom)
+        above = read_values(self._book, last)
+        below = read_values(self._book, replace(wide, top=lower.top, bottom=min(lower.bottom, lower.top + _HEAD_ROWS)))
+        if upper.size == 1 and headings.is_word(above[0][upper.left - left]):
+            return lower.width == 1 and not headings.is_word(below[0][lower.left - left])
+        skipped, header_rows = headings.find_header(below, lambda row: _is_bold(self._book, lower, row))
+        first = below[skipped]
+        if not header_rows:
+            return True
+        data = above[1:] if last.top == upper.top else above
+        if headings.contrasts(first, below[skipped + 1 :]) or headings.contrasts(first, data):
+            return False
+        # Words above and words below: only the look of the row, or a wider gap, tells of a new table.
+        stands_out = _is_bold(self._book, lower, skipped) and not _is_bold(self._book, upper, upper.height - 1)
+        return gap <= 1 + (shared == upper.width == lower.width) and not stands_out and first != above[0]
