@@ -16,7 +16,7 @@ Blocks = List[Block]
 ROWS, COLUMNS = 0, 1
 
 _NEAR_COLUMNS = 256
-_LISTED = re.compile(r"\.([A-Z]+)([0-9]+)(?::(?:[^;]*\.)?([A-Z]+)([0-9]+))?(?:;|$)")
+_LISTED = re.compile(r"\.([A-Z]+)([0-9]+)(?::([A-Z]+)([0-9]+))?")
 _QUOTED = re.compile(r"'(?:[^']|'')*'")
 
 
