@@ -1,0 +1,96 @@
+"""Numbers that people keep as text: `$1,200`, `12%`, `(5)`, `1.234,56`. Codes such as `007` are not numbers."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Iterable
+
+_CURRENCY = (
+    r"(?:[A-Z]{0,2}\$|[€£¥￥₹₽₩₺₴₪₫฿₦₱]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|RUB|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN"
+    r"|ZAR|TRY|UAH|HKD|SGD|KRW|AED|(?:kr|Fr|Rs|руб|грн)\.?|zł|Kč|Ft|元|円)"
+)
+_DRESSED = re.compile(
+    rf"(?P<before>(?:[-+(] ?)?(?:(?P<currency>{_CURRENCY}) ?)?(?:[-+(] ?)?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[eE][-+]?[0-9]{1,3})?)"
+    rf"(?P<after> ?\)?(?: ?(?:%|{_CURRENCY}))? ?[-)]?)"
+)
+_LOOKALIKES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2009": " ", "−": "-", "–": "-", "’": "'"})
+_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
+_NOT_SIGN = re.compile(r"[^-+()]")
+_EXACT_DIGITS, _PHONE_DIGITS = 15, 8
+
+
+def _spelling(decimal: str, group: str) -> re.Pattern[str]:
+    thousands = rf"[1-9][0-9]{{0,2}}(?P<group>[{group}' ])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*"
+    lakhs = rf"[1-9][0-9]?(?:[{group}][0-9]{{2}})+[{group}][0-9]{{3}}"
+    # `12E3` is more often a part number than 12,000.
+    fraction = rf"[{decimal}][0-9]+(?:[eE][-+]?[0-9]+)?|[eE][-+][0-9]+"
+    return re.compile(rf"(?P<whole>0|[1-9][0-9]*|{thousands}|{lakhs}|)(?P<fraction>{fraction}|)")
+
+
+_SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A column's numbers, None where there is none. `failed` and `ambiguous` are positions; blanks are in neither."""
+
+    values: list[float | None]
+    failed: list[int]
+    ambiguous: list[int]
+
+
+def readings(text: str) -> dict[str, float]:
+    """What the text means under each decimal mark that fits it. Empty if it is no number."""
+    match = _DRESSED.fullmatch(text.translate(_LOOKALIKES).strip())
+    if not match:
+        return {}
+    before, digits, after = match["before"], match["digits"], match["after"]
+    sign = _SIGNS.get(_NOT_SIGN.sub("", before + after))
+    if not sign or ("+" in before and digits.replace(" ", "").isdigit() and len(digits) >= _PHONE_DIGITS):
+        return {}
+    found, grouped = {}, set()
+    for mark, spelling in _SPELLINGS.items():
+        parts = spelling.fullmatch(digits)
+        whole = "".join(filter(str.isdigit, parts["whole"])) if parts else ""
+        if parts and len(whole) <= _EXACT_DIGITS:
+            plain = whole + parts["fraction"].replace(",", ".")
+            mantissa, _, exponent = plain.lower().partition("e")
+            # Dividing by 100 would leave 1.1% inexact in its last digit.
+            number = float(f"{mantissa}e{int(exponent or 0) - 2 * ('%' in after)}")
+            if math.isfinite(number):
+                found[mark] = sign * number
+            if whole != parts["whole"]:
+                grouped.add(mark)
+    if len(found) == 2 and len(grouped) == 1:
+        if "%" in after:  # Nobody means 12,345 per cent.
+            del found[grouped.pop()]
+        elif "," in digits and match["currency"] in ("$", "US$", "£", "¥", "￥", "₹"):
+            del found[","]
+    return found
+
+
+def looks_like_number(text: str) -> bool:
+    return bool(readings(text))
+
+
+def read_numbers(texts: Iterable[str], decimal: str = "") -> Numbers:
+    """Read a column. `1,200` follows `decimal`, else the mark that the other texts agree on, else it is ambiguous."""
+    texts = list(texts)
+    known = {text: readings(text) for text in set(texts)}
+    proven = {decimal} if decimal else {mark for found in known.values() if len(found) == 1 for mark in found}
+    mark = proven.pop() if len(proven) == 1 else ""
+    settled = {text: _settle(found, mark) for text, found in known.items()}
+    unread = [position for position, text in enumerate(texts) if settled[text] is None and text.strip()]
+    return Numbers(
+        [settled[text] for text in texts],
+        [position for position in unread if not known[texts[position]]],
+        [position for position in unread if known[texts[position]]],
+    )
+
+
+def _settle(found: dict[str, float], mark: str) -> float | None:
+    meanings = set(found.values())
+    return meanings.pop() if len(meanings) == 1 else found.get(mark)
