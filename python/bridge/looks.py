@@ -1,0 +1,204 @@
+"""The look of cells: reading it, copying it, and giving new cells that of their neighbours."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Dict, Iterable, Sequence
+
+from ..interop import Uno, struct
+from ..model.addresses import LAST_ROW, Area
+from .book import Book
+from .colors import NO_COLOR
+from .number_formats import DATE, LOGICAL, PERCENT, TEXT, TIME, format_code, format_kind, is_general
+from .reading import content_areas
+from .transaction import Transaction
+from .widths import show_numbers, show_text
+
+Look = Dict[str, Any]
+"""UNO's cell properties by name."""
+
+BOLD, REGULAR = 150.0, 100.0  # FontWeight
+SCRIPTS = ("", "Asian", "Complex")
+"""A cell has a font for each kind of script."""
+BORDERS = ("TopBorder2", "BottomBorder2", "LeftBorder2", "RightBorder2")
+PROPERTIES = (
+    *(name + script for name in ("CharFontName", "CharHeight", "CharWeight", "CharPosture") for script in SCRIPTS),
+    *("CharColor", "CharUnderline", "CharStrikeout", "CellBackColor", "NumberFormat", *BORDERS),
+    *("HoriJustify", "VertJustify", "ParaIndent", "IsTextWrapped", "ShrinkToFit", "RotateAngle"),
+)
+
+_DEFAULT_STYLE = "Default"
+_TOTAL = re.compile(r"=(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE)\((?:\d+;)*\$?([A-Z]+)\$?\d+:\$?\1\$?\d+\)")
+_MOST_BLOCKS = 2_000
+_SAMPLE_ROWS = 200
+_WIDEST_TABLE = 256
+
+
+def look_of(cells: Uno) -> Look:
+    """What cells that look alike have of their own: their style, and what is set on top of it."""
+    names = _own(cells)
+    style = cells.CellStyle
+    return {
+        **({} if style == _DEFAULT_STYLE else {"CellStyle": style}),
+        **dict(zip(names, cells.getPropertyValues(names))),
+    }
+
+
+def _own(cells: Uno) -> list[str]:
+    states = cells.getPropertyStates(PROPERTIES)
+    return sorted(name for name, state in zip(PROPERTIES, states) if state.value != "DEFAULT_VALUE")
+
+
+def paint(cells: Uno, look: Look) -> None:
+    """Set properties in one call. Calc applies a style first, wherever it stands in the list."""
+    if look:
+        cells.setPropertyValues(*zip(*sorted(look.items())))
+
+
+def together(book: Book, areas: Sequence[Area]) -> Uno:
+    """Areas of one sheet as one UNO object, whose properties can be set in a single call."""
+    if len(areas) == 1:
+        return book.cells(areas[0])
+    sheet = book.corner(areas[0]).Sheet
+    ranges = book.document.createInstance("com.sun.star.sheet.SheetCellRanges")
+    addresses = [
+        struct(
+            "table.CellRangeAddress",
+            Sheet=sheet,
+            StartRow=a.top,
+            StartColumn=a.left,
+            EndRow=a.bottom,
+            EndColumn=a.right,
+        )
+        for a in areas
+    ]
+    ranges.addRangeAddresses(addresses, False)
+    return ranges
+
+
+def stands_out(book: Book, row: Area) -> bool:
+    """Whether a row of a table is a header or a total, whose look is not that of the data."""
+    cells = book.cells(row)
+    values = cells.getDataArray()[0]
+    filled = [cells.getCellByPosition(left, 0) for left, value in enumerate(values) if value != ""]
+    if not filled:
+        return False
+    if all(cell.CharWeight > REGULAR for cell in filled) or any(map(_TOTAL.match, cells.getFormulaArray()[0])):
+        return True
+    above = book.cells(row.part(-1, 0, 1, row.width)).getDataArray()[0] if row.top else ()
+    is_first = sum(value != "" for value in above) < min(2, len(filled))
+    all_text = all(isinstance(value, str) for value in values)
+    return is_first and (all_text or filled[0].CellBackColor != NO_COLOR)
+
+
+def blend(tx: Transaction, area: Area) -> None:
+    """After a write into an area that was empty: dress it like the table that it extends, and let its values show.
+
+    Formats that the cells already had are kept.
+    """
+    book = tx.book
+    if book.sheet(area.sheet).isProtected():
+        return
+    cursor = book.sheet(area.sheet).createCursorByRange(book.cells(area))
+    cursor.collapseToCurrentRegion()
+    table = book.area_of(cursor.RangeAddress)
+    if area.width <= _WIDEST_TABLE:
+        if table.top < area.top and content_areas(book, area.part(-1, 0, 1, area.width)):
+            _continue_rows(book, area, table)
+        elif table.left < area.left:
+            _continue_columns(book, area)
+        if table.width > 1 and table.height > 1:
+            _show_text_of_new_columns(book, area)
+    show_numbers(book, area)
+
+
+def _continue_rows(book: Book, area: Area, table: Area) -> None:
+    left = max(table.left, area.left - _WIDEST_TABLE)
+    last = Area(area.sheet, area.top - 1, left, area.top - 1, min(table.right, area.right + _WIDEST_TABLE))
+    if stands_out(book, last):
+        return
+    depth = min(3, area.top - table.top)
+    if depth > 1 and stands_out(book, last.part(1 - depth, 0, 1, last.width)):
+        depth -= 1
+    head = book.cells(area.part(0, 0, min(area.height, _SAMPLE_ROWS), area.width)).getDataArray()
+    for offset, values in enumerate(zip(*head)):
+        column = area.part(0, offset, area.height)
+        above = [book.cells(column.part(-1 - up, 0)).getCellByPosition(0, 0) for up in range(depth)]
+        if above[0].getIsMerged():
+            continue
+        looks = [look_of(cell) for cell in above]
+        key = looks[0].pop("NumberFormat", 0)
+        fills = [cell.CellBackColor for cell in above]
+        is_banded = depth == 3 and fills[0] == fills[2] != fills[1] and area.height <= 2 * _MOST_BLOCKS
+        was_bare = "CellBackColor" not in _own(book.cells(column))
+        # What only the last row has is a highlight or the table's closing line.
+        shared = {name: value for name, value in looks[0].items() if depth == 1 or looks[1].get(name) == value}
+        _dress(book.cells(column), shared)
+        for start, fill in enumerate([fills[1], fills[0]] if is_banded and was_bare else ()):
+            if fill != NO_COLOR and start < area.height:
+                together(book, [column.part(row, 0) for row in range(start, area.height, 2)]).CellBackColor = fill
+        if not is_general(key) and all(cell.NumberFormat == key for cell in above[:2]):
+            _continue_number_format(book, column, above[0], [value for value in values if type(value) is float])
+
+
+def _continue_number_format(book: Book, column: Area, model: Uno, numbers: list[float]) -> None:
+    key = model.NumberFormat
+    kind = format_kind(book, key)
+    if not numbers or kind & (TEXT | LOGICAL) or _misstates(format_code(book, key), kind, model.Value, numbers):
+        return
+    for alike in book.cells(column).getUniqueCellFormatRanges():
+        own = alike.NumberFormat
+        if kind & (DATE | TIME):
+            # The writer has given dates a format. A plain number is no date, and a time must not be hidden.
+            fits = format_kind(book, own) in (kind, kind & DATE) and not is_general(own)
+        else:
+            fits = is_general(own)
+        if fits:
+            alike.NumberFormat = key
+
+
+def _misstates(code: str, kind: int, neighbour: float, numbers: Iterable[float]) -> bool:
+    """A rate under amounts would show as 0, and a count under rates as thousands of percent."""
+    if kind & (DATE | TIME):
+        return False
+    if kind & PERCENT:
+        return any(abs(number) > max(5, 10 * abs(neighbour)) for number in numbers)
+    places = re.search(r"[0#](?:\.([0#]*))?(,*)(?![0#,.])", code)
+    unit = 10.0 ** (3 * len(places[2]) - len(places[1] or "")) if places else 1
+    return any(0 < abs(number) < unit / 2 for number in numbers)
+
+
+def _continue_columns(book: Book, area: Area) -> None:
+    """Row by row like the column to the left. What its numbers mean says nothing about the new ones."""
+    neighbour = area.part(0, -1, area.height)
+    for alike in book.cells(neighbour).getUniqueCellFormatRanges():
+        blocks = book.areas_in(neighbour, alike)
+        if not 0 < len(blocks) <= _MOST_BLOCKS or book.cells(blocks[0].part(0, 0)).getIsMerged():
+            continue
+        look = look_of(alike)
+        look.pop("NumberFormat", None)
+        if "CellStyle" in look and not is_general(_style(book, look["CellStyle"]).NumberFormat):
+            del look["CellStyle"]
+        if blocks[0].height > 1:  # Data is aligned by its kind.
+            look.pop("HoriJustify", None)
+        _dress(together(book, [block.part(0, 1, block.height, area.width) for block in blocks]), look)
+
+
+def _style(book: Book, name: str) -> Uno:
+    return book.document.StyleFamilies.getByName("CellStyles").getByName(name)
+
+
+def _dress(cells: Uno, look: Look) -> None:
+    own = _own(cells) if look else []
+    if own or cells.CellStyle != _DEFAULT_STYLE:  # A style would replace what is set.
+        own.append("CellStyle")
+    paint(cells, {name: value for name, value in look.items() if name not in own})
+
+
+def _show_text_of_new_columns(book: Book, area: Area) -> None:
+    """Only columns that hold nothing else: the width of the others is the user's choice."""
+    for left in range(area.width):
+        column = area.part(0, left, area.height)
+        whole = Area(area.sheet, 0, column.left, LAST_ROW, column.left)
+        if all(map(column.contains, content_areas(book, whole))):
+            show_text(book, column)
