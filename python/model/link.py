@@ -39,9 +39,14 @@ class Link(Protocol):
         done: Callable[[R], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        """Never blocks. A request made before the engine is ready waits for it, in order."""
+        """Never blocks. A request made before the engine is ready starts it and waits for it, in order.
+
+        It also waits through `failed`, for Retry. What a listener requests on hearing `ready` goes ahead of it.
+        """
 
     def listen(self, listener: Callable[[Event], object]) -> None: ...
+
+    def forget(self, listener: Callable[[Event], object]) -> None: ...
 
     def later(self, work: Callable[[], object], delay: float = 0) -> None:
         """Run `work` on the main thread, after `delay` seconds."""
