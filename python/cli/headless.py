@@ -1,15 +1,19 @@
 """A private office without a window, which serves the same bridge as the panel's."""
 
 import os
+import signal
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future
-from contextlib import contextmanager
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ..model.errors import Disconnected, Refusal
+from ..model.requests import Halt
 from ..model.wire import Peer
-from .installation import program
+from .installation import office_environment, program
 from .packaging import unpack
 from .profile import create_profile
 
@@ -19,33 +23,67 @@ _SETTINGS = {
     "/org.openoffice.Office.Common/Save/Document/CreateBackup": "false",
     "/org.openoffice.Office.Recovery/AutoSave/Enabled": "false",
 }
-_PRIVATE = ("OPENAI_API_KEY", "PYTHONHOME", "PYTHONPATH", "VIRTUAL_ENV")
+_LEAVING_SECONDS = 3
+_REASON_LINES = 5
 
 
 @contextmanager
-def headless_office(settings: Mapping[str, str] = {}, arguments: Sequence[str] = ()) -> Iterator[Peer]:
-    """The office ends when its input does, so it never outlives this process."""
+def headless_office(
+    settings: Mapping[str, str] = {}, arguments: Sequence[str] = (), patience: float = 120
+) -> Iterator[Peer]:
+    """An office that has answered within `patience` seconds. It ends when its input does, so with this process."""
     with tempfile.TemporaryDirectory(prefix="calc-agent-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
-        unpack(folder / "extensions" / "calc-agent")
-        command = [
-            program("soffice"),
-            create_profile(folder / "profile", {**_SETTINGS, **settings}),
-            f"-env:BUNDLED_EXTENSIONS={(folder / 'extensions').as_uri()}",
-            *("--headless", "--norestore", "--nodefault", *arguments),
-            "service:org.calcagent.Headless?serve",
-        ]
-        environment = {name: value for name, value in os.environ.items() if name not in _PRIVATE}
-        # The office takes the first `python3` on the path for its own, and then looks for its library there.
-        environment.update(PATH=os.pathsep.join([os.defpath, os.environ["PATH"]]), TMPDIR=scratch, TMP=scratch)
-        errors = None if os.environ.get("CALC_AGENT_DEBUG") else subprocess.DEVNULL
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment
-        ) as office:
-            assert office.stdin and office.stdout
-            peer = Peer(office.stdout, office.stdin, lambda request: Future())
-            try:
-                yield peer
-            finally:
-                peer.close()
-                peer.closed.result()
+        office = _start(folder, settings, arguments)
+        assert office.stdin and office.stdout
+        peer = Peer(office.stdout, office.stdin, lambda request: Future())
+        try:
+            _await_answer(peer, patience, folder / "errors")
+            yield peer
+            peer.close()
+            wait([peer.closed], _LEAVING_SECONDS)
+        finally:
+            _kill(office)
+            peer.close()
+
+
+def _start(folder: Path, settings: Mapping[str, str], arguments: Sequence[str]) -> subprocess.Popen[bytes]:
+    unpack(folder / "extensions" / "calc-agent")
+    command = [
+        program("soffice"),
+        create_profile(folder / "profile", {**_SETTINGS, **settings}),
+        f"-env:BUNDLED_EXTENSIONS={(folder / 'extensions').as_uri()}",
+        *("--headless", "--norestore", "--nodefault", *arguments),
+        "service:org.calcagent.Headless?serve",
+    ]
+    environment = {**office_environment(), "TMPDIR": str(folder), "TMP": str(folder)}
+    environment.pop("OPENAI_API_KEY", None)
+    with (folder / "errors").open("wb") as errors:
+        return subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("CALC_AGENT_DEBUG") else errors,
+            env=environment,
+            start_new_session=True,  # Ctrl+C is for this process, which then ends the office and removes its files.
+        )
+
+
+def _await_answer(peer: Peer, patience: float, errors: Path) -> None:
+    try:
+        peer.request(Halt("")).result(patience)  # With no workbook to halt, this only shows that the bridge is there.
+    except (TimeoutError, Disconnected) as error:
+        what = f"did not answer within {patience:g} seconds" if isinstance(error, TimeoutError) else "ended at once"
+        said = errors.read_text(errors="replace").splitlines()[-_REASON_LINES:]
+        advice = "Calc Agent needs LibreOffice 7.4 or newer, with Calc and Python (on Debian: python3-uno)."
+        raise Refusal("\n".join([f"LibreOffice ({program('soffice')}) {what}. {advice}", *said])) from None
+
+
+def _kill(office: subprocess.Popen[bytes]) -> None:
+    """`soffice` is a launcher, so its children have to go too."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(office.pid)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):  # macOS denies a group that holds only the dead.
+            os.killpg(office.pid, signal.SIGKILL)
+    office.wait()

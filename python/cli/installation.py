@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from ..model.errors import Refusal
@@ -21,3 +22,12 @@ def program(name: str) -> str:
     if not found:
         raise Refusal("LibreOffice was not found. Install it, or set CALC_AGENT_OFFICE to its program folder.")
     return found
+
+
+def office_environment() -> dict[str, str]:
+    """This process's environment, without what would mislead the Python inside the office."""
+    environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "PYTHONPATH")}
+    if sys.platform == "linux":
+        # A distribution's office takes the first `python3` on the path for its own, and loads that one's library.
+        environment["PATH"] = os.pathsep.join(["/usr/bin", os.environ.get("PATH", os.defpath)])
+    return environment

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import shutil
+import zipfile
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
 SOURCES = PACKAGE / "extension" if (PACKAGE / "extension").is_dir() else PACKAGE.parent
+_UNIX, _PLAIN_FILE = 3, 0o100644
 
 
 def extension_files() -> dict[str, Path]:
@@ -25,3 +27,14 @@ def unpack(folder: Path) -> None:
     for name, source in extension_files().items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)
+
+
+def pack(oxt: Path) -> Path:
+    """The same files give the same bytes, whatever their times and permissions and the system."""
+    oxt.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(oxt, "w") as archive:
+        for name, source in sorted(extension_files().items()):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = _UNIX, _PLAIN_FILE << 16
+            archive.writestr(entry, source.read_bytes(), zipfile.ZIP_DEFLATED)
+    return oxt

@@ -6,6 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+NO_GREETINGS = {
+    "/org.openoffice.Office.Common/Misc/FirstRun": "false",
+    "/org.openoffice.Office.Common/Misc/ShowTipOfTheDay": "false",
+    "/org.openoffice.Setup/Product/ooSetupLastVersion": "99.9",
+    "/org.openoffice.Office.UI.Infobar/Enabled/Donate": "false",
+    "/org.openoffice.Office.UI.Infobar/Enabled/GetInvolved": "false",
+    "/org.openoffice.Office.UI.Infobar/Enabled/WhatsNew": "false",
+}
+
 
 def create_profile(folder: Path, settings: Mapping[str, str]) -> str:
     """`settings` maps the full path of each setting to its value. Returns the office's argument for the profile."""
