@@ -9,6 +9,7 @@ from typing import Sequence
 from ..model.addresses import Area
 from ..model.values import Error, Formula, Value
 from .dates import Calendar
+from .formulas import to_calc
 from .number_formats import format_key
 from .reading import CONTENT
 from .transaction import Transaction
@@ -46,6 +47,6 @@ def put(tx: Transaction, area: Area, rows: Sequence[Sequence[Value]]) -> None:
                 book.cells(block).NumberFormat = format_key(book, _FORMATS[kind])
             for offset, formula in enumerate(values if kind is Formula else ()):
                 cell = block.part(offset, 0)
-                text = book.translator.to_calc(formula.text, book.corner(cell))
+                text = to_calc(tx, formula.text, cell)
                 book.cells(cell).getCellByPosition(0, 0).setFormula(text)
             top += len(values)

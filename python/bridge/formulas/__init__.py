@@ -1,0 +1,73 @@
+"""Formulas between the model's Excel syntax and the syntax of Calc's API."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Sequence
+
+from ...interop import Uno
+from ...model.addresses import Area
+from ...model.formulas.patterns import like_runs, pattern_of
+from ...model.formulas.tokens import tokenize
+from ...model.language import _
+from .functions import excel_name
+from .translation import Translation, translate
+
+if TYPE_CHECKING:
+    from ..book import Book
+    from ..transaction import Transaction
+
+__all__ = ["Translation", "admit", "column_to_excel", "to_calc", "to_excel", "translate"]
+
+_PUNCTUATION = {";": ",", "|": ";", "!": " "}
+
+
+def to_calc(tx: Transaction, formula: str, at: Area, *, qualify: bool = False) -> str:
+    """Checked text, with its `=`, for a cell, a name or a rule. See `translate`."""
+    return admit(tx, translate(tx.book, formula, at, qualify=qualify), formula).text
+
+
+def admit(tx: Transaction, translation: Translation, formula: str) -> Translation:
+    """Do what must be done before a translated formula enters the workbook."""
+    if translation.links:
+        tx.require("links", _("This formula may link to the outside: {formula}").format(formula=formula[:300]))
+    return translation
+
+
+def to_excel(book: Book, formula: str) -> str:
+    """Text for the model, from a cell, name or rule. An array formula keeps its braces."""
+    return _to_excel(book.document, formula)
+
+
+def _to_excel(document: Uno, formula: str) -> str:
+    parts = []
+    for token in tokenize(formula, calc=True):
+        if token.kind in ("reference", "name"):
+            parts.append(token.excel())
+        elif token.kind == "function":
+            parts.append(excel_name(document, token.text))
+        elif token.kind == "error":
+            parts.append("#REF!" if "#REF!" in token.text else token.text)
+        elif token.text == ")" and parts[-2:] in (["TRUE", "("], ["FALSE", "("]):
+            parts.pop()
+        else:
+            parts.append(_PUNCTUATION.get(token.text, token.text))
+    return "".join(parts)
+
+
+def column_to_excel(book: Book, formulas: Sequence[str], top: int, column: int) -> list[str]:
+    """As `to_excel` for each of a column's formulas, but a run of like ones is translated once."""
+    found: list[str] = []
+    for row, length, _pattern in like_runs(formulas, top, column, calc=True):
+        found.append(to_excel(book, formulas[row - top]))
+        if length > 1:
+            pattern = pattern_of(found[-1], row, column)
+            found += [pattern.at(later, column) for later in range(row + 1, row + length)]
+    return found
+
+
+class Translator:
+    def __init__(self, document: Uno) -> None:
+        self._document = document
+
+    def to_excel(self, formula: str, position: Uno) -> str:
+        return _to_excel(self._document, formula)

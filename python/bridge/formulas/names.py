@@ -1,0 +1,39 @@
+"""What a defined name stands for, and which sheets a reference covers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...interop import Uno
+from ...model.errors import Refusal
+from ...model.formulas.tokens import Token
+
+if TYPE_CHECKING:
+    from ..book import Book
+
+
+def find_name(book: Book, token: Token, sheet: str) -> tuple[str, Uno]:
+    """The sheet that owns a name used on `sheet` (empty for the workbook), and the name itself or None."""
+    sheets, local = book.document.Sheets, token.local
+    before, _, after = local.partition(".")
+    if token.sheets:
+        sheet = token.sheets[0]
+    elif after and sheets.hasByName(before) and sheets.getByName(before).NamedRanges.hasByName(after):
+        sheet, local = before, after
+    if sheets.hasByName(sheet) and sheets.getByName(sheet).NamedRanges.hasByName(local):
+        return sheet, sheets.getByName(sheet).NamedRanges.getByName(local)
+    names = book.document.NamedRanges
+    return "", names.getByName(local) if names.hasByName(local) else None
+
+
+def spanned(book: Book, sheets: list[str]) -> list[str]:
+    """The named sheets and all that lie between them."""
+    every = list(book.document.Sheets.ElementNames)
+    places = [every.index(sheet) for sheet in sheets if sheet in every]
+    return every[min(places) : max(places) + 1] if places else []
+
+
+def check_chosen(book: Book, sheets: list[str], what: str) -> None:
+    """Unlike `Book.sheet_name`, this does not name the sheet, of which the model may not know."""
+    if book.scope is not None and not set(sheets) <= set(book.scope):
+        raise Refusal(f"{what} reaches a sheet that the user has not chosen. Ask them to choose all sheets.")

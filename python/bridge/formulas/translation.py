@@ -1,0 +1,225 @@
+"""A model's formula as checked text for Calc's API.
+
+Every token is spelled anew from what was checked, and Calc's parser sees nothing before that: merely parsing an
+external reference adds a link to the document.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ...model import limits
+from ...model.addresses import Area, quote_sheet
+from ...model.errors import Refusal
+from ...model.formulas.arrays import ArrayUse
+from ...model.formulas.tokens import Token, tokenize
+from ...model.formulas.tree import Node, parse
+from .functions import calc_name, check_inside, excel_name, plain_name
+from .names import check_chosen, find_name, spanned
+from .tables import table_reference
+
+if TYPE_CHECKING:
+    from ..book import Book
+
+# INDIRECT would open the file that a computed text names, as 'file'#Sheet.A1 or [file]Sheet!A1.
+_GUARD = ("SUBSTITUTE(SUBSTITUTE(", ';"\'#";"?");"[";"?")')
+_GUARDED = re.compile(r"""SUBSTITUTE\(SUBSTITUTE\(.*[,;]"'#"[,;]"\?"\)[,;]"\["[,;]"\?"\)""", re.DOTALL)
+_LOCAL_START = re.compile(r""""(?:[\w$]|'[^'"\[\]]+'[!.])""")
+_FILE_SYNTAX = re.compile(r"'#|\[[^\]]*[^-+\d\]][^\]]*\]")
+_VARIABLE_PREFIX = re.compile(r"^_xlpm\.", re.IGNORECASE)
+_NAMES_DEEP = 30
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    array: bool
+    """It gives Excel's result only as an array formula."""
+    spills: bool
+    """Its result may be several values."""
+    links: bool
+    """It has a HYPERLINK that may lead out of the workbook."""
+    functions: frozenset[str]
+    """All that it calls, also through names."""
+    areas: tuple[Area, ...]
+    """The references that it spells out, each with its sheet."""
+
+
+def translate(book: Book, formula: str, at: Area, *, qualify: bool = False) -> Translation:
+    """`at` is the cell where it will stand. With `qualify`, bare references are given that cell's sheet."""
+    if len(formula) > limits.FORMULA_CHARACTERS:
+        raise Refusal(f"A formula may have {limits.FORMULA_CHARACTERS:,} characters. Put parts of it into other cells.")
+    body = formula.strip()
+    braced = body.startswith("{=") and body.endswith("}")
+    body = body[2:-1] if braced else body[body.startswith("=") :]
+    reader = _Reader(book, at, qualify)
+    text, use = reader.read(body)
+    reader.check_scope()
+    array = braced or use.needed
+    if array and use.intersects:
+        raise Refusal("Calc cannot mix @ with arrays in one formula. Name the single cell instead of @ and a range.")
+    return Translation(f"={text}", array, use.many, reader.links, frozenset(reader.functions), tuple(reader.areas))
+
+
+def _calc_sheet(name: str) -> str:
+    return f"${quote_sheet(name)}."
+
+
+class _Reader:
+    """Reads one formula, and through `_name` the names that it uses."""
+
+    def __init__(self, book: Book, at: Area, qualify: bool) -> None:
+        self._book, self._at, self._qualify = book, at, qualify
+        self._sheets: list[str] = []
+        self._joins = False
+        self._names: dict[str, bool] = {}
+        self._within: list[str] = []
+        self.links = False
+        self.functions: set[str] = set()
+        self.areas: list[Area] = []
+
+    def read(self, body: str) -> tuple[str, ArrayUse]:
+        tokens = [self._resolve(token) for token in tokenize(body, calc=bool(self._within))]
+        root, spelled = parse(tokens)
+        self._spell(tokens, root, spelled, frozenset())
+        text = "".join(spelled.get(index, token.text) for index, token in enumerate(tokens))
+        return text, ArrayUse(tokens, root, lambda name: self._names.get(name.text.upper(), False))
+
+    def check_scope(self) -> None:
+        if self._book.scope is not None and "INDIRECT" in self.functions:
+            raise Refusal("INDIRECT could reach any sheet, and the user chose only some. Use INDEX or CHOOSE.")
+        if self._joins and self._book.scope is not None:
+            check_chosen(self._book, spanned(self._book, self._sheets), "A range from one sheet to another")
+
+    def _resolve(self, token: Token) -> Token:
+        if token.kind == "external" or any(set(sheet) & set("[\\/") for sheet in token.sheets):
+            what = f"The name {self._within[0]}" if self._within else f"{token.text:.80}"
+            raise Refusal(f"{what} refers to another file, which is never allowed. Ask the user to attach that file.")
+        if token.kind == "table":
+            return table_reference(self._book, token.text, self._at)
+        if token.kind == "function":
+            name = plain_name(token.text)
+            return token._replace(text=excel_name(self._book.document, name) if self._within else name)
+        if token.kind == "name":
+            return token._replace(local=_VARIABLE_PREFIX.sub("", token.local))
+        return token
+
+    def _spell(self, tokens: list[Token], node: Node, spelled: dict[int, str], variables: frozenset[str]) -> None:
+        if node.kind in ("missing", "array"):
+            return
+        token = tokens[node.start]
+        self._joins |= node.kind == "span"
+        if node.kind == "reference":
+            spelled[node.start] = self._reference(token)
+        elif node.kind == "error":
+            spelled[node.start] = "#REF!" if "#REF!" in token.text else token.text.upper()
+        elif node.kind == "name":
+            spelled[node.start] = token.local if token.local.upper() in variables else self._name(tokens, node.start)
+        elif node.kind == "function":
+            spelled[node.start] = self._function(token.text)
+        for place, child in enumerate(node.children):
+            if node.kind == "function" and token.text == "LET" and place < len(node.children) - 1 and place % 2 == 0:
+                spelled[child.start] = self._variable(tokens, child)
+                continue
+            self._spell(tokens, child, spelled, variables)
+            if node.kind == "function" and token.text == "LET" and place % 2:
+                variables |= {tokens[node.children[place - 1].start].local.upper()}
+        if node.kind == "function" and node.children and token.text in ("HYPERLINK", "INDIRECT"):
+            self._target(tokens, token.text, node.children[0], spelled)
+
+    def _function(self, name: str) -> str:
+        self.functions.add(name)
+        check_inside(name)
+        return name if self._within else calc_name(self._book.document, name)
+
+    def _variable(self, tokens: list[Token], node: Node) -> str:
+        token = tokens[node.start]
+        if node.kind != "name" or token.sheets or "." in token.local:
+            raise Refusal(f"LET needs a plain name where {token.text} stands, and none that reads as a cell.")
+        if find_name(self._book, token, self._at.sheet)[1]:  # Calc may take the defined name for it.
+            self._name(tokens, node.start)
+        return token.local
+
+    def _target(self, tokens: list[Token], function: str, node: Node, spelled: dict[int, str]) -> None:
+        own = tokens[node.start : node.end]
+        text = "".join(token.text for token in own).strip()
+        if function == "HYPERLINK":
+            self.links |= not text.startswith('"#')
+        elif any(token.kind == "text" and _FILE_SYNTAX.search(token.text) for token in own) and not _GUARDED.match(
+            text
+        ):
+            raise Refusal("This INDIRECT refers to another file, which is never allowed. Ask the user to attach it.")
+        elif own and not (_LOCAL_START.match(text) or self._is_local_call(node, own[0].text, text)):
+            spelled[node.start] = _GUARD[0] + spelled.get(node.start, own[0].text)
+            spelled[node.end - 1] = spelled.get(node.end - 1, own[-1].text) + _GUARD[1]
+
+    @staticmethod
+    def _is_local_call(node: Node, name: str, text: str) -> bool:
+        if node.kind != "function":
+            return False
+        return bool(_GUARDED.fullmatch(text)) or (name == "ADDRESS" and len(node.children) < 5)
+
+    def _reference(self, token: Token) -> str:
+        book = self._book
+        if self._within:
+            # A sheet without `$` moves with the sheet on which the name is used.
+            shifts = token.sheets and token.text.count(".") > len(re.findall(r"(?:^|:)\$[^:]*?\.", token.text))
+            sheets = list(book.document.Sheets.ElementNames) if shifts else spanned(book, list(token.sheets))
+            check_chosen(book, sheets, f"The name {self._within[0]}")
+            self._sheets += token.sheets or [self._at.sheet]
+            return token.text
+        sheets = [book.sheet_name(sheet) for sheet in token.sheets]
+        self._sheets += sheets or [self._at.sheet]
+        covered = spanned(book, sheets) if len(sheets) > 1 else sheets or [self._at.sheet]
+        check_chosen(book, covered, token.text)
+        area = token.area
+        self.areas += [Area(sheet, area.top, area.left, area.bottom, area.right) for sheet in covered]
+        if len(sheets) > 1:
+            first, _, last = token.local.partition(":")
+            return f"{_calc_sheet(covered[0])}{first}:{_calc_sheet(covered[-1])}{last or first}"
+        return _calc_sheet(covered[0]) + token.local if sheets or self._qualify else token.local
+
+    def _name(self, tokens: list[Token], index: int) -> str:
+        book, token = self._book, tokens[index]
+        if token.text.upper() in ("TRUE", "FALSE"):
+            return f"{token.text.upper()}()"
+        if token.sheets and not self._within:
+            token = token._replace(sheets=(book.sheet_name(token.sheets[0]),))
+        owner, name = find_name(book, token, self._at.sheet)
+        if name is None:
+            return self._table(tokens, index)
+        check_chosen(book, [owner] if owner else [], f"The name {token.local}")
+        key = token.text.upper()
+        if key not in self._names:
+            if len(self._within) > _NAMES_DEEP:
+                raise Refusal(f"The name {self._within[0]} rests on more than {_NAMES_DEEP} others.")
+            self._names[key] = False
+            self._within.append(name.Name)
+            self._names[key] = self._definition(name.Content)
+            self._within.pop()
+        return str(
+            _calc_sheet(owner) + name.Name if owner and (owner != self._at.sheet or self._qualify) else name.Name
+        )
+
+    def _definition(self, content: str) -> bool:
+        try:
+            parse(tokenize(content, calc=True))
+        except Refusal:  # Its text may name a sheet that is not chosen.
+            raise Refusal(f"The name {self._within[0]} has a definition that cannot be read.") from None
+        return self.read(content)[1].many
+
+    def _table(self, tokens: list[Token], index: int) -> str:
+        """A table's name means its data rows; but the database functions need its header."""
+        token = tokens[index]
+        if not self._book.document.DatabaseRanges.hasByName(token.text):
+            raise Refusal(
+                f"{token.text} is neither a cell nor a defined name. Text needs double quotes, a sheet's name with "
+                "spaces needs single ones, and a function needs parentheses."
+            )
+        caller = tokens[index - 2].text if index > 1 else ""
+        rows = "[#All]" if re.fullmatch(r"D(?:SUM|COUNTA?|AVERAGE|GET|MAX|MIN|PRODUCT|STDEVP?|VARP?)", caller) else "[]"
+        reference = table_reference(self._book, token.text + rows, self._at)
+        self._names[token.text.upper()] = reference.area.size > 1
+        return self._reference(reference)
