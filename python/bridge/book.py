@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 from functools import cached_property
+from typing import Sequence
 
 from ..interop import Uno, service, struct
 from ..model.addresses import Area, column_of, find_area
@@ -13,7 +14,15 @@ from .formulas import Translator
 
 _BREATH_SECONDS = 0.03
 _QUOTED = re.compile(r"'(?:[^']|'')*'")
-_LISTED = re.compile(r"\.([A-Z]+)([0-9]+)(?::(?:[^;]*\.)?([A-Z]+)([0-9]+))?(?:;|$)")
+_LISTED = re.compile(r"\.([A-Z]+)([0-9]+)(?::([A-Z]+)([0-9]+))?")
+
+
+def sheet_changes(before: Sequence[str], after: Sequence[str]) -> list[tuple[str, str]]:
+    """The old and new name of each sheet that one step renamed. A deleted sheet's new name is empty."""
+    gone = [name for name in before if name not in after]
+    if len(before) == len(after):
+        return [(old, new if new not in before else "") for old, new in zip(before, after) if old in gone]
+    return [(name, "") for name in gone]
 
 
 class Book:
@@ -31,13 +40,19 @@ class Book:
         self.halted = False
         self.scope = None
         if sheets is not None:
-            self.scope = [self.sheet_name(name) for name in sheets]
+            present = [name for name in sheets if self.document.Sheets.hasByName(name)]
+            self.scope = [self.sheet_name(name) for name in present or sheets]
         active = self.document.CurrentController.ActiveSheet.Name
         self.home = active if active in self.sheet_names() else self.sheet_names()[0]
 
     @cached_property
     def translator(self) -> Translator:
         return Translator(self.document)
+
+    @property
+    def restricted(self) -> bool:
+        """Whether any sheet is out of scope."""
+        return self.scope is not None and not set(self.document.Sheets.ElementNames) <= set(self.scope)
 
     def sheet_names(self) -> list[str]:
         """The sheets in scope, in the workbook's order."""
@@ -60,6 +75,13 @@ class Book:
         """A sheet that the agent made joins the scope."""
         if self.scope is not None:
             self.scope.append(sheet)
+
+    def follow(self, old: str, new: str) -> None:
+        """The scope and the home sheet stay with a sheet that is renamed."""
+        if self.scope is not None:
+            self.scope = [new if name == old else name for name in self.scope]
+        if self.home == old:
+            self.home = new
 
     def area(self, text: str) -> Area:
         """Resolve an address, a named range, a table's name or a sheet's name. The result always names its sheet."""

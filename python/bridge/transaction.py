@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import Callable, Sequence
 
 from ..interop import Uno
-from ..model import limits
 from ..model.addresses import Area
 from ..model.calls import Consent
 from ..model.errors import Refusal
+from ..model.transcript import Change
 from . import guards
 from .book import Book
+from .previews import BeforeImage
 from .undo import Reversal
+from .window import Hold
 
 
 class NeedsConsent(Refusal):
@@ -21,22 +23,19 @@ class NeedsConsent(Refusal):
 
 
 class Transaction:
-    def __init__(self, book: Book, consents: Sequence[Consent]) -> None:
+    def __init__(self, book: Book, consents: Sequence[Consent], hold: Hold) -> None:
         self.book = book
-        self._consents = consents
+        self._claimed = BeforeImage(book)
+        self._consents, self._hold = consents, hold
         self._cells = 0
 
-    def claim(self, area: Area, *, overwrite: bool) -> Uno:
-        """Check that the content of an area may be set, and give its UNO range."""
+    def claim(self, area: Area, *, overwrite: bool, rows: guards.Rows | None = None) -> Uno:
+        """Check that the content of an area may be set, to `rows` if they are known, and give its UNO range."""
         self._cells += area.size
-        if self._cells > limits.TRANSACTION_CELLS:
-            raise Refusal(
-                f"{area} takes this message past {limits.TRANSACTION_CELLS:,} cells. "
-                "Name only the rows that hold data, or send the edit in parts."
-            )
-        guards.check_unlocked(self.book, area)
-        if not overwrite:
-            guards.check_empty(self.book, area)
+        guards.check_size(area, self._cells)
+        guards.check_content(self.book, area, overwrite=overwrite, rows=rows)
+        self._hold.expect(self._cells)
+        self._claimed.add(area, empty=not overwrite)
         return self.book.cells(area)
 
     def claim_look(self, area: Area) -> Uno:
@@ -53,3 +52,8 @@ class Transaction:
         """Add undo and redo for a change that Calc does not record. See `Reversal` for the rule that they must keep."""
         self.book.document.UndoManager.addUndoAction(Reversal(back, again))
         self.book.document.setModified(True)
+
+    def settle(self, title: str) -> Change:
+        """What the edit that has just ended did to the cells that it claimed."""
+        claimed, self._claimed = self._claimed, BeforeImage(self.book)
+        return claimed.change(title)

@@ -8,11 +8,19 @@ from typing import Callable, Iterator, TypeVar
 
 import unohelper
 from com.sun.star.document import XUndoAction, XUndoManagerListener
+from com.sun.star.util import InvalidStateException
 
-from ..interop import Uno
+from ..interop import Uno, configuration, service
+from ..model.errors import Refusal
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+
+_ALL_FORMATS = 0  # NumberFormat
+_NO_UNDO = (
+    "Undo is switched off in LibreOffice, so an edit could not be taken back. The user can set "
+    "org.openoffice.Office.Common/Undo/Steps to 100 in the expert configuration, and open the workbook again."
+)
 
 
 def unrecorded(document: Uno, call: Callable[[], T]) -> T:
@@ -62,10 +70,39 @@ class _Watcher(unohelper.Base, XUndoManagerListener):
 
 
 @contextmanager
+def in_front(document: Uno) -> Iterator[None]:
+    """Calc undoes changes to sheets in the active view, even if that shows another workbook."""
+    desktop = service("com.sun.star.frame.Desktop")
+    former, frame = desktop.ActiveFrame, document.CurrentController.Frame
+    frame.activate()
+    try:
+        yield
+    finally:
+        if former is not None and former != frame and desktop.ActiveFrame == frame:
+            former.activate()
+
+
+def check_undo(document: Uno) -> None:
+    manager = document.UndoManager
+    # With the setting at 0, an undo can crash the office.
+    if configuration("/org.openoffice.Office.Common/Undo").Steps and document.IsUndoEnabled and not manager.isLocked():
+        return
+    raise Refusal(_NO_UNDO)
+
+
+@contextmanager
 def one_step(document: Uno, title: str) -> Iterator[None]:
     """All that happens inside is one undo step. If it raises, nothing has happened."""
-    manager, watcher, modified = document.UndoManager, _Watcher(), document.isModified()
+    check_undo(document)
+    manager, watcher = document.UndoManager, _Watcher()
+    modified, formats = document.isModified(), _format_keys(document)
     manager.enterUndoContext(title)
+    try:
+        # A workbook that was opened while undo was off records nothing, and shows that in no other way.
+        manager.enterUndoContext(title)
+        manager.leaveUndoContext()
+    except InvalidStateException:
+        raise Refusal(_NO_UNDO) from None
     try:
         yield
     except BaseException:
@@ -73,9 +110,17 @@ def one_step(document: Uno, title: str) -> Iterator[None]:
         manager.leaveUndoContext()
         manager.removeUndoManagerListener(watcher)
         if watcher.recorded:
-            manager.undo()
+            with in_front(document):
+                manager.undo()
             manager.clearRedo()
+        for key in _format_keys(document) - formats:
+            if document.NumberFormats.getByKey(key).UserDefined:
+                document.NumberFormats.removeByKey(key)
         if document.isModified() != modified:
             document.setModified(modified)
         raise
     manager.leaveUndoContext()
+
+
+def _format_keys(document: Uno) -> set[int]:
+    return set(document.NumberFormats.queryKeys(_ALL_FORMATS, document.CharLocale, True))

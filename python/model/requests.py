@@ -19,8 +19,11 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Begin(Request[None]):
-    """A question was asked: fix the sheet that bare ranges mean, and the sheets in scope (None for all)."""
+class Begin(Request[List[str]]):
+    """A question was asked: fix the sheet that bare ranges mean, and the sheets in scope (None for all).
+
+    The reply lists the sheets that are not in scope.
+    """
 
     book: str
     sheets: Optional[List[str]] = None
@@ -33,6 +36,14 @@ class Brief(Request[str]):
     book: str
     selection: str = ""
     whole: bool = True
+
+
+@dataclass(frozen=True)
+class Compute(Request[str]):
+    """The answer to a hint, as Markdown, without a model."""
+
+    book: str
+    hint: str
 
 
 @dataclass(frozen=True)

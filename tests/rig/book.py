@@ -65,6 +65,23 @@ class Book:
     def undo_titles(self):
         return list(self.document.UndoManager.getAllUndoActionTitles())
 
+    def undo(self):
+        self.document.CurrentController.Frame.activate()  # Calc undoes changes to sheets in the active view.
+        self.document.UndoManager.undo()
+
+    def redo(self):
+        self.document.CurrentController.Frame.activate()
+        self.document.UndoManager.redo()
+
+    def do(self, command, selection="", **arguments):
+        """As the user: select a range and use a menu command, such as `InsertRowsBefore`."""
+        controller = self.document.CurrentController
+        controller.Frame.activate()
+        if selection:
+            controller.select(self.cells(selection))
+        dispatcher = self.office.service("com.sun.star.frame.DispatchHelper")
+        dispatcher.executeDispatch(controller.Frame, f".uno:{command}", "", 0, properties(**arguments))
+
     def snapshot(self):
         return snapshot(self.document)
 
@@ -98,16 +115,15 @@ class Book:
         return self.edits((tool, arguments))[0]
 
     def edits(self, *calls):
-        manager = self.document.UndoManager
         before, titles = self.snapshot(), self.undo_titles()
         outcomes = self.send(*calls)
         assert all(outcome.ok for outcome in outcomes), [outcome.text for outcome in outcomes]
         after = self.snapshot()
         assert after != before, "The edit changed nothing."
         assert self.undo_titles()[1:] == titles, "The edit is not exactly one undo step."
-        manager.undo()
+        self.undo()
         assert_same(before, self.snapshot(), "undo")
-        manager.redo()
+        self.redo()
         assert_same(after, self.snapshot(), "redo")
         return [outcome.text for outcome in outcomes]
 

@@ -1,0 +1,79 @@
+"""The formulas that a transaction turned into errors, wherever in the workbook they are."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Iterator
+
+from ..interop import Uno
+from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
+from .book import Book
+from .reading import error_name
+
+_ERROR_RESULT = 4  # FormulaResult
+_PLACES_NAMED = 8
+
+
+class ErrorWatch:
+    """Calc moves the ranges that a query found along with their cells, so old errors stay known past an insert."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._old = self._query()
+
+    def _query(self) -> dict[str, Uno]:
+        found = ((sheet.Name, sheet.queryFormulaCells(_ERROR_RESULT)) for sheet in self._book.document.Sheets)
+        return {name: ranges for name, ranges in found if ranges.Count}
+
+    def follow(self, old: str, new: str) -> None:
+        """A sheet was renamed, or deleted if `new` is empty."""
+        ranges = self._old.pop(old, None)
+        if new and ranges is not None:
+            self._old[new] = ranges
+
+    def report(self, reordered: bool) -> str:
+        """Ranges do not follow a sort, so after one only a rise in a sheet's errors counts."""
+        book, fresh = self._book, []
+        for name, ranges in self._query().items():
+            sheet = Area(name, 0, 0, LAST_ROW, LAST_COLUMN)
+            now, old = book.areas_in(sheet, ranges), book.areas_in(sheet, self._old[name]) if name in self._old else []
+            if not reordered or _count(now) > _count(old):
+                fresh += sorted(_without(now, old))
+        visible = set(book.sheet_names())
+        named = [area for area in fresh if area.sheet in visible]
+        places = [
+            f"{area} {error_name(book.cells(area).getCellByPosition(0, 0).getError())}"
+            for area in named[:_PLACES_NAMED]
+        ]
+        if len(named) > _PLACES_NAMED:
+            places.append(f"{_count(named[_PLACES_NAMED:]):,} more")
+        if _count(fresh) > _count(named):
+            places.append(f"{_count(fresh) - _count(named):,} on sheets that the user has not chosen")
+        return f"New errors ({_count(fresh):,}): {'; '.join(places)}." if fresh else ""
+
+
+def _count(areas: list[Area]) -> int:
+    return sum(area.size for area in areas)
+
+
+def _without(areas: list[Area], others: list[Area]) -> Iterator[Area]:
+    """The parts of `areas` that `others` leave uncovered, column by column."""
+    known = _by_column(others)
+    for column, stretches in _by_column(areas).items():
+        waiting = known[column][::-1]
+        for top, bottom in stretches:
+            while top <= bottom:
+                while waiting and waiting[-1][1] < top:
+                    waiting.pop()
+                start, end = waiting[-1] if waiting else (bottom + 1, bottom)
+                if start > top:
+                    yield Area(areas[0].sheet, top, column, min(bottom, start - 1), column)
+                top = end + 1
+
+
+def _by_column(areas: list[Area]) -> defaultdict[int, list[tuple[int, int]]]:
+    columns = defaultdict(list)
+    for area in sorted(areas):
+        for column in range(area.left, area.right + 1):
+            columns[column].append((area.top, area.bottom))
+    return columns

@@ -1,0 +1,75 @@
+"""The user's side of a workbook during an edit: their typing comes first, and a long edit says that it is at work."""
+
+from __future__ import annotations
+
+import time
+from contextlib import ExitStack
+
+import unohelper
+from com.sun.star.frame import XStatusListener
+
+from ..interop import Uno, service, struct
+from ..model.language import _
+
+_LONG_CELLS, _LONG_SECONDS = 50_000, 0.5
+
+
+class _Status(unohelper.Base, XStatusListener):
+    enabled = False
+
+    def statusChanged(self, event: Uno) -> None:
+        self.enabled = event.IsEnabled
+
+    def disposing(self, event: Uno) -> None:
+        pass
+
+
+def is_typing(document: Uno) -> bool:
+    """Whether a cell is in edit mode in any of the workbook's windows. Only then is Insert Mode on offer."""
+    url = service("com.sun.star.util.URLTransformer").parseStrict(struct("util.URL", Complete=".uno:InsertMode"))[1]
+    for controller in document.getControllers():
+        dispatch, status = controller.Frame.queryDispatch(url, "", 0), _Status()
+        if dispatch is not None:
+            dispatch.addStatusListener(status, url)
+            dispatch.removeStatusListener(status, url)
+        if status.enabled:
+            return True
+    return False
+
+
+class Hold(ExitStack):
+    """Keeps a workbook from painting. Once the work proves long, it also shows progress and shuts out input.
+
+    Showing progress runs the main loop, where a keystroke would otherwise land inside the open undo step.
+    """
+
+    def __init__(self, document: Uno, steps: int, text: str = "") -> None:
+        super().__init__()
+        self._document, self._steps, self._text = document, steps, text or _("The agent is changing the workbook…")
+        self._began, self._done, self._bar = time.monotonic(), 0, None
+        document.lockControllers()
+        self.callback(document.unlockControllers)
+
+    def expect(self, cells: int) -> None:
+        if cells >= _LONG_CELLS:
+            self.show()
+
+    def advance(self) -> None:
+        self._done += 1
+        if self._bar is not None:
+            self._bar.setValue(self._done)
+        elif self._done < self._steps and time.monotonic() - self._began > _LONG_SECONDS:
+            self.show()
+
+    def show(self) -> None:
+        if self._bar is not None:
+            return
+        for controller in self._document.getControllers():
+            window = controller.Frame.ContainerWindow
+            if window.isEnabled():
+                window.setEnable(False)
+                self.callback(window.setEnable, True)
+        bar = self._bar = self._document.CurrentController.Frame.createStatusIndicator()
+        bar.start(self._text, self._steps)
+        self.callback(bar.end)
+        bar.setValue(self._done)

@@ -1,0 +1,75 @@
+from calc_agent.model.requests import Apply, Stage
+from calc_agent.model.tools.write import Write
+from calc_agent.model.transcript import CellChange
+
+
+def test_a_long_range_shows_its_first_and_last_rows(book):
+    lines = book.call("write", range="C5:C104", formula="=ROW()*2").splitlines()
+    assert lines[1:3] == ["|C", "5|10"]
+    assert lines[-4:] == ["… 89 more rows", "102|204", "103|206", "104|208"]
+
+
+def test_a_receipt_is_bounded(book):
+    assert len(book.call("write", range="A1", values=[["x" * 500] * 40] * 40)) < 9_000
+
+
+def test_a_receipt_is_current_with_automatic_calculation_off(book):
+    book.given("A1", [[1, "=10/A1"]])
+    book.document.enableAutomaticCalculation(False)
+    first, second = book.send(
+        ("write", {"range": "C1", "formula": "=A1+5"}), ("write", {"range": "A1", "values": [[0]], "overwrite": True})
+    )
+    assert "1|5" in first.text
+    assert "New errors (1): Sheet1!B1 #DIV/0!." in second.text
+    assert not book.document.isAutomaticCalculationEnabled()
+
+
+def test_new_errors_downstream_are_named_and_old_ones_are_not(book):
+    book.given("A1", [[1]])
+    book.given("Report!B1", [["=1/$Sheet1.A1"], ["=NA()"], ["=2/$Sheet1.A1"], ["=3/$Sheet1.A1"]])
+    text = book.call("write", range="A1", values=[[0]], overwrite=True)
+    assert text.endswith("New errors (3): Report!B1 #DIV/0!; Report!B3:B4 #DIV/0!.")
+    assert "New errors" not in book.call("write", range="A2", values=[[0]])
+
+
+def test_errors_on_a_sheet_out_of_scope_are_only_counted(book):
+    book.given("A1", [[1]])
+    book.given("Secret!B1", [["=1/$Sheet1.A1"]])
+    book.begin(["Sheet1"])
+    text = book.call("write", range="A1", values=[[0]], overwrite=True)
+    assert "1 on sheets that the user has not chosen" in text
+    assert "Secret" not in text
+
+
+def test_the_undo_step_is_named_after_its_edits(book):
+    book.send(*[("write", {"range": f"A{row}", "values": [[1]]}) for row in (1, 2, 3)])
+    assert book.undo_titles() == ["Agent: Write A1 and 2 more edits"]
+
+
+def test_the_list_of_changes_holds_the_cells_that_differ(book):
+    book.given("A1", [["same", "old"]])
+    applied = book.request(Apply(book.job.book, [Write("A1", [["same", "new", "=1+1"]], overwrite=True)]))
+    (change,) = applied.changes
+    assert change.cells == [CellChange("Sheet1!B1", "old", "new"), CellChange("Sheet1!C1", "", "=1+1")]
+    assert change.detail == "2 cells"
+
+
+def test_a_card_shows_before_and_after_and_stresses_the_loss(book):
+    book.given("A1", [["old"]])
+    (change,) = book.request(Stage(book.job.book, [Write("A1", [["new", 2]], overwrite=True)])).changes
+    assert change.cells == [CellChange("Sheet1!A1", "old", "new"), CellChange("Sheet1!B1", "", "2")]
+    assert (change.detail, change.loss) == ("2 cells", "Replaces 1 filled cell")
+
+
+def test_nobody_is_asked_to_approve_what_must_fail(book):
+    book.given("C1", [["keep"]])
+    staged = book.request(Stage(book.job.book, [Write("A1", [[1]]), Write("C1", [[2]])]))
+    assert [refusal.ok for refusal in staged.refusals] == [False, False]
+    assert "keep" in staged.refusals[1].text
+
+
+def test_a_call_that_rests_on_an_earlier_one_is_described_in_words(book):
+    book.given("A1", [["old"]])
+    staged = book.request(Stage(book.job.book, [Write("A1", formula="", overwrite=True), Write("A1", [[2]])]))
+    assert staged.refusals == []
+    assert (staged.changes[1].detail, staged.changes[1].cells) == ("Builds on the steps above", [])
