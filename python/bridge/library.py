@@ -43,7 +43,11 @@ def answer(request: Message) -> object:
     book = book_of(request.book)  # type: ignore[attr-defined]
     if isinstance(request, requests.Begin):
         book.begin(request.sheets)
-    elif isinstance(request, requests.Save):
+        chosen = book.sheet_names()
+        return [name for name in book.document.Sheets.ElementNames if name not in chosen]
+    if isinstance(request, requests.Apply):
+        return editing.apply(book, request)
+    if isinstance(request, requests.Save):
         (files.check_output if request.check_only else files.save)(book.document, Path(request.path))
     elif book.halted:
         raise Refusal("Stopped by the user.")
@@ -55,8 +59,6 @@ def answer(request: Message) -> object:
         return _fetch(book, request)
     elif isinstance(request, requests.Stage):
         return editing.stage(book, request.edits)
-    elif isinstance(request, requests.Apply):
-        return editing.apply(book, request)
     return None
 
 
