@@ -49,6 +49,7 @@ class _Entry:
 class Batch:
     def __init__(self, job: Job, calls: list[Call]) -> None:
         self._job = job
+        self.applied = False
         self._entries = [self._admit(call, len(calls)) for call in calls]
 
     async def run(self) -> list[Outcome]:
@@ -164,7 +165,8 @@ class Batch:
     def _settle(self, entries: list[_Entry], applied: Applied) -> None:
         for entry, outcome in zip(entries, applied.outcomes, strict=True):
             entry.end(outcome)
-        if applied.outcomes[0].ok:
+        self.applied = applied.outcomes[0].ok
+        if self.applied:
             self._job.audience.changed(applied.changes, applied.sheets)
 
     async def _read(self) -> None:

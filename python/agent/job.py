@@ -9,7 +9,7 @@ from ..model.calls import Consent, Tool
 from ..model.errors import Refusal
 from ..model.requests import Fetch, Outcome
 from ..model.settings import Settings
-from ..model.transcript import Card, Change, Step, Verdict
+from ..model.transcript import Card, Change, Step, Usage, Verdict
 from ..model.wire import Peer, Request
 
 R = TypeVar("R")
@@ -29,6 +29,9 @@ class Audience:
 
     def changed(self, changes: list[Change], sheets: list[str] | None) -> None:
         """A transaction went through. `sheets` is the scope after it."""
+
+    def spent(self, usage: Usage | None) -> None:
+        """A reply ended."""
 
     def wanted(self, sheet: str) -> None:
         """A call needed a sheet that is not in scope."""

@@ -1,0 +1,150 @@
+"""One question, from its first request to its answer. The panel and the command line both come through here."""
+
+import asyncio
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..model.commands import Ask
+from ..model.errors import Refusal
+from ..model.language import _
+from ..model.requests import Begin, Brief
+from ..model.settings import Provider, Settings
+from ..model.transcript import Card, Change
+from . import specialists
+from .exchanges import Exchange, recall
+from .job import Job
+from .messages import Prompt, Said
+from .permissions import PRESETS
+from .preferences import Preferences
+from .prompting import fitted, prefix, room
+
+if TYPE_CHECKING:
+    from .providers.model import Model
+
+_MODES = {
+    "ask": "This conversation is read-only: answer in words, and give a formula where one would help.",
+    "edit": "Make one proposal for the selection, as a single message of edits. The user will apply or reject it.",
+}
+
+
+def settings_for(settings: Settings, ask: Ask) -> Settings:
+    """Ask mode only reads. In Edit mode every edit is a proposal, whatever the preset."""
+    if ask.mode != "edit":
+        return replace(settings, review=settings.review or ask.mode == "ask")
+    overrides = {name: "ask" if ruling == "allow" else ruling for name, ruling in settings.overrides.items()}
+    preset = "cautious" if settings.preset in ("open", "full") else settings.preset
+    return replace(settings, preset=preset, overrides=overrides)  # type: ignore[arg-type]
+
+
+@dataclass
+class Models:
+    """Keeps each model's connection open between questions."""
+
+    preferences: Preferences
+    _open: dict[str, "Model"] = field(default_factory=dict)
+
+    async def get(self, provider: Provider, key: str | None = None) -> "Model":
+        return await asyncio.to_thread(self._get, provider, key)  # A keyring may wait for its password.
+
+    def _get(self, provider: Provider, key: str | None) -> "Model":
+        from .providers.model import Model  # A second's import, which the panel's first paint should not wait for.
+
+        key = self.preferences.key(provider) if key is None else key.strip()
+        name = repr((provider, key))
+        if name not in self._open:
+            self._open[name] = Model(provider, key)
+        return self._open[name]
+
+
+@dataclass
+class Answer:
+    """`continues` if the last map that the workbook gave went to this conversation; `mapped` once this answer has one."""
+
+    job: Job
+    models: Models
+    provider: Provider
+    exchange: Exchange
+    earlier: list[Exchange] = field(default_factory=list)
+    folder: Path | None = None
+    continues: bool = False
+    mapped: bool = False
+    sent: str = ""
+
+    async def run(self) -> bool:
+        """True once answered, False at the step limit. An exchange that has begun is taken up where it stopped."""
+        from .loop import Loop
+
+        model = await self.models.get(self.provider)
+        window = await model.window()
+        history = await self._open(window, await self._specialist())
+
+        def sending(prompt: Prompt) -> None:
+            self.sent = _readable(model, prompt)
+
+        one_edit = self.exchange.ask.mode == "edit"
+        return await Loop(self.job, model, history, self.exchange.said, window, sending, one_edit).run()
+
+    async def preview(self) -> str:
+        """The first request, as `run` would send it. Nothing is sent, so a routing model is not asked."""
+        model, window = await self.models.get(self.provider), self.provider.context
+        history = await self._open(window, specialists.choose(specialists.load(self.folder), self._questions()))
+        return _readable(model, fitted(prefix(self.job.settings, window), history + self.exchange.said, window))
+
+    async def _open(self, window: int, specialist: specialists.Specialist) -> list[Said]:
+        """Put the question with its map into the exchange. Gives the history that goes before it."""
+        job, exchange, ask = self.job, self.exchange, self.exchange.ask
+        unchosen = await job.request(Begin(job.book, ask.sheets or None))
+        chosen = ask.sheets if unchosen else None
+        if chosen is not None and not set(exchange.sheets) <= set(chosen):
+            exchange.said.clear()
+        past = recall(self.earlier, chosen, room(window) // 3)
+        exchange.sheets = list(ask.sheets)
+        if exchange.said:
+            exchange.said.append(Said("user", f"{await self._map(whole=not self.continues)}\n\nGo on.".strip()))
+            return past.said
+        notes = [specialist.guidance, ask.instructions and f"The workbook's standing instructions:\n{ask.instructions}"]
+        exchange.notes = [note for note in notes if note and note not in past.notes]
+        parts = [
+            *exchange.notes,
+            await self._map(whole=not (past.intact and self.continues)),
+            job.attachments and f"Attached files: {', '.join(job.attachments)}",
+            _MODES.get("ask" if job.settings.review else ask.mode),
+            not job.settings.chart_summaries and "Add no chart unless asked.",
+            f"Request: {ask.question}",
+        ]
+        exchange.said.append(Said("user", "\n\n".join(part for part in parts if isinstance(part, str) and part)))
+        return past.said
+
+    async def _map(self, whole: bool) -> str:
+        settings = self.job.settings
+        ruling = settings.overrides.get("inspect") or PRESETS[settings.preset]["read"]
+        if ruling == "ask":
+            try:
+                await self.job.approve(Card("read", [Change(_("Send a map of the chosen sheets and the selection"))]))
+            except Refusal:
+                ruling = "deny"
+        if ruling == "deny":
+            return "The user has not shared a map of the workbook."
+        text = await self.job.request(Brief(self.job.book, self.exchange.ask.selection, whole))
+        self.mapped = True
+        return text
+
+    def _questions(self) -> list[str]:
+        return [exchange.ask.question for exchange in [*self.earlier, self.exchange]]
+
+    async def _specialist(self) -> specialists.Specialist:
+        known = specialists.load(self.folder)
+        router = self.models.preferences.provider(self.job.settings.router)
+        if router and len(known) > 1:
+            reply = await (await self.models.get(router)).reply(specialists.routing_prompt(known, self._questions()))
+            self.job.audience.spent(reply.usage)
+            for specialist in known:
+                if specialist.name.casefold() in reply.said.text.casefold():
+                    return specialist
+        return specialists.choose(known, self._questions())
+
+
+def _readable(model: "Model", prompt: Prompt) -> str:
+    return json.dumps(model.body(prompt), ensure_ascii=False, indent=1)

@@ -1,0 +1,68 @@
+"""A reply while it streams in, in terms that both wire formats share."""
+
+import json
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...model.language import _
+from ...model.transcript import Usage
+from ..messages import Call, Reply, Said
+from .failures import Failure, Interrupted
+
+Json = dict[str, Any]
+
+_CUT = "This call was cut off at the output limit and was not run. Send less at a time: fill a formula, or use run_code."
+_BROKEN = "The arguments were not a JSON object, so the call was not run. Send it again."
+
+
+@dataclass
+class DraftCall:
+    id: str = ""
+    name: str = ""
+    arguments: str = ""
+    index: int | None = None
+
+
+@dataclass
+class Draft:
+    """`ended` once the provider has marked the end; `cut` if that end was the output limit."""
+
+    hear: Callable[[str], None]
+    text: str = ""
+    calls: list[DraftCall] = field(default_factory=list)
+    opaque: Json = field(default_factory=dict)
+    usage: Usage | None = None
+    ended: bool = False
+    cut: bool = False
+
+    def say(self, piece: str) -> None:
+        if piece:
+            self.text += piece
+            self.hear(piece)
+
+    def reply(self, origin: str) -> Reply:
+        if not self.ended:
+            raise Interrupted(_("The provider's reply broke off. Retry."))
+        if self.cut and not self.calls:
+            raise Failure(_("The model reached its output limit. Retry to let it go on, or ask for less at a time."))
+        if not self.calls and not self.text.strip():
+            raise Interrupted(_("The model gave an empty reply. Retry, or choose another model."))
+        calls = [_finished(call, self.cut and call is self.calls[-1]) for call in self.calls]
+        return Reply(Said("assistant", self.text, calls, opaque=self.opaque, origin=origin), self.usage)
+
+
+def _finished(call: DraftCall, cut: bool) -> Call:
+    identity = call.id or secrets.token_hex(5)[:9]  # Mistral takes only ids of nine letters and digits.
+    try:
+        arguments = json.loads(call.arguments.strip() or "{}") or {}
+    except ValueError:
+        arguments = None
+    if cut or not isinstance(arguments, dict):
+        return Call(identity, call.name, problem=_CUT if cut else _BROKEN)
+    return Call(identity, call.name, arguments)
+
+
+def arguments_text(call: Call) -> str:
+    return json.dumps(call.arguments, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,199 @@
+"""One open workbook in the engine: the conversation that its panel shows, and the answer under way."""
+
+import asyncio
+import logging
+import uuid
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..model.commands import Ask, Conversation, Shown, TurnChanged
+from ..model.errors import Refusal
+from ..model.language import _
+from ..model.requests import Begin, Compute, Halt
+from ..model.settings import Provider
+from ..model.transcript import Turn, Verdict
+from ..model.wire import Peer
+from .answering import Answer, Models, settings_for
+from .exchanges import Exchange
+from .job import Audience, Job
+from .markdown import blocks
+from .narrator import Narrator
+from .store import Store
+
+GLOBAL = "global"
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Engine:
+    """What all sessions share."""
+
+    office: Peer
+    folder: Path
+    store: Store
+    models: Models
+
+
+class _Agreeable(Audience):
+    """For a preview, which sends nothing."""
+
+    async def approve(self, card: object) -> Verdict:
+        return Verdict("apply")
+
+
+class Session:
+    def __init__(self, engine: Engine, book: str) -> None:
+        self._engine, self._book = engine, book
+        self.url, self.encrypted = "", False
+        self.conversation = Conversation("")
+        self.exchanges: list[Exchange] = []
+        self.narrator: Narrator | None = None
+        self.last: Answer | None = None
+        self._work: asyncio.Task[None] | None = None
+        self._mapped = False
+        self._unsaved = f"unsaved:{uuid.uuid4().hex}"
+
+    @property
+    def place(self) -> str:
+        """What its conversations are filed under. A workbook that was never saved has no URL."""
+        return self.url or self._unsaved
+
+    def open(self, conversation: Conversation | None = None, kind: str = "workbook") -> None:
+        """Show a stored conversation, or a new one."""
+        self.exchanges = self._engine.store.exchanges(conversation.id) if conversation else []
+        for exchange in self.exchanges:
+            exchange.turn = replace(exchange.turn, blocks=blocks(exchange.turn.answer))
+            if exchange.turn.state == "working":
+                exchange.close_calls()
+                exchange.turn = _ended(exchange.turn, "failed", _("This answer was interrupted. Retry goes on with it."))
+        if conversation is None and kind == GLOBAL:
+            conversation = Conversation(GLOBAL, _("Global"), "global")
+        self.conversation = conversation or Conversation(
+            uuid.uuid4().hex, kind="temporary" if kind == "temporary" else "workbook", workbook=self.place
+        )
+        if self.encrypted:
+            self.conversation = replace(self.conversation, id=uuid.uuid4().hex, kind="temporary")
+        self._mapped, self.last = False, None
+        self.show()
+
+    def forget(self) -> None:
+        self.exchanges, self._mapped, self.last = [], False, None
+
+    def show(self, turns: bool = True) -> None:
+        shown = [exchange.turn for exchange in self.exchanges] if turns else None
+        self._engine.office.request(Shown(self._book, self.conversation, shown))
+
+    def ask(self, ask: Ask) -> None:
+        self._check_idle()
+        if ask.replaces is not None:
+            del self.exchanges[ask.replaces :]
+            self._mapped = False
+        turn = Turn(ask.question, ask.selection, [Path(path).name for path in ask.attachments])
+        self.exchanges.append(Exchange(ask, turn, self.place))
+        self._start(ask.sheets)
+
+    def resume(self, sheets: list[str]) -> None:
+        self._check_idle()
+        if self.exchanges:
+            exchange = self.exchanges[-1]
+            self._mapped = self._mapped and sheets == exchange.ask.sheets
+            exchange.ask = replace(exchange.ask, sheets=sheets)
+            self._start(sheets)
+
+    async def stop(self) -> None:
+        if self._work and not self._work.done():
+            self._engine.office.request(Halt(self._book))
+            await asyncio.sleep(0)  # A task that is cancelled before its first step would not end its turn.
+            if not self._work.cancelling():
+                self._work.cancel()
+            await asyncio.wait([self._work])
+
+    async def preview(self, ask: Ask) -> str:
+        self._check_idle()
+        provider = self._provider()
+        if not provider:
+            raise Refusal(_("No provider is set up, so nothing would be sent."))
+        self._mapped = False  # The preview uses up the record of changes, so both it and the question get a whole map.
+        earlier = self.exchanges[: ask.replaces]
+        return await self._answer(provider, Exchange(ask, Turn(ask.question)), earlier, _Agreeable()).preview()
+
+    def _check_idle(self) -> None:
+        if self._work and not self._work.done():
+            raise Refusal(_("An answer is still under way. Stop it first."))
+
+    def _provider(self) -> Provider | None:
+        preferences = self._engine.models.preferences
+        return preferences.provider(preferences.settings().selected)
+
+    def _answer(self, provider: Provider, exchange: Exchange, earlier: list[Exchange], audience: Audience) -> Answer:
+        engine = self._engine
+        files = {Path(path).name: Path(path) for each in [*earlier, exchange] for path in each.ask.attachments}
+        settings = settings_for(engine.models.preferences.settings(), exchange.ask)
+        job = Job(engine.office, self._book, settings, audience, files, steps=len(exchange.turn.steps))
+        return Answer(job, engine.models, provider, exchange, earlier, engine.folder, self._mapped)
+
+    def _start(self, sheets: list[str]) -> None:
+        exchange = self.exchanges[-1]
+        title = self.conversation.title or " ".join(exchange.ask.question.split())[:80]
+        self.conversation = replace(self.conversation, title=title, sheets=sheets)
+        self.show(turns=False)
+        self.narrator = Narrator(exchange, self._publish, self._keep, self._rescope)
+        self.narrator.update(state="working", status=_("Thinking…"), error="", wanted_sheet="")
+        self.narrator.flush()
+        self._work = asyncio.create_task(self._run(exchange, self.narrator))
+
+    async def _run(self, exchange: Exchange, narrator: Narrator) -> None:
+        state, error = "failed", ""
+        try:
+            self._keep()
+            state = await self._carry_out(exchange, narrator)
+        except asyncio.CancelledError:
+            state = "stopped"
+        except Refusal as refusal:
+            error = str(refusal)
+        except Exception as unexpected:  # The engine's boundary: the turn must end, whatever happened.
+            log.exception("An answer failed")
+            error = _("Something went wrong: {cause}").format(cause=repr(unexpected))
+        exchange.turn = _ended(exchange.turn, state, error)
+        self._keep()
+        narrator.flush()
+
+    async def _carry_out(self, exchange: Exchange, narrator: Narrator) -> str:
+        provider, ask = self._provider(), exchange.ask
+        if provider:
+            self.last = self._answer(provider, exchange, self.exchanges[:-1], narrator)
+            try:
+                return "done" if await self.last.run() else "limit"
+            finally:
+                self._mapped = self.last.mapped
+        if ask.hint in (None, "fill"):
+            return "unconfigured"
+        job = Job(self._engine.office, self._book, self._engine.models.preferences.settings())
+        await job.request(Begin(self._book, ask.sheets or None))
+        narrator.update(answer=await job.request(Compute(self._book, str(ask.hint))), direct=True)
+        return "done"
+
+    def _publish(self) -> None:
+        exchange = self.exchanges[-1]
+        exchange.turn = replace(exchange.turn, blocks=blocks(exchange.turn.answer))
+        self._engine.office.request(TurnChanged(self._book, len(self.exchanges) - 1, exchange.turn))
+
+    def _keep(self) -> None:
+        if self.conversation.kind == "temporary":
+            return
+        try:
+            self._engine.store.keep(self.conversation, self.exchanges, len(self.exchanges) - 1)
+        except Refusal as refusal:  # A full disk must not cost the answer too.
+            self.exchanges[-1].turn = replace(self.exchanges[-1].turn, error=str(refusal))
+
+    def _rescope(self, sheets: list[str]) -> None:
+        exchange = self.exchanges[-1]
+        exchange.sheets, exchange.ask = sheets, replace(exchange.ask, sheets=sheets)
+        if sheets != self.conversation.sheets:
+            self.conversation = replace(self.conversation, sheets=sheets)
+            self.show(turns=False)
+
+
+def _ended(turn: Turn, state: str, error: str) -> Turn:
+    steps = [replace(step, state="failed") if step.state in ("running", "waiting") else step for step in turn.steps]
+    return replace(turn, state=state, error=error or turn.error, status="", card=None, steps=steps)  # type: ignore[arg-type]
