@@ -60,7 +60,7 @@ class Models:
 
 @dataclass
 class Answer:
-    """`continues` if the last map that the workbook gave went to this conversation; `mapped` once this answer has one."""
+    """`continues` if the workbook's last map went to this conversation; `mapped` once this answer has one."""
 
     job: Job
     models: Models

@@ -8,6 +8,7 @@ from ..model import commands
 from ..model.codec import Message
 from ..model.errors import Refusal
 from ..model.language import _
+from .direct import insert
 from .exchanges import Exchange
 from .messages import Prompt, Said
 from .preferences import write_private
@@ -52,6 +53,8 @@ class Desk:
                 await session.stop()
             case commands.Decide(verdict=verdict) if session.narrator:
                 session.narrator.decide(verdict)
+            case commands.Insert():
+                return await insert(session.idle_job(), command)
             case commands.ShowRequest(ask=None):
                 return (session.last and session.last.sent) or _("Nothing was sent since this conversation was opened.")
             case commands.ShowRequest(ask=commands.Ask() as ask):

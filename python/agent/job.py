@@ -1,7 +1,7 @@
 """What the calls of one answer share: the workbook, the rules, and the person who is watching."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -62,6 +62,10 @@ class Job:
     approve_all: bool = False
     code_runs: int = 0
     code_seconds: float = 0
+
+    def anew(self) -> "Job":
+        """With the limits of an answer unspent, for a caller whose messages belong to no answer."""
+        return replace(self, code_runs=0, code_seconds=0)
 
     async def request(self, request: Request[R]) -> R:
         return await asyncio.wrap_future(self.office.request(request))

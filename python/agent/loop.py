@@ -19,7 +19,7 @@ _SAME_FAILURES = 3
 
 @dataclass
 class Loop:
-    """`said` is this answer's part of the history, and grows. With `one_edit`, a transaction makes the job read-only."""
+    """`said` is this answer's part of the history, and grows. With `one_edit`, one transaction is all."""
 
     job: Job
     model: Model
@@ -35,7 +35,9 @@ class Loop:
         settings = self.job.settings
         for _step in range(settings.steps):
             try:
-                reply = await self._reply(lambda: fitted(prefix(settings, self.window), self.earlier + self.said, self.window))
+                reply = await self._reply(
+                    lambda: fitted(prefix(settings, self.window), self.earlier + self.said, self.window)
+                )
             except Garbled as garbled:
                 self.said.append(Said("user", f"Your call was turned down: {garbled} Correct it."))
                 failed = [str(garbled)]
@@ -49,7 +51,9 @@ class Loop:
                 failed = [f"{call.name} {call.arguments}\0{outcome.text}" for call, outcome in pairs if not outcome.ok]
             failures.update(set(failed))
             if repeated := next((each for each in failed if failures[each] >= _SAME_FAILURES), None):
-                message = _("The model kept making a call that fails. Rephrase the request, or try another model. ({cause})")
+                message = _(
+                    "The model kept making a call that fails. Rephrase the request, or try another model. ({cause})"
+                )
                 raise Refusal(message.format(cause=repeated.rpartition("\0")[2][:300]))
         return False
 

@@ -32,7 +32,9 @@ def _blocks(parent: SyntaxTreeNode, depth: int) -> Iterator[Block]:
         elif node.type in ("fence", "code_block"):
             yield Block("code", [Span(node.content.rstrip("\n"), code=True)], depth=depth)
         elif node.type == "blockquote":
-            yield from (replace(each, kind="quote") if each.kind == "paragraph" else each for each in _blocks(node, depth))
+            yield from (
+                replace(each, kind="quote") if each.kind == "paragraph" else each for each in _blocks(node, depth)
+            )
         elif node.type in ("bullet_list", "ordered_list"):
             yield from _items(node, depth)
         elif node.type == "table":

@@ -84,7 +84,9 @@ class Preferences:
                 _keyring_set(slot, "")
         self._chosen = settings.selected
         selected = stored.settings.selected if settings.selected == ENVIRONMENT else settings.selected
-        write_private(self._path, dumps(_File(VERSION, replace(settings, providers=providers, selected=selected), keys)))
+        write_private(
+            self._path, dumps(_File(VERSION, replace(settings, providers=providers, selected=selected), keys))
+        )
         return self.settings()
 
     def _read(self) -> _File:

@@ -9,11 +9,12 @@ from pathlib import Path
 from ..model.commands import Ask, Conversation, Shown, TurnChanged
 from ..model.errors import Refusal
 from ..model.language import _
-from ..model.requests import Begin, Compute, Halt
-from ..model.settings import Provider
+from ..model.requests import Halt
+from ..model.settings import Provider, Settings
 from ..model.transcript import Turn, Verdict
 from ..model.wire import Peer
 from .answering import Answer, Models, settings_for
+from .direct import direct_answer
 from .exchanges import Exchange
 from .job import Audience, Job
 from .markdown import blocks
@@ -65,7 +66,9 @@ class Session:
             exchange.turn = replace(exchange.turn, blocks=blocks(exchange.turn.answer))
             if exchange.turn.state == "working":
                 exchange.close_calls()
-                exchange.turn = _ended(exchange.turn, "failed", _("This answer was interrupted. Retry goes on with it."))
+                exchange.turn = _ended(
+                    exchange.turn, "failed", _("This answer was interrupted. Retry goes on with it.")
+                )
         if conversation is None and kind == GLOBAL:
             conversation = Conversation(GLOBAL, _("Global"), "global")
         self.conversation = conversation or Conversation(
@@ -117,6 +120,11 @@ class Session:
         earlier = self.exchanges[: ask.replaces]
         return await self._answer(provider, Exchange(ask, Turn(ask.question)), earlier, _Agreeable()).preview()
 
+    def idle_job(self) -> Job:
+        """For what the user does through the panel, between answers."""
+        self._check_idle()
+        return Job(self._engine.office, self._book, Settings(preset="full"))
+
     def _check_idle(self) -> None:
         if self._work and not self._work.done():
             raise Refusal(_("An answer is still under way. Stop it first."))
@@ -166,11 +174,10 @@ class Session:
                 return "done" if await self.last.run() else "limit"
             finally:
                 self._mapped = self.last.mapped
-        if ask.hint in (None, "fill"):
+        answer = await direct_answer(Job(self._engine.office, self._book, Settings()), ask)
+        if answer is None:
             return "unconfigured"
-        job = Job(self._engine.office, self._book, self._engine.models.preferences.settings())
-        await job.request(Begin(self._book, ask.sheets or None))
-        narrator.update(answer=await job.request(Compute(self._book, str(ask.hint))), direct=True)
+        narrator.update(answer=answer, direct=True)
         return "done"
 
     def _publish(self) -> None:

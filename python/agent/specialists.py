@@ -31,8 +31,12 @@ def load(folder: Path | None) -> list[Specialist]:
         if path.suffix.lower() in (".md", ".txt"):
             purpose, _, rest = path.read_text(encoding="utf-8-sig", errors="replace").strip().partition("\n")
             listed = re.match(r"\s*words:(.*)", rest, re.I)
-            words = [word.strip().casefold() for word in listed[1].split(",") if word.strip()] if listed else [path.stem]
-            found.setdefault(path.stem, Specialist(path.stem, purpose, words, rest[listed.end() if listed else 0 :].strip()))
+            words = (
+                [word.strip().casefold() for word in listed[1].split(",") if word.strip()] if listed else [path.stem]
+            )
+            found.setdefault(
+                path.stem, Specialist(path.stem, purpose, words, rest[listed.end() if listed else 0 :].strip())
+            )
     return list(found.values())
 
 

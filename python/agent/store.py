@@ -75,11 +75,15 @@ class Store:
         with self._database() as database:
             if exchanges is not None:
                 conversation = replace(conversation, updated=time.time())
-                database.execute("DELETE FROM exchanges WHERE conversation = ? AND position >= ?", (conversation.id, start))
+                database.execute(
+                    "DELETE FROM exchanges WHERE conversation = ? AND position >= ?", (conversation.id, start)
+                )
                 for position, exchange in enumerate(exchanges[start:], start):
                     turn = replace(exchange.turn, blocks=[], card=None)
                     words, body = f"{turn.question} {turn.answer}".casefold(), dumps(replace(exchange, turn=turn))
-                    database.execute("INSERT INTO exchanges VALUES (?, ?, ?, ?)", (conversation.id, position, words, body))
+                    database.execute(
+                        "INSERT INTO exchanges VALUES (?, ?, ?, ?)", (conversation.id, position, words, body)
+                    )
             heading = (conversation.id, conversation.workbook, conversation.updated, dumps(conversation))
             database.execute("REPLACE INTO conversations VALUES (?, ?, ?, ?)", heading)
 

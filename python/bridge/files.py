@@ -23,10 +23,10 @@ _KEEP_MACROS = {".xlsm": (".xlsm",), ".xls": (".xls",), ".ods": (".ods", ".fods"
 _CSV_UTF8_FULL_PRECISION = "44,34,76,1,,1033,false,true,false"
 
 
-def load(path: Path, **options: object) -> Uno:
-    """Open a workbook unseen, with no macro run and no link updated."""
+def load(path: Path, hidden: bool = False) -> Uno:
+    """Open a workbook with no macro run and no link updated. Parts of undo do not work in a hidden one."""
     desktop = service("com.sun.star.frame.Desktop")
-    arguments = properties(Hidden=True, MacroExecutionMode=0, UpdateDocMode=0, **options)
+    arguments = properties(Hidden=hidden, MacroExecutionMode=0, UpdateDocMode=0)
     try:
         document = desktop.loadComponentFromURL(path.as_uri(), "_blank", 0, arguments)
     except UnoException:

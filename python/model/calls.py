@@ -15,11 +15,11 @@ Consent = Literal["unprotect", "links", "unconfined"]
 _TYPES = {bool: "boolean", int: "integer", float: "number"}
 
 
-def arg(about: str = "", default: Any = MISSING, *, holds: Literal["", "address", "formula"] = "") -> Any:
+def arg(about: str = "", default: Any = MISSING, *, holds: Literal["", "address", "formula", "sheet"] = "") -> Any:
     """An argument, required unless it has a default.
 
-    `holds` marks text, at any depth of lists, that is a range or may be a formula. Such text is carried past the rows,
-    columns and sheet names that the user changed after the model last looked.
+    `holds` marks text, at any depth of lists, that is a range, may be a formula or names a sheet. It is carried past
+    the rows, columns and sheet names that the user changed after the model last looked.
     """
     about_it = {"about": about, "holds": holds}
     if isinstance(default, list):

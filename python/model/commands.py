@@ -3,11 +3,22 @@
 from dataclasses import dataclass, field
 from typing import Dict, List, Literal, Optional
 
+from .language import _
 from .settings import Mode, Provider, Settings
 from .transcript import Turn, Verdict
 from .wire import Request
 
 Hint = Literal["overview", "errors", "totals", "fill"]
+
+
+def hints() -> Dict[Hint, str]:
+    """The questions that an empty conversation offers."""
+    return {
+        "overview": _("What's in this spreadsheet?"),
+        "errors": _("Find errors and empty cells"),
+        "totals": _("Calculate the totals by column"),
+        "fill": _("Fill in the selection"),
+    }
 
 
 @dataclass(frozen=True)
@@ -91,6 +102,15 @@ class Stop(Request[None]):
 class Decide(Request[None]):
     book: str
     verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Insert(Request[str]):
+    """Put an answer into the workbook at `cell`: its table, else its formula, else its text. Nothing is replaced."""
+
+    book: str
+    answer: str
+    cell: str
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ class Office:
 
     def open(self, url="private:factory/scalc", **options):
         desktop = self.service("com.sun.star.frame.Desktop")
-        return desktop.loadComponentFromURL(url, "_blank", 0, properties(Hidden=True, **options))
+        return desktop.loadComponentFromURL(url, "_blank", 0, properties(**options))
 
 
 @contextmanager

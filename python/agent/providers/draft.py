@@ -13,7 +13,9 @@ from .failures import Failure, Interrupted
 
 Json = dict[str, Any]
 
-_CUT = "This call was cut off at the output limit and was not run. Send less at a time: fill a formula, or use run_code."
+_CUT = (
+    "This call was cut off at the output limit and was not run. Send less at a time: fill a formula, or use run_code."
+)
 _BROKEN = "The arguments were not a JSON object, so the call was not run. Send it again."
 
 

@@ -6,7 +6,9 @@ from typing import Any
 from ...model.errors import Refusal
 from ...model.language import _
 
-_OVERFLOW = re.compile(r"context[ _](length|window|size)|prompt is too long|too many tokens|token count .* exceeds", re.I)
+_OVERFLOW = re.compile(
+    r"context[ _](length|window|size)|prompt is too long|too many tokens|token count .* exceeds", re.I
+)
 _WINDOW = re.compile(r"(?:context length is|context size \(|> )\s*([0-9]{3,})")
 
 
