@@ -6,7 +6,6 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ..agent import loop as loop  # Loaded now, while the office starts.
 from ..agent.answering import Answer, Models
 from ..agent.direct import direct_answer
 from ..agent.exchanges import Exchange

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import json
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -42,7 +43,6 @@ def _run(options: argparse.Namespace) -> None:
         print(import_module(".install", __package__).install())
     else:
         with opened(options) as workbook:
-            # Imported while the office starts.
             asyncio.run(import_module(f".{options.command}_command", __package__).run(workbook, options))
 
 
@@ -53,6 +53,7 @@ def main() -> int:
         parser.error("the request is empty")
     for stream in (sys.stdin, sys.stdout):
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the office and its folder are cleared away.
     try:
         _run(options)
     except Refusal as refusal:
