@@ -13,15 +13,14 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any, Callable, TypeVar
 
-import uno
-
-from ..interop import configuration, service
+from ..interop import configuration
 from ..model.codec import Message
 from ..model.commands import GetSettings, Shown, TurnChanged
 from ..model.errors import Disconnected, Refusal
 from ..model.language import _, speak
 from ..model.link import EngineState, Event, Link
 from ..model.wire import Peer, Request
+from ..user_profile import own_folder
 from . import jobs
 from .children import spawn
 from .environment import engine_python
@@ -53,9 +52,7 @@ main(pathlib.Path(sys.argv[2]), sys.argv[3])
 @lru_cache(maxsize=None)
 def link() -> Link:
     """The first call also sets this office's language and opens its log. It starts no process."""
-    profile = service("com.sun.star.util.PathSubstitution").getSubstituteVariableValue("user")
-    folder = Path(uno.fileUrlToSystemPath(profile), "calc-agent")
-    folder.mkdir(mode=0o700, exist_ok=True)
+    folder = own_folder()
     keep_log("calc_agent", folder / "office.log")
     keep_log(_engine_log.name, folder / "engine.log")
     if os.environ.get("CALC_AGENT_DEBUG"):

@@ -1,0 +1,141 @@
+"""A modal dialog from an .xdl file, with its controls by name and its events as plain functions."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+from typing import Callable, Sequence, TypeVar
+
+import uno
+import unohelper
+from com.sun.star.awt import XActionListener, XItemListener, XMouseListener, XTextListener
+from com.sun.star.awt.grid import XGridSelectionListener
+
+from ...interop import Uno, service, struct
+from ...model.link import Link
+from ...model.wire import Request
+
+R = TypeVar("R")
+log = logging.getLogger(__name__)
+
+_LAYOUTS = Path(__file__).parents[3] / "dialogs"
+_NORMAL, _BOLD = 100.0, 150.0
+_ERROR_ON_LIGHT, _ERROR_ON_DARK = 0xB3261E, 0xFF8A80
+
+
+class Listener(unohelper.Base, XActionListener, XItemListener, XTextListener, XMouseListener, XGridSelectionListener):
+    """Calls `react` on whichever event it is added for. Of the mouse it hears only a double click."""
+
+    def __init__(self, react: Callable[[], object]) -> None:
+        self._react = react
+
+    def _hear(self, event: Uno) -> None:
+        try:
+            self._react()
+        except Exception:
+            log.exception("A dialog failed")
+
+    def _ignore(self, event: Uno) -> None:
+        pass
+
+    def mousePressed(self, event: Uno) -> None:
+        if event.ClickCount == 2:
+            self._hear(event)
+
+    actionPerformed = itemStateChanged = textChanged = selectionChanged = _hear
+    mouseReleased = mouseEntered = mouseExited = disposing = _ignore
+
+
+class Dialog:
+    def __init__(self, layout: str, parent: Uno, title: str) -> None:
+        """`parent` is the window that the dialog covers."""
+        arguments = (
+            struct("beans.NamedValue", Name="ParentWindow", Value=parent),
+            struct("beans.NamedValue", Name="EventHandler", Value=parent),
+        )
+        url = uno.systemPathToFileUrl(str(_LAYOUTS / f"{layout}.xdl"))
+        self.window = service("com.sun.star.awt.DialogProvider2").createDialogWithArguments(url, arguments)
+        self.window.setTitle(title)
+        self._closed = False
+
+    def __getitem__(self, name: str) -> Uno:
+        return self.window.getControl(name)
+
+    def run(self) -> bool:
+        """Returns, once the dialog is closed, whether it was accepted."""
+        try:
+            return bool(self.window.execute())
+        finally:
+            self._closed = True
+            self.window.dispose()
+
+    def accept(self) -> None:
+        self.window.endDialog(1)
+
+    def add(self, kind: str, name: str, **properties: object) -> None:
+        """A control that the layout cannot know of."""
+        model = self.window.Model.createInstance(f"com.sun.star.awt.UnoControl{kind}Model")
+        for key, value in properties.items():
+            model.setPropertyValue(key, value)
+        self.window.Model.insertByName(name, model)
+
+    def label(self, **labels: str) -> None:
+        for name, text in labels.items():
+            self[name].Model.Label = text
+
+    def embolden(self, *names: str, is_bold: bool = True) -> None:
+        for name in names:
+            self[name].Model.FontWeight = _BOLD if is_bold else _NORMAL
+
+    def enable(self, enabled: bool, *names: str) -> None:
+        for name in names:
+            self[name].Model.Enabled = enabled
+
+    def offer(self, name: str, items: Sequence[str], chosen: int = -1) -> None:
+        """Fill a list or a combo box."""
+        set_typed(self[name].Model, "StringItemList", "[]string", tuple(items))
+        if chosen >= 0:
+            self[name].selectItemPos(chosen, True)
+
+    def say(self, name: str, text: str, is_error: bool = False) -> None:
+        """A status line. Its tooltip has all of a text that is too long for it."""
+        is_dark = (self.window.StyleSettings.DialogColor >> 8) & 0xFF < 0x80
+        model = self[name].Model
+        model.setPropertyValue("TextColor", (_ERROR_ON_DARK if is_dark else _ERROR_ON_LIGHT) if is_error else None)
+        model.Label = model.HelpText = text
+
+    def on_click(self, **reactions: Callable[[], object]) -> None:
+        for name, react in reactions.items():
+            self[name].addActionListener(Listener(react))
+
+    def on_choice(self, **reactions: Callable[[], object]) -> None:
+        for name, react in reactions.items():
+            self[name].addItemListener(Listener(react))
+
+    def on_typing(self, **reactions: Callable[[], object]) -> None:
+        for name, react in reactions.items():
+            self[name].addTextListener(Listener(react))
+
+    def request(
+        self, link: Link, request: Request[R], done: Callable[[R], object], failed: Callable[[str], object]
+    ) -> None:
+        """A reply that comes after the dialog has closed is dropped."""
+        link.request(request, lambda reply: self._closed or done(reply), lambda reason: self._closed or failed(reason))
+
+
+def set_typed(model: Uno, name: str, uno_type: str, value: object) -> None:
+    """A tuple would arrive as a sequence of `any`."""
+    uno.invoke(model, "setPropertyValue", (name, uno.Any(uno_type, value)))
+
+
+def message(parent: Uno, kind: str, title: str, text: str) -> bool:
+    """`kind` is `ERRORBOX`, or `QUERYBOX`, which returns whether the user agreed."""
+    ok, yes_no, default_no, yes = 1, 3, 0x60000, 2
+    buttons = yes_no | default_no if kind == "QUERYBOX" else ok
+    box = service("com.sun.star.awt.Toolkit").createMessageBox(
+        parent, uno.Enum("com.sun.star.awt.MessageBoxType", kind), buttons, title, text
+    )
+    try:
+        return bool(box.execute() == yes)
+    finally:
+        box.dispose()

@@ -1,0 +1,175 @@
+"""The History dialog: find, open and tidy conversations."""
+
+from __future__ import annotations
+
+import re
+import time
+from functools import partial
+from typing import Literal
+from urllib.parse import unquote
+
+import uno
+from com.sun.star.style.VerticalAlignment import MIDDLE
+
+from ...interop import Uno, service
+from ...model.commands import Conversation, ListConversations, Manage, Switch
+from ...model.language import _
+from ...model.link import Link
+from .dialog import Dialog, Listener, message, set_typed
+
+_ON_SELECTION = ("open", "rename", "export", "clear", "delete")
+_ROW_HEIGHT = 13
+_SAVE_WITH_EXTENSION = 10  # TemplateDescription.FILESAVE_AUTOEXTENSION
+
+
+def show(link: Link, frame: Uno, book: str, current: str = "") -> None:
+    """Returns at once. `current` is the id of the conversation that the panel shows."""
+    link.later(lambda: _HistoryDialog(link, frame, book, current).run())
+
+
+class _HistoryDialog(Dialog):
+    def __init__(self, link: Link, frame: Uno, book: str, current: str) -> None:
+        super().__init__("history", frame.ContainerWindow, _("History"))
+        self._link, self._book, self._current = link, book, current
+        self._listed: list[Conversation] = []
+        self._awaited: object = None
+        self.label(
+            query_label=_("Search"),
+            everywhere=_("All workbooks"),
+            open=_("Open"),
+            rename=_("Rename…"),
+            export=_("Export…"),
+            clear=_("Clear…"),
+            delete=_("Delete…"),
+            new=_("New"),
+            shared=_("Global"),
+            temporary=_("Temporary"),
+            cancel=_("Close"),
+        )
+        self["shared"].Model.HelpText = _("One conversation that goes on in every workbook")
+        self["temporary"].Model.HelpText = _("A conversation that is never saved")
+        self._dress_list()
+        self.on_click(open=self._open, rename=self._rename, export=self._export, clear=self._clear, delete=self._delete)
+        self.on_click(
+            new=partial(self._switch, Switch(book)),
+            shared=partial(self._switch, Switch(book, kind="global")),
+            temporary=partial(self._switch, Switch(book, kind="temporary")),
+        )
+        self.on_typing(query=self._search)
+        self.on_choice(everywhere=self._search)
+        self["list"].addSelectionListener(Listener(self._follow_selection))
+        self["list"].addMouseListener(Listener(self._open))
+        self["query"].setFocus()
+        self._follow_selection()
+        self._search()
+
+    def _dress_list(self) -> None:
+        grid, style = self["list"].Model, self.window.StyleSettings
+        grid.RowHeight = grid.ColumnHeaderHeight = _ROW_HEIGHT
+        grid.VerticalAlign = MIDDLE
+        grid.BackgroundColor, grid.TextColor = style.FieldColor, style.FieldTextColor
+        set_typed(grid, "RowBackgroundColors", "[]long", (style.FieldColor,))
+        # The grid's own colours for a selection without the focus are grey on grey.
+        grid.InactiveSelectionBackgroundColor = style.HighlightColor
+        grid.InactiveSelectionTextColor = style.HighlightTextColor
+        for title, width in {_("Conversation"): 0, _("Workbook"): 64, _("Last used"): 62}.items():
+            column = grid.ColumnModel.createColumn()
+            column.Title, column.ColumnWidth, column.Flexibility = title, width, int(not width)
+            grid.ColumnModel.addColumn(column)
+
+    def _search(self) -> None:
+        query = self["query"].getText().strip()
+        request = self._awaited = ListConversations(self._book, query, bool(self["everywhere"].getState()))
+        self.request(
+            self._link, request, lambda found: self._list(found) if request is self._awaited else None, self._fail
+        )
+
+    def _list(self, found: list[Conversation]) -> None:
+        grid, before = self["list"], self._selected()
+        grid.deselectAllRows()
+        grid.Model.GridDataModel.removeAllRows()
+        self._listed = found
+        if found:
+            grid.Model.GridDataModel.addRows(("",) * len(found), tuple(map(_row, found)))
+            wanted = before.id if before else self._current
+            row = next((index for index, conversation in enumerate(found) if conversation.id == wanted), 0)
+            grid.goToCell(0, row)
+            grid.selectRow(row)
+        self._follow_selection()
+        nothing = _("No conversation has these words.") if self["query"].getText() else _("No conversations yet.")
+        self.say("status", "" if found else nothing)
+
+    def _selected(self) -> Conversation | None:
+        return next((self._listed[row] for row in self["list"].getSelectedRows()), None)
+
+    def _follow_selection(self) -> None:
+        self.enable(self._selected() is not None, *_ON_SELECTION)
+
+    def _fail(self, reason: str) -> None:
+        self.say("status", reason, is_error=True)
+
+    def _open(self) -> None:
+        selected = self._selected()
+        if selected:
+            self._switch(Switch(self._book, selected.id))
+
+    def _switch(self, switch: Switch) -> None:
+        self.request(self._link, switch, lambda nothing: self.accept(), self._fail)
+
+    def _rename(self) -> None:
+        conversation = self._selected()
+        assert conversation
+        dialog = Dialog("rename", self.window.Peer, _("Rename conversation"))
+        dialog.label(title_label=_("Title"), accept=_("Rename"), cancel=_("Cancel"))
+        titles: list[str] = []
+
+        def typed() -> None:
+            titles.append(dialog["title"].getText().strip())
+            dialog.enable(bool(titles[-1]), "accept")
+
+        dialog.on_typing(title=typed)
+        dialog["title"].setText(conversation.title)
+        if dialog.run():
+            self._manage(Manage(conversation.id, "rename", titles[-1]))
+
+    def _export(self) -> None:
+        conversation = self._selected()
+        assert conversation
+        picker = service("com.sun.star.ui.dialogs.FilePicker")
+        uno.invoke(picker, "initialize", ((uno.Any("short", _SAVE_WITH_EXTENSION),),))
+        picker.appendFilter("Markdown", "*.md")
+        picker.setDefaultName(re.sub(r"[^\w -]", "", _title(conversation))[:60].strip() + ".md")
+        if picker.execute():
+            path = uno.fileUrlToSystemPath(picker.getSelectedFiles()[0])
+            done = _("Exported to {file}").format(file=path)
+            self.request(
+                self._link,
+                Manage(conversation.id, "export", path),
+                lambda nothing: self.say("status", done),
+                self._fail,
+            )
+
+    def _clear(self) -> None:
+        self._confirm("clear", _("Remove all messages from “{title}”? This cannot be undone."))
+
+    def _delete(self) -> None:
+        self._confirm("delete", _("Delete “{title}”? This cannot be undone."))
+
+    def _confirm(self, action: Literal["clear", "delete"], question: str) -> None:
+        conversation = self._selected()
+        assert conversation
+        if message(self.window.Peer, "QUERYBOX", _("History"), question.format(title=_title(conversation))):
+            self._manage(Manage(conversation.id, action))
+
+    def _manage(self, request: Manage) -> None:
+        self.request(self._link, request, lambda nothing: self._search(), self._fail)
+
+
+def _title(conversation: Conversation) -> str:
+    return conversation.title or _("New conversation")
+
+
+def _row(conversation: Conversation) -> tuple[str, str, str]:
+    file = unquote(conversation.workbook.rpartition("/")[2]) or _("Not saved")
+    place = {"workbook": file, "global": _("Global"), "temporary": _("Temporary")}[conversation.kind]
+    return _title(conversation), place, time.strftime("%Y-%m-%d %H:%M", time.localtime(conversation.updated))
