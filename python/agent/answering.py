@@ -97,8 +97,9 @@ class Answer:
         job, exchange, ask = self.job, self.exchange, self.exchange.ask
         unchosen = await job.request(Begin(job.book, ask.sheets or None))
         chosen = ask.sheets if unchosen else None
-        if chosen is not None and not set(exchange.sheets) <= set(chosen):
-            exchange.said.clear()
+        if len(exchange.said) == 1 or (chosen is not None and not set(exchange.sheets) <= set(chosen)):
+            exchange.said.clear()  # Nothing came of the question, or it saw a sheet that is no longer chosen.
+            self.continues = False
         past = recall(self.earlier, chosen, room(window) // 3)
         exchange.sheets = list(ask.sheets)
         if exchange.said:

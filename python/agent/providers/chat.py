@@ -17,7 +17,10 @@ _FOREIGN_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_va
 def body(provider: Provider, prompt: Prompt, origin: str) -> Json:
     host = vendor(provider)
     messages = [{"role": "system", "content": prompt.system}]
-    messages += [_message(said, said.opaque if said.origin == origin else None, host) for said in prompt.history]
+    for said in prompt.history:
+        if said.role == "user" and messages[-1]["role"] == "tool":  # Mistral's templates refuse this order.
+            messages.append({"role": "assistant", "content": "(Paused.)"})
+        messages.append(_message(said, said.opaque if said.origin == origin else None, host))
     request: Json = {"model": provider.model, "messages": messages, "stream": True}
     if prompt.tools:
         tools = [_nullable(tool) for tool in prompt.tools] if host == "groq" else prompt.tools

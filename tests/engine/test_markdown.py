@@ -1,0 +1,29 @@
+import pytest
+
+from calc_agent.agent.markdown import blocks
+
+
+def test_lists_tables_and_code_become_blocks():
+    text = "## Result\n2. **North** led\n   - by *far*\n\n| Region | Revenue |\n|---|---|\n| North | $21,400 |\n\n```\n=A1\n```"
+    heading, item, inner, table, code = blocks(text)
+    assert (heading.kind, item.marker, item.spans[0].bold, inner.marker, inner.depth) == ("heading", "2.", True, "•", 1)
+    assert (table.rows[1][1][0].text, table.right_aligned) == ("$21,400", [False, True])
+    assert (code.kind, code.spans[0].text) == ("code", "=A1")
+
+
+@pytest.mark.parametrize(
+    ("text", "addresses"),
+    [
+        ("See C7, A9:D9 and `Sales!B:B`.", ["C7", "A9:D9", "Sales!B:B"]),
+        ("In 'It''s new'!$A$1 and Données!A2", ["'It''s new'!$A$1", "Données!A2"]),
+        ("Q1 of FY24, LOG10(5), CO2 and order A12-7", []),
+    ],
+)
+def test_only_addresses_are_links(text, addresses):
+    assert [span.address for span in blocks(text)[0].spans if span.address] == addresses
+
+
+def test_an_outside_link_or_picture_is_only_text():
+    spans = blocks("[here](https://example.org/x) ![logo](https://example.org/a.png) <b>")[0].spans
+    assert "".join(span.text for span in spans) == "here (https://example.org/x) logo <b>"
+    assert not any(span.address for span in spans)
