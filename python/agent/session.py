@@ -91,7 +91,7 @@ class Session:
         if ask.replaces is not None:
             del self.exchanges[ask.replaces :]
             self._mapped = False
-        turn = Turn(ask.question, ask.selection, [Path(path).name for path in ask.attachments])
+        turn = Turn(ask.question, ask.selection, ask.attachments)
         self.exchanges.append(Exchange(ask, turn, self.place))
         self._start(ask.sheets)
 
