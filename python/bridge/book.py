@@ -5,24 +5,16 @@ from __future__ import annotations
 import re
 import time
 from functools import cached_property
-from typing import Sequence
 
 from ..interop import Uno, service, struct
 from ..model.addresses import Area, column_of, find_area
 from ..model.errors import OutOfScope, Refusal
 from .formulas import Translator
+from .journal import Journal
 
 _BREATH_SECONDS = 0.03
 _QUOTED = re.compile(r"'(?:[^']|'')*'")
 _LISTED = re.compile(r"\.([A-Z]+)([0-9]+)(?::([A-Z]+)([0-9]+))?")
-
-
-def sheet_changes(before: Sequence[str], after: Sequence[str]) -> list[tuple[str, str]]:
-    """The old and new name of each sheet that one step renamed. A deleted sheet's new name is empty."""
-    gone = [name for name in before if name not in after]
-    if len(before) == len(after):
-        return [(old, new if new not in before else "") for old, new in zip(before, after) if old in gone]
-    return [(name, "") for name in gone]
 
 
 class Book:
@@ -34,13 +26,22 @@ class Book:
         self.scope: list[str] | None = None
         self.halted = False
         self.editing = False
+        self.journal = Journal(self)
         self._breathed = time.monotonic()
 
     def begin(self, sheets: list[str] | None) -> None:
+        self.journal.pause()
+        try:
+            self._choose(sheets)
+        finally:
+            self.journal.resume()
         self.halted = False
+
+    def _choose(self, sheets: list[str] | None) -> None:
         self.scope = None
         if sheets is not None:
-            present = [name for name in sheets if self.document.Sheets.hasByName(name)]
+            exists = self.document.Sheets.hasByName
+            present = [*filter(exists, (name if exists(name) else self.journal.new_name(name) for name in sheets))]
             self.scope = [self.sheet_name(name) for name in present or sheets]
         active = self.document.CurrentController.ActiveSheet.Name
         self.home = active if active in self.sheet_names() else self.sheet_names()[0]
@@ -77,10 +78,10 @@ class Book:
             self.scope.append(sheet)
 
     def follow(self, old: str, new: str) -> None:
-        """The scope and the home sheet stay with a sheet that is renamed."""
+        """The scope and the home sheet stay with a sheet that is renamed. An empty `new` means that it was deleted."""
         if self.scope is not None:
-            self.scope = [new if name == old else name for name in self.scope]
-        if self.home == old:
+            self.scope = [new if name == old else name for name in self.scope if new or name != old]
+        if self.home == old and new:
             self.home = new
 
     def area(self, text: str) -> Area:

@@ -15,9 +15,11 @@ from ..model.language import _, ngettext
 from ..model.requests import Applied, Apply, Outcome, Staged
 from ..model.transcript import Change
 from . import guards
-from .book import Book, sheet_changes
+from .book import Book
+from .carrying import Drift
+from .journal import sheet_changes
 from .new_errors import ErrorWatch
-from .receipts import Receipt, sample_text
+from .receipts import Receipt, noted, sample_text
 from .staging import describe, footprint
 from .tools import implementation, refused
 from .transaction import NeedsConsent, Transaction
@@ -38,13 +40,15 @@ class Busy(Exception):
 def stage(book: Book, edits: list[Tool]) -> Staged:
     changes: list[Change] = []
     earlier: list[tuple[Tool, list[Area]]] = []
+    drift = Drift(book)
     try:
         _check_document(book, edits)
-        for edit in edits:
+        for position in range(len(edits)):
+            edit = drift.carry(edits, position)
             changes.append(describe(book, edit, earlier))
             earlier.append((edit, footprint(book, edit)))
     except Refusal as refusal:
-        return Staged(refusals=_failures(edits, len(changes), refusal))
+        return Staged(refusals=_failures(book, edits, len(changes), refusal))
     return Staged(changes)
 
 
@@ -54,23 +58,17 @@ def apply(book: Book, request: Apply) -> Applied:
         return Applied([Outcome(False, "Nothing was changed: stopped by the user.")] * len(edits))
     if is_typing(book.document):
         raise Busy
-    run, scope, home = _Run(book, request), book.scope and list(book.scope), book.home
-    book.editing = True
+    run = _Run(book, request)
     try:
-        _check_document(book, edits)
-        with in_front(book.document), one_step(book.document, _title(edits)), Hold(book.document, len(edits)) as hold:
-            outcomes = run.make(hold)
+        outcomes = run.transact()
+    except NeedsConsent as need:  # The same edits will come again, so the model is told nothing yet.
+        asked = Change(edits[run.position].label(), loss=str(need))
+        return Applied([refused(need, "Nothing was changed: ")] * len(edits), need.consent, [asked])
     except Exception as error:  # The UNO boundary: whatever failed, the step has been taken back.
         if not isinstance(error, Refusal):
             log.exception("An edit failed")
-        book.scope, book.home = scope, home
-        position = min(len(run.made), len(edits) - 1)
-        outcomes = _failures(edits, position, error)
-        if isinstance(error, NeedsConsent):
-            return Applied(outcomes, error.consent, [Change(edits[position].label(), loss=str(error))])
-        return Applied(outcomes)
-    finally:
-        book.editing = False
+        return Applied(_failures(book, edits, run.position, error))
+    outcomes[-1] = noted(outcomes[-1], book.journal.tell())
     return Applied(outcomes, changes=[made.change for made in run.made], sheets=book.scope)
 
 
@@ -80,9 +78,9 @@ def _check_document(book: Book, edits: list[Tool]) -> None:
     check_undo(book.document)
 
 
-def _failures(edits: list[Tool], position: int, error: Exception) -> list[Outcome]:
+def _failures(book: Book, edits: list[Tool], position: int, error: Exception) -> list[Outcome]:
     outcomes = [Outcome(False, f"Nothing was changed: the `{edits[position].tool()}` call failed.")] * len(edits)
-    outcomes[position] = refused(error, "Nothing was changed: ")
+    outcomes[position] = noted(refused(error, "Nothing was changed: "), book.journal.tell())
     return outcomes
 
 
@@ -101,41 +99,77 @@ class _Made:
     receipt: Receipt
     change: Change
     sheet: str
+    touched: set[str]
 
 
 class _Run:
-    """The inside of the undo step."""
+    """One attempt at a message's edits. `position` is that of the edit which is being worked on."""
 
     def __init__(self, book: Book, request: Apply) -> None:
+        self.position = 0
         self.made: list[_Made] = []
-        self._book, self._request = book, request
+        self._book, self._request, self._drift = book, request, Drift(book)
+        self._renames: list[tuple[str, str]] = []
 
-    def make(self, hold: Hold) -> list[Outcome]:
+    def transact(self) -> list[Outcome]:
+        book, document, edits = self._book, self._book.document, []
+        _check_document(book, self._request.edits)
+        for position in range(len(self._request.edits)):
+            self.position = position
+            edits.append(self._drift.carry(self._request.edits, position))
+        self.position = 0
+        scope, home = book.scope and list(book.scope), book.home
+        book.journal.pause()
+        book.editing = True
+        try:
+            with in_front(document), one_step(document, _title(edits)), Hold(document, len(edits)) as hold:
+                outcomes = self._make(edits, hold)
+        except Exception:
+            book.scope, book.home = scope, home
+            raise
+        else:
+            self._record()
+        finally:
+            book.editing = False
+            book.journal.resume()
+        return outcomes
+
+    def _make(self, edits: list[Tool], hold: Hold) -> list[Outcome]:
         try:
             self._calculate()
-            errors, tx = ErrorWatch(self._book), Transaction(self._book, self._request.consents, hold)
-            for edit in self._request.edits:
+            errors, tx = ErrorWatch(self._book), Transaction(self._book, self._request.consents, hold, self._drift)
+            for position, edit in enumerate(edits):
+                self.position = position
                 self._make_one(tx, edit, errors)
                 hold.advance()
-            texts = [self._render(made) for made in self.made]
-            news = errors.report(any(edit.tool() in _REORDERING for edit in self._request.edits))
+            outcomes = [Outcome(True, self._render(made)) for made in self.made]
+            news = errors.report(any(edit.tool() in _REORDERING for edit in edits))
         except UnoException as error:  # From Python 3.11 on, `contextmanager` garbles a UNO exception.
             log.exception("An edit failed")
             raise Refusal(refused(error).text) from None
-        texts[-1] = "\n".join(filter(None, [texts[-1], news]))
-        return [Outcome(True, text) for text in texts]
+        return [*outcomes[:-1], noted(outcomes[-1], news)]
+
+    def _record(self) -> None:
+        for old, new in self._renames:
+            self._book.journal.follow(old, new)
+        chosen = self._book.sheet_names()
+        for made in self.made:
+            for sheet in [name for name in chosen if name in made.touched] or [self._book.home]:
+                self._book.journal.edited(sheet, made.change.title)
 
     def _make_one(self, tx: Transaction, edit: Tool, errors: ErrorWatch) -> None:
         book = self._book
-        names = book.document.Sheets.ElementNames
+        names, named = book.document.Sheets.ElementNames, footprint(book, edit)
         receipt = implementation(edit).apply(tx, edit)
         self._calculate()
         for old, new in sheet_changes(names, book.document.Sheets.ElementNames):
+            self._renames.append((old, new))
+            book.follow(old, new)
             errors.follow(old, new)
             for made in self.made:
                 made.sheet = new if made.sheet == old else made.sheet
         sheet = "" if receipt.sample is None else receipt.sample.Spreadsheet.Name
-        self.made.append(_Made(receipt, tx.settle(edit.label()), sheet))
+        self.made.append(_Made(receipt, tx.settle(edit.label()), sheet, {sheet, *(area.sheet for area in named)}))
 
     def _calculate(self) -> None:
         if not self._book.document.isAutomaticCalculationEnabled():

@@ -10,6 +10,8 @@ from ..model.codec import Message
 from ..model.errors import Refusal
 from . import editing, files, overview
 from .book import Book
+from .carrying import Drift
+from .receipts import noted
 from .tools import implementation, refused
 
 _books: dict[str, Book] = {}
@@ -52,7 +54,9 @@ def answer(request: Message) -> object:
     elif book.halted:
         raise Refusal("Stopped by the user.")
     elif isinstance(request, requests.Brief):
-        return overview.brief(book, request.selection, request.whole)
+        text = overview.brief(book, request.selection, request.whole)
+        book.journal.doubt()
+        return text
     elif isinstance(request, requests.Look):
         return _look(book, request)
     elif isinstance(request, requests.Fetch):
@@ -63,14 +67,20 @@ def answer(request: Message) -> object:
 
 
 def _look(book: Book, request: requests.Look) -> requests.Outcome:
+    note = book.journal.tell()
     try:
-        return requests.Outcome(True, implementation(request.call).look(book, request.call))
+        outcome = requests.Outcome(True, implementation(request.call).look(book, request.call))
     except Refusal as refusal:
-        return refused(refusal)
+        outcome = refused(refusal)
+    book.journal.doubt()
+    return noted(outcome, note)
 
 
 def _fetch(book: Book, request: requests.Fetch) -> requests.Fetched:
     try:
-        return requests.Fetched(implementation(request.call).fetch(book, request.call, request.staged))
+        data = implementation(request.call).fetch(book, request.call, request.staged)
+        if Drift(book).carry([request.call], 0) != request.call:
+            raise Refusal("The user has moved the cells that this call names. Send it again.")
+        return requests.Fetched(data)
     except Refusal as refusal:
-        return requests.Fetched(refusal=refused(refusal))
+        return requests.Fetched(refusal=noted(refused(refusal), book.journal.tell()))

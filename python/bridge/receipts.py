@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..interop import Uno
 from ..model.addresses import Area, letters
 from ..model.grid_text import cell_text, letters_line, row_line
+from ..model.requests import Outcome
 from .book import Book
 from .reading import read_values
 
@@ -19,6 +20,10 @@ class Receipt:
 
     text: str
     sample: Uno = None
+
+
+def noted(outcome: Outcome, note: str) -> Outcome:
+    return replace(outcome, text=f"{outcome.text}\n{note}") if note else outcome
 
 
 def sample_text(book: Book, area: Area, brief: bool = False) -> str:

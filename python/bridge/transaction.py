@@ -11,6 +11,7 @@ from ..model.errors import Refusal
 from ..model.transcript import Change
 from . import guards
 from .book import Book
+from .carrying import Drift
 from .previews import BeforeImage
 from .undo import Reversal
 from .window import Hold
@@ -23,16 +24,17 @@ class NeedsConsent(Refusal):
 
 
 class Transaction:
-    def __init__(self, book: Book, consents: Sequence[Consent], hold: Hold) -> None:
+    def __init__(self, book: Book, consents: Sequence[Consent], hold: Hold, drift: Drift) -> None:
         self.book = book
         self._claimed = BeforeImage(book)
-        self._consents, self._hold = consents, hold
+        self._consents, self._hold, self._drift = consents, hold, drift
         self._cells = 0
 
     def claim(self, area: Area, *, overwrite: bool, rows: guards.Rows | None = None) -> Uno:
         """Check that the content of an area may be set, to `rows` if they are known, and give its UNO range."""
         self._cells += area.size
         guards.check_size(area, self._cells)
+        self._drift.check(area)
         guards.check_content(self.book, area, overwrite=overwrite, rows=rows)
         self._hold.expect(self._cells)
         self._claimed.add(area, empty=not overwrite)

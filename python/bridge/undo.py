@@ -54,19 +54,23 @@ class Reversal(unohelper.Base, XUndoAction):
             log.exception("An undo action failed")
 
 
-class _Watcher(unohelper.Base, XUndoManagerListener):
+class UndoListener(unohelper.Base, XUndoManagerListener):
+    """Hears nothing but what a subclass asks for."""
+
+    def _ignore(self, event: Uno) -> None:
+        pass
+
+    undoActionAdded = actionUndone = actionRedone = allActionsCleared = redoActionsCleared = resetAll = _ignore
+    enteredContext = leftContext = enteredHiddenContext = leftHiddenContext = cancelledContext = disposing = _ignore
+
+
+class _Watcher(UndoListener):
     """An empty context leaves no entry, and a blind undo would then take back the user's own last step."""
 
     recorded = False
 
     def leftContext(self, event: Uno) -> None:
         self.recorded = self.recorded or event.UndoContextDepth == 0
-
-    def _ignore(self, event: Uno) -> None:
-        pass
-
-    undoActionAdded = actionUndone = actionRedone = allActionsCleared = redoActionsCleared = resetAll = _ignore
-    enteredContext = enteredHiddenContext = leftHiddenContext = cancelledContext = disposing = _ignore
 
 
 @contextmanager
