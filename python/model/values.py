@@ -14,7 +14,7 @@ from .errors import Refusal
 
 @dataclass(frozen=True)
 class Formula:
-    """A formula in Excel's syntax, with its `=`."""
+    """A formula in Excel's syntax, with its `=`. An array formula may stand in braces."""
 
     text: str
 
@@ -50,7 +50,7 @@ def parse(given: Scalar) -> Value:
 
 def _parse_text(text: str) -> Value:
     first = text[:1]
-    if first == "=" and len(text) > 1:
+    if (first == "=" and len(text) > 1) or (first == "{" and text.startswith("{=") and text.endswith("}")):
         return Formula(text)
     if first == "'":
         return text[1:] or None

@@ -10,6 +10,7 @@ from ...model.formulas.patterns import like_runs, pattern_of
 from ...model.formulas.tokens import tokenize
 from ...model.language import _
 from .functions import excel_name
+from .indirect import admit_indirect
 from .translation import Translation, translate
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ def admit(tx: Transaction, translation: Translation, formula: str) -> Translatio
     """Do what must be done before a translated formula enters the workbook."""
     if translation.links:
         tx.require("links", _("This formula may link to the outside: {formula}").format(formula=formula[:300]))
+    if "INDIRECT" in translation.functions:
+        admit_indirect(tx)
     return translation
 
 

@@ -1,33 +1,139 @@
-"""`write`: values, formulas and fills."""
+"""`write`: values, formulas, fills and clearing."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from ...model import limits
+from ...model.addresses import Area
 from ...model.errors import Refusal
+from ...model.formulas.patterns import pattern_of
+from ...model.formulas.tokens import tokenize
 from ...model.tools.write import Write
-from ...model.values import parse
-from ..reading import CONTENT
+from ...model.transcript import Change
+from ...model.values import Error, Formula, Value, parse
+from .. import guards
+from ..book import Book
+from ..formulas import translate
+from ..previews import content_change, removal, shown_part
+from ..reading import CONTENT, error_areas, read_entries, read_values
 from ..receipts import Receipt
 from ..transaction import Transaction
-from ..writing import put
+from ..writing import fill, put
+from ..writing.remarks import remarks
 
 
 def apply(tx: Transaction, call: Write) -> Receipt:
-    area = tx.book.area(call.range)
-    if call.values is not None:
-        height, width = len(call.values), max(map(len, call.values), default=0)
-        if not width or (area.size > 1 and (height, width) != (area.height, area.width)):
-            raise Refusal(f"The values are {height} by {width}, but {area} is {area.height} by {area.width}.")
-        area = area.part(0, 0, height, width)
-        cells = tx.claim(area, overwrite=call.overwrite)
-        put(tx, area, [[*map(parse, row), *[None] * (width - len(row))] for row in call.values])
-        return Receipt(f"Wrote {area}.", cells)
-    cells = tx.claim(area, overwrite=call.overwrite)
-    if not call.formula:
-        cells.clearContents(CONTENT)
+    book = tx.book
+    area = book.area(call.range)
+    if not (call.values or call.formula):
+        for block in _to_clear(book, area):
+            tx.claim(block, overwrite=call.overwrite).clearContents(CONTENT)
         return Receipt(f"Cleared {area}.")
-    put(tx, area.part(0, 0), [[parse(call.formula)]])
-    if area.width > 1:
-        tx.book.cells(area.part(0, 0, 1, area.width)).fillAuto(1, 1)
-    if area.height > 1:
-        cells.fillAuto(0, 1)
-    return Receipt(f"Filled {area}.", cells)
+    formula = _formula(call)
+    area, rows = (area, None) if formula else _rows(book, call, area)
+    former = _array_from(book, area) if call.overwrite and not _is_written_back(book, area, rows) else None
+    if former:
+        tx.claim(former, overwrite=True).clearContents(CONTENT)
+    tx.claim(area, overwrite=call.overwrite, rows=rows or _filled(area))
+    spills = put(tx, area, rows) if rows else fill(tx, area, formula, array=_is_one_array(book, area, formula))
+    notes = [f"The array formula in {former.local} is gone."] if former else []
+    if spills:
+        listed = ", ".join(spill.local for spill in spills[:5]) + (" and more" if spills[5:] else "")
+        notes.append(f"The result is an array formula in {listed}. It keeps that size when its data changes.")
+        bottom, right = max(spill.bottom for spill in spills), max(spill.right for spill in spills)
+        area = replace(area, bottom=max(bottom, area.bottom), right=max(right, area.right))
+    return Receipt(" ".join([f"Wrote {area}.", *notes, *remarks(book, area, rows or ())]), book.cells(area))
+
+
+def preview(book: Book, call: Write) -> Change:
+    area = book.area(call.range)
+    if not (call.values or call.formula):
+        blocks = _to_clear(book, area)
+        for block in blocks:
+            guards.check_content(book, block, overwrite=call.overwrite)
+        return removal(book, call.label(), blocks)
+    formula = _formula(call)
+    if formula:
+        translate(book, formula, area.part(0, 0))
+        pattern, shown = pattern_of(formula, area.top, area.left), shown_part(area)
+        columns = range(shown.left, shown.right + 1)
+        rows: list[list[Value]] = [
+            [Formula(pattern.at(row, column)) for column in columns] for row in range(shown.top, shown.bottom + 1)
+        ]
+    else:
+        area, rows = _rows(book, call, area)
+    former = _array_from(book, area) if call.overwrite else None
+    if former:
+        area = replace(area, bottom=max(area.bottom, former.bottom), right=max(area.right, former.right))
+        rows = [*rows, *[[]] * (min(area.height, limits.CHANGES_SHOWN) - len(rows))]
+    return content_change(book, call.label(), area, rows, overwrite=call.overwrite)
+
+
+def _formula(call: Write) -> str:
+    """Empty if the call gives values, or a constant to fill with."""
+    text = (call.formula or "").strip()
+    if isinstance(parse(text), Formula):
+        return text
+    kinds = {token.kind for token in tokenize(text)}
+    lacks_sign = not text.startswith("'") and ("function" in kinds or {"reference", "operator"} <= kinds)
+    return f"={text}" if lacks_sign else ""
+
+
+def _rows(book: Book, call: Write, area: Area) -> tuple[Area, list[list[Value]]]:
+    if not call.values:
+        guards.check_size(area, area.size)
+        return area, [[parse(call.formula)] * area.width] * area.height
+    height, width = len(call.values), max(map(len, call.values))
+    # Whole columns and rows say where the values start, and not how many there are.
+    fits = (area.whole_columns or height == area.height) and (area.whole_rows or width == area.width)
+    if area.size > 1 and not fits:
+        raise Refusal(
+            f"The values are {height} by {width} (rows by columns), but {area} is {area.height} by {area.width}. "
+            "Make them agree, or give only the top-left cell."
+        )
+    area = area.part(0, 0, height, width)
+    guards.check_size(area, area.size)
+    rows = [[*map(parse, row), *[None] * (width - len(row))] for row in call.values]
+    _keep_errors(book, area, rows)
+    return area, rows
+
+
+def _keep_errors(book: Book, area: Area, rows: list[list[Value]]) -> None:
+    """The name of an error, written back to the cell that shows it, is not meant as text."""
+    for block in error_areas(book, area):
+        for top, (shown, entries) in enumerate(zip(read_values(book, block), read_entries(book, block)), block.top):
+            row = rows[top - area.top]
+            for left, (error, entry) in enumerate(zip(shown, entries), block.left - area.left):
+                if isinstance(error, Error) and row[left] == error.name:
+                    row[left] = entry
+
+
+def _filled(area: Area) -> list[list[Value]]:
+    guards.check_size(area, area.size)
+    return [[Formula("=")] * area.width] * area.height
+
+
+def _to_clear(book: Book, area: Area) -> list[Area]:
+    clipped = book.clip(area)
+    return [clipped] if clipped.size <= limits.TRANSACTION_CELLS else guards.filled_areas(book, clipped)
+
+
+def _is_one_array(book: Book, area: Area, formula: str) -> bool:
+    """Braces over several cells are Ctrl+Shift+Enter, unless the result is one value that is meant to be filled."""
+    return formula.startswith("{") and area.size > 1 and translate(book, formula, area.part(0, 0)).spills
+
+
+def _is_written_back(book: Book, area: Area, rows: list[list[Value]] | None) -> bool:
+    return bool(rows and isinstance(rows[0][0], Formula) and read_entries(book, area.part(0, 0))[0][0] == rows[0][0])
+
+
+def _array_from(book: Book, area: Area) -> Area | None:
+    """An array that starts where `area` does and reaches out of it. As in Excel, its first cell stands for it."""
+    first = book.cells(area.part(0, 0))
+    if not first.getFormulaArray()[0][0].startswith("{"):
+        return None
+    cursor = book.sheet(area.sheet).createCursorByRange(first)
+    cursor.collapseToCurrentArray()
+    array = book.area_of(cursor.RangeAddress)
+    return array if (array.top, array.left) == (area.top, area.left) and not area.contains(array) else None

@@ -10,16 +10,20 @@ from ..language import _
 @dataclass(frozen=True)
 class Write(Tool):
     """Set cells, from `values` or one `formula`. In values, "=..." is a formula; plain numbers, ISO dates, TRUE and
-    FALSE are typed; a leading ' forces text; "" clears. Returns the computed values and any new errors."""
+    FALSE are typed; a leading ' forces text; "" clears. Arrays spill, to a fixed size. Returns the computed values and
+    any new errors."""
 
     range: str = arg("With values, the top-left cell is enough", holds="address")
     values: Optional[List[List[Scalar]]] = arg("Rows", None, holds="formula")
     formula: Optional[str] = arg("For the first cell; filled over the range. Empty clears it", None, holds="formula")
-    overwrite: bool = arg("Needed to replace content", False)
+    overwrite: bool = arg("Needed to replace or clear content", False)
 
     def __post_init__(self) -> None:
-        if (self.values is None) == (self.formula is None):
-            raise Refusal("Give either `values` or `formula`.")
+        if self.values is not None and self.formula:
+            raise Refusal("Give either `values` or `formula`, not both. Formulas may stand among the values.")
+        if self.formula is None and not any(self.values or ()):
+            raise Refusal('Give `values` as rows, such as [["a", 1]], or a `formula`. The formula "" clears the range.')
 
     def label(self) -> str:
-        return (_("Clear {range}") if self.formula == "" else _("Write {range}")).format(range=self.range)
+        clears = not (self.formula or self.values)
+        return (_("Clear {range}") if clears else _("Write {range}")).format(range=self.range)

@@ -1,0 +1,144 @@
+"""Typed values into cells, so that one undo restores all of them. The caller has claimed the cells."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, Iterator, Mapping, Sequence
+
+from ...model.addresses import Area
+from ...model.formulas.patterns import like_runs
+from ...model.values import Error, Formula, Value, show
+from .. import guards, looks
+from ..reading import FORMULAS, read_entries
+from ..transaction import Transaction
+from ..widths import show_numbers
+from .blocks import Place, around, cut, empty, places
+from .constants import set_constants
+from .entry import Entry
+from .formats import Formats
+
+_KEEP: Any = object()
+_RICH_TEXT = 512  # CellFlags
+_LONGEST_BRIDGE = 100
+
+
+def put(tx: Transaction, area: Area, rows: Sequence[Sequence[Value]], *, blend: bool = True) -> list[Area]:
+    """Write `rows` over an area of the same shape. Text stays text, and a cell that holds its value is left alone.
+
+    Gives the array formulas of several cells that this made.
+    """
+    was_empty = not guards.filled_areas(tx.book, area)
+    if not was_empty:
+        pairs = zip(read_entries(tx.book, area), rows)
+        rows = [[_KEEP if _is_same(old, new) else new for old, new in zip(*pair)] for pair in pairs]
+        if all(value is _KEEP for row in rows for value in row):
+            return []
+    entry = _write(tx, area, [list(column) for column in zip(*rows)])
+    _finish(tx, entry.reached, was_empty and blend)
+    return entry.spills
+
+
+def put_cells(tx: Transaction, sheet: str, values: Mapping[Place, Value], *, blend: bool = True) -> None:
+    """Write scattered cells, given by row and column. Without `blend`, columns are not widened."""
+    gap = _LONGEST_BRIDGE if _may_rewrite(tx, sheet) else 0
+    for column, found in groupby(sorted(values, key=lambda place: place[::-1]), lambda place: place[1]):
+        for top, bottom in _stretches([row for row, _ in found], gap):
+            area = Area(sheet, top, column, bottom, column)
+            _write(tx, area, [[values.get((row, column), _KEEP) for row in range(top, bottom + 1)]])
+            if blend:
+                show_numbers(tx.book, area)
+
+
+def fill(tx: Transaction, area: Area, formula: str, *, array: bool = False) -> list[Area]:
+    """Write a formula into the first cell and its like into the others; with `array`, one array formula over all."""
+    was_empty = not guards.filled_areas(tx.book, area)
+    with Formats(tx, area) as formats:
+        entry = Entry(tx, area, formats)
+        entry.add(area, formula, whole=array)
+        empty(tx, area)
+        formats.plan_formulas()
+        formats.apply()
+        entry.enter()
+    _finish(tx, entry.reached, was_empty)
+    return entry.spills
+
+
+def _finish(tx: Transaction, area: Area, blend: bool) -> None:
+    if blend:
+        looks.blend(tx, area)
+    else:
+        show_numbers(tx.book, area)
+
+
+def _is_same(old: Value, new: Value) -> bool:
+    if type(old) is not type(new):
+        return False
+    if isinstance(old, Formula) and isinstance(new, Formula):
+        return old.text.strip("{}") == new.text.strip("{}") and (old.text[0] == "{" or new.text[0] != "{")
+    return old == new
+
+
+def _may_rewrite(tx: Transaction, sheet: str) -> bool:
+    """Whether unchanged cells may be written again, which saves a call for each gap."""
+    return not (tx.book.document.RecordChanges or tx.book.sheet(sheet).isProtected())
+
+
+def _stretches(rows: list[int], gap: int) -> Iterator[tuple[int, int]]:
+    top = rows[0]
+    for row, following in zip(rows, [*rows[1:], None]):
+        if following is None or following - row > gap + 1:
+            yield top, row
+            top = following or 0
+
+
+def _write(tx: Transaction, area: Area, columns: list[list[Value]]) -> Entry:
+    kinds = [set(map(type, column)) for column in columns]
+    with Formats(tx, area) as formats:
+        entry = Entry(tx, area, formats)
+        for offset, column in enumerate(columns):
+            if kinds[offset] & {Formula, Error}:
+                _add_formulas(entry, area.part(0, offset, area.height), column)
+        formats.plan(columns, kinds)
+        kept = _bridge(tx, area, columns) if any(object in found for found in kinds) else set()
+        for block in around(area, kept):
+            if kept:
+                guards.check_arrays(tx.book, block)
+            empty(tx, block)
+            set_constants(tx, block, cut(columns, area, block))
+        formats.apply()
+        entry.enter()
+    return entry
+
+
+def _add_formulas(entry: Entry, area: Area, column: list[Value]) -> None:
+    top = area.top
+    for is_formula, stretch in groupby(column, lambda value: isinstance(value, (Formula, Error))):
+        values = list(stretch)
+        texts = [_formula_text(value) for value in values] if is_formula else []
+        for row, length, _pattern in like_runs(texts, top, area.left):
+            entry.add(replace(area, top=row, bottom=row + length - 1), texts[row - top])
+        top += len(values)
+
+
+def _formula_text(value: Value) -> str:
+    if isinstance(value, Error):
+        return f"={value.name}" if value.name.startswith("#") else "=#VALUE!"
+    return show(value)
+
+
+def _bridge(tx: Transaction, area: Area, columns: list[list[Value]]) -> set[Place]:
+    """Give the cells to keep their own value where writing it again loses nothing. The others are returned."""
+    kept = {
+        (row, left)
+        for left, column in enumerate(columns, area.left)
+        for row, value in enumerate(column, area.top)
+        if value is _KEEP
+    }
+    if not _may_rewrite(tx, area.sheet):
+        return kept
+    fragile = kept & places(tx.book, area, FORMULAS | _RICH_TEXT)
+    data = tx.book.cells(area).getDataArray()
+    for row, left in kept - fragile:
+        columns[left - area.left][row - area.top] = data[row - area.top][left - area.left]
+    return fragile

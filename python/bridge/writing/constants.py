@@ -1,0 +1,47 @@
+"""Numbers, dates and text into an empty block."""
+
+from __future__ import annotations
+
+import math
+from datetime import date, time
+from typing import Any
+
+from ...model.addresses import Area
+from ...model.errors import Refusal
+from ...model.values import Value
+from ..dates import Calendar
+from ..transaction import Transaction
+from .blocks import around, commented, cut, mark, noted_cell
+
+
+def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> None:
+    """The places of formulas stay empty."""
+    book, calendar = tx.book, Calendar(tx.book.document)
+    data = [_stored(calendar, column) for column in columns]
+    notes = commented(book, area)
+    for block in around(area, notes):
+        part = cut(data, area, block)
+        if any(column.count("") < block.height for column in part):
+            book.cells(block).setDataArray(tuple(zip(*part)))
+    for row, column in sorted(notes):
+        value = data[column - area.left][row - area.top]
+        if value != "":
+            cell = noted_cell(tx, Area(area.sheet, row, column, row, column))
+            (cell.setString if isinstance(value, str) else cell.setValue)(value)
+    has_lines = any("\n" in "".join([value for value in column if type(value) is str]) for column in data)
+    if has_lines or book.cells(area).getPropertyState("IsTextWrapped").value != "DEFAULT_VALUE":
+        mark(tx, area)
+
+
+def _stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
+    def stored(value: Value) -> float | str:
+        if isinstance(value, (date, time)):
+            return calendar.serial(value)
+        if isinstance(value, (int, float)):
+            return float(value)
+        return value if isinstance(value, str) else ""
+
+    data = [value if type(value) in (float, str) else stored(value) for value in column]
+    if not all(map(math.isfinite, [value for value in data if type(value) is float])):
+        raise Refusal("A cell cannot hold an infinite or undefined number. Leave it blank.")
+    return data

@@ -1,0 +1,175 @@
+"""Formulas into empty cells: in linear time, in hidden rows too, and as arrays where Excel would use them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Iterator, NamedTuple
+
+from ...model.addresses import Area, runs
+from ...model.errors import Refusal
+from ...model.formulas.patterns import Pattern, pattern_of
+from ..book import Book
+from ..formulas import Translation, admit, translate
+from ..formulas.results import check_results, size_formula, size_of
+from ..reading import CONTENT, error_areas
+from ..transaction import Transaction
+from .blocks import TO_BOTTOM, Place, commented, edit, noted_cell
+from .formats import Formats
+
+_SHORTEST_FILL = 40
+_CHUNK_ROWS = 400
+
+
+class _Run(NamedTuple):
+    """Like formulas. `given` is the model's text for the first. With `whole`, they are one array formula."""
+
+    area: Area
+    given: str
+    translation: Translation
+    pattern: Pattern
+    whole: bool
+
+
+class Entry:
+    """All formulas are added, and so checked, before any is entered."""
+
+    def __init__(self, tx: Transaction, area: Area, formats: Formats) -> None:
+        self._tx, self._book, self._area, self._formats = tx, tx.book, area, formats
+        self._runs: list[_Run] = []
+        self._spills: list[tuple[Area, str]] = []
+        self.reached = area
+        """The area, grown by the arrays that spilled out of it."""
+
+    @property
+    def spills(self) -> list[Area]:
+        """The array formulas of several cells."""
+        return [area for area, _ in self._spills]
+
+    def add(self, area: Area, formula: str, *, whole: bool = False) -> None:
+        first = area.part(0, 0)
+        try:
+            translation = admit(self._tx, translate(self._book, formula, first), formula)
+        except Refusal as refusal:
+            refusal.args = (f"{first}: {refusal}",)
+            raise
+        pattern = pattern_of(translation.text, area.top, area.left, calc=True)
+        if not whole and not pattern.fits(area.bottom, area.right):
+            raise Refusal(f"Filled over {area}, {formula:.120} would refer past the edge of the sheet. Add $ signs.")
+        self._runs.append(_Run(area, formula, translation, pattern, whole))
+
+    def enter(self) -> None:
+        if not self._runs:
+            return
+        arrays = [run for run in self._runs if run.whole or run.translation.array]
+        self._enter_plain([run for run in self._runs if not (run.whole or run.translation.array)])
+        for run in arrays:
+            self._enter_arrays(run)
+        if not self._book.document.isAutomaticCalculationEnabled():
+            self._book.document.calculate()
+        self._check(error_areas(self._book, self._area))
+
+    def _check(self, errors: list[Area]) -> None:
+        for run in self._runs if errors else ():
+            wrong = [block for block in map(run.area.overlap, errors[:_CHUNK_ROWS]) if block]
+            check_results(self._book, run.given, run.translation, wrong, self._area)
+
+    def _enter_plain(self, plain: list[_Run]) -> None:
+        book, notes = self._book, commented(self._book, self._area)
+        texts: dict[Place, str] = {}
+        fills: list[Area] = []
+        for run in plain:
+            bands = list(_fillable(book, run.area))
+            fills += bands
+            top = run.area.top
+            for band in [*bands, None]:
+                for row in range(top, (band.top if band else run.area.bottom) + 1):
+                    for column in range(run.area.left, run.area.right + 1):
+                        texts[row, column] = run.pattern.at(row, column)
+                top = band.bottom + 1 if band else top
+        for row, column in sorted(notes & set(texts)):
+            noted_cell(self._tx, Area(self._area.sheet, row, column, row, column)).setFormula(texts.pop((row, column)))
+        # From the top down, or in larger chunks, like formulas take quadratic time.
+        for block in sorted(_chunks(self._area.sheet, texts), reverse=True):
+            rows, columns = range(block.top, block.bottom + 1), range(block.left, block.right + 1)
+            book.cells(block).setFormulaArray([[texts[row, column] for column in columns] for row in rows])
+        for band in fills:
+            book.cells(replace(band, bottom=band.top)).getDataArray()  # The result's format is then filled too.
+            edit(self._tx, band, lambda cells: cells.fillAuto(TO_BOTTOM, 1), replace(band, top=band.top + 1))
+
+    def _enter_arrays(self, run: _Run) -> None:
+        area = run.area
+        if run.whole:
+            self._set_array(area, run.translation.text)
+            return
+        first = self._enter_array(run, area.part(0, 0))
+        # A result that runs down a column is not also filled down.
+        for row in range(1 if first.height > 1 else area.height):
+            for column in range(1 if first.width > 1 else area.width):
+                if row or column:
+                    self._enter_array(run, area.part(row, column))
+
+    def _enter_array(self, run: _Run, cell: Area) -> Area:
+        text = run.pattern.at(cell.top, cell.left)
+        if not run.translation.spills:
+            self._set_array(cell, text)
+            return cell
+        # Each cell of an array is read with the same formula, and may be written back so.
+        for area, known in self._spills:
+            if area.contains(cell) and known == text:
+                return cell
+            if area.contains(cell):
+                raise Refusal(f"The array formula in {area} leaves no room for {run.given:.120} in {cell.local}.")
+        edit(self._tx, cell, lambda cells: cells.setArrayFormula(size_formula(text)))
+        height, width = size_of(self._book.cells(cell))
+        self._book.cells(cell).clearContents(CONTENT)
+        area = self._claim(run, cell, height, width) if height * width > 1 else cell
+        self._set_array(area, text)
+        return area
+
+    def _claim(self, run: _Run, cell: Area, height: int, width: int) -> Area:
+        try:
+            area = cell.part(0, 0, height, width)
+            self._tx.claim(area, overwrite=False, rows=[[0.0] * width] * height)
+        except Refusal as refusal:
+            raise Refusal(
+                f"{run.given:.120} gives {height:,} by {width:,} values from {cell.local} on. If one was meant, name "
+                f"single cells in it; to replace content, give that whole range. {refusal}"
+            ) from None
+        self._formats.include(area)
+        return area
+
+    def _set_array(self, area: Area, text: str) -> None:
+        edit(self._tx, area, lambda cells: cells.setArrayFormula(text))
+        self.reached = replace(
+            self.reached, bottom=max(area.bottom, self.reached.bottom), right=max(area.right, self.reached.right)
+        )
+        if area.size > 1:
+            self._spills.append((area, text))
+
+
+def _fillable(book: Book, area: Area) -> Iterator[Area]:
+    """The tall bands where `fillAuto` is right: it skips what is hidden, and copies the first row's look."""
+    if area.height < _SHORTEST_FILL:
+        return
+    cells = book.cells(area)
+    visible = book.areas_in(area, cells.queryVisibleCells())
+    alike = [block for found in cells.getUniqueCellFormatRanges() for block in book.areas_in(area, found)]
+    shown = {row for block in visible if block.width == area.width for row in range(block.top, block.bottom + 1)}
+    cuts = sorted({edge for block in visible + alike for edge in (block.top, block.bottom + 1)})
+    for top, end in zip(cuts, cuts[1:]):
+        band = replace(area, top=top, bottom=end - 1)
+        if band.height >= _SHORTEST_FILL and top in shown and not book.cells(band).getIsMerged():
+            yield band
+
+
+def _chunks(sheet: str, texts: dict[Place, str]) -> Iterator[Area]:
+    rows: dict[int, list[int]] = {}
+    for row, column in texts:
+        rows.setdefault(column, []).append(row)
+    spans: dict[tuple[int, int], list[int]] = {}
+    for column, found in rows.items():
+        for span in runs(found):
+            spans.setdefault(span, []).append(column)
+    for (top, bottom), columns in spans.items():
+        for left, right in runs(columns):
+            yield from Area(sheet, top, left, bottom, right).slices(_CHUNK_ROWS * (right - left + 1))

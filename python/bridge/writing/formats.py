@@ -1,0 +1,110 @@
+"""Number formats across a write: they stay, except where they would misstate the new value.
+
+Calc changes them on its own account and records none of that: text that looks like a number gets `@`, and a formula
+gives a General cell the format of its result. So all changes are made unrecorded, and one action undoes them.
+"""
+
+from __future__ import annotations
+
+from datetime import date, datetime, time
+from functools import partial
+from typing import Iterator, NamedTuple
+
+from ...interop import Uno
+from ...model.addresses import Area, runs
+from ...model.values import Formula, Value
+from ..book import Book
+from ..looks import together
+from ..number_formats import DATE, LOGICAL, TIME, format_key, format_kind
+from ..transaction import Transaction
+from ..undo import unrecorded
+
+_TYPED = {date: (DATE, "date"), datetime: (DATE, "datetime"), time: (TIME, "time"), bool: (LOGICAL, "BOOLEAN")}
+
+
+class _Alike(NamedTuple):
+    """`key` is None where the cells have the format of their style."""
+
+    blocks: list[Area]
+    key: int | None
+
+
+class Formats:
+    """The context of a write."""
+
+    def __init__(self, tx: Transaction, area: Area) -> None:
+        self._tx, self._book = tx, tx.book
+        self._areas, self._before = [area], _survey(tx.book, area)
+        self._wanted: dict[str, list[Area]] = {}
+
+    def include(self, area: Area) -> None:
+        """Another area that is about to be written."""
+        if not self._areas[0].contains(area):
+            self._areas.append(area)
+            self._before = _survey(self._book, area) + self._before
+
+    def plan(self, columns: list[list[Value]], kinds: list[set[type]]) -> None:
+        """`kinds` are the types in each column."""
+        area = self._areas[0]
+        for blocks, kind in self._kinds():
+            codes: dict[type, str] = {held: code for held, (needed, code) in _TYPED.items() if not kind & needed}
+            if kind & LOGICAL:  # Any number would show as TRUE.
+                codes.update(dict.fromkeys((float, int, Formula), "General"))
+            for block in blocks:
+                for left in range(block.left, block.right + 1):
+                    for held in kinds[left - area.left].intersection(codes):
+                        values = columns[left - area.left][block.top - area.top : block.bottom - area.top + 1]
+                        for code, top, bottom in _stretches(values, block.top, held, codes[held]):
+                            self._wanted.setdefault(code, []).append(Area(area.sheet, top, left, bottom, left))
+
+    def plan_formulas(self) -> None:
+        for blocks, kind in self._kinds():
+            if kind & LOGICAL:
+                self._wanted.setdefault("General", []).extend(blocks)
+
+    def _kinds(self) -> Iterator[tuple[list[Area], int]]:
+        for blocks, key in self._before:
+            yield blocks, format_kind(self._book, self._book.cells(blocks[0]).NumberFormat if key is None else key)
+
+    def apply(self) -> None:
+        """After the constants, and before the formulas."""
+        _restore(self._book, self._before)
+        _restore(self._book, [_Alike(areas, format_key(self._book, code)) for code, areas in self._wanted.items()])
+
+    def __enter__(self) -> Formats:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        book, before = self._book, self._before
+        after = [alike for area in self._areas for alike in _survey(book, area)]
+        if after != before:
+            self._tx.remember(lambda: _restore(book, before), lambda: _restore(book, after))
+
+
+def _survey(book: Book, area: Area) -> list[_Alike]:
+    return [
+        _Alike(book.areas_in(area, alike), _own_key(alike)) for alike in book.cells(area).getUniqueCellFormatRanges()
+    ]
+
+
+def _own_key(cells: Uno) -> int | None:
+    state = cells.getPropertyState("NumberFormat").value
+    return {"DEFAULT_VALUE": None, "AMBIGUOUS_VALUE": -1}.get(state, cells.NumberFormat)
+
+
+def _restore(book: Book, groups: list[_Alike]) -> None:
+    for blocks, key in groups:
+        cells = together(book, blocks)
+        if _own_key(cells) == key:
+            continue
+        if key is None:
+            unrecorded(book.document, partial(cells.setPropertyToDefault, "NumberFormat"))
+        else:
+            unrecorded(book.document, partial(cells.setPropertyValue, "NumberFormat", key))
+
+
+def _stretches(values: list[Value], top: int, held: type, code: str) -> Iterator[tuple[str, int, int]]:
+    rows = [row for row, value in enumerate(values, top) if type(value) is held]
+    if held is time and any(getattr(values[row - top], "second", 0) for row in rows):
+        code = "hh:mm:ss"
+    return ((code, first, last) for first, last in runs(rows))

@@ -1,0 +1,29 @@
+"""What the model should know of cells that it has just written."""
+
+from __future__ import annotations
+
+from typing import Sequence
+
+from ...model.addresses import Area
+from ...model.numbers import looks_like_number
+from ...model.values import Value, parse
+from ..book import Book
+
+_NAMED = 3
+_TEXTS_TRIED = 2_000
+
+
+def remarks(book: Book, area: Area, rows: Sequence[Sequence[Value]]) -> list[str]:
+    return list(filter(None, [_numbers_as_text(area, rows)]))
+
+
+def _numbers_as_text(area: Area, rows: Sequence[Sequence[Value]]) -> str:
+    """Text that needed a leading `'` is text on purpose."""
+    texts = list(dict.fromkeys(value for row in rows for value in row if type(value) is str))[:_TEXTS_TRIED]
+    odd = {text for text in texts if looks_like_number(text) and parse(text) == text}
+    if not odd:
+        return ""
+    found = [(top, left) for top, row in enumerate(rows) for left, value in enumerate(row) if value in odd]
+    named = ", ".join(f"{area.part(top, left).local} {rows[top][left]!r}" for top, left in found[:_NAMED])
+    more = f" and {len(found) - _NAMED:,} more" if found[_NAMED:] else ""
+    return f"Stored as text, though it looks like a number: {named}{more}. For a number, write it plainly, as 0.12."
