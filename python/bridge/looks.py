@@ -5,10 +5,15 @@ from __future__ import annotations
 import re
 from typing import Any, Dict, Iterable, Sequence
 
+import uno
+
 from ..interop import Uno, struct
 from ..model.addresses import LAST_ROW, Area
+from ..model.errors import Refusal
+from . import headings
 from .book import Book
 from .colors import NO_COLOR
+from .look_undo import Restyling
 from .number_formats import DATE, LOGICAL, PERCENT, TEXT, TIME, format_code, format_kind, is_general
 from .reading import content_areas
 from .transaction import Transaction
@@ -18,18 +23,22 @@ Look = Dict[str, Any]
 """UNO's cell properties by name."""
 
 BOLD, REGULAR = 150.0, 100.0  # FontWeight
-SCRIPTS = ("", "Asian", "Complex")
-"""A cell has a font for each kind of script."""
-BORDERS = ("TopBorder2", "BottomBorder2", "LeftBorder2", "RightBorder2")
-PROPERTIES = (
-    *(name + script for name in ("CharFontName", "CharHeight", "CharWeight", "CharPosture") for script in SCRIPTS),
-    *("CharColor", "CharUnderline", "CharStrikeout", "CellBackColor", "NumberFormat", *BORDERS),
+ALIGNMENTS = {
+    word: uno.Enum("com.sun.star.table.CellHoriJustify", name)
+    for word, name in {"general": "STANDARD", "left": "LEFT", "center": "CENTER", "right": "RIGHT"}.items()
+}
+VERTICAL_ALIGNMENTS = {"top": 1, "middle": 2, "bottom": 3}  # CellVertJustify2
+DEFAULT_STYLE = "Default"
+
+_SCRIPTS = ("", "Asian", "Complex")
+_BORDERS = ("TopBorder2", "BottomBorder2", "LeftBorder2", "RightBorder2")
+_PROPERTIES = (
+    *(name + script for name in ("CharFontName", "CharHeight", "CharWeight", "CharPosture") for script in _SCRIPTS),
+    *("CharColor", "CharUnderline", "CharStrikeout", "CellBackColor", "NumberFormat", *_BORDERS),
     *("HoriJustify", "VertJustify", "ParaIndent", "IsTextWrapped", "ShrinkToFit", "RotateAngle"),
 )
-
-_DEFAULT_STYLE = "Default"
-_TOTAL = re.compile(r"=(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE)\((?:\d+;)*\$?([A-Z]+)\$?\d+:\$?\1\$?\d+\)")
-_MOST_BLOCKS = 2_000
+_NUMBERS = 1 | 2 | 16  # CellFlags
+_MOST_BLOCKS, _MOST_TILES = 2_000, 20_000
 _SAMPLE_ROWS = 200
 _WIDEST_TABLE = 256
 
@@ -39,14 +48,23 @@ def look_of(cells: Uno) -> Look:
     names = _own(cells)
     style = cells.CellStyle
     return {
-        **({} if style == _DEFAULT_STYLE else {"CellStyle": style}),
+        **({} if style == DEFAULT_STYLE else {"CellStyle": style}),
         **dict(zip(names, cells.getPropertyValues(names))),
     }
 
 
 def _own(cells: Uno) -> list[str]:
-    states = cells.getPropertyStates(PROPERTIES)
-    return sorted(name for name, state in zip(PROPERTIES, states) if state.value != "DEFAULT_VALUE")
+    states = cells.getPropertyStates(_PROPERTIES)
+    return sorted(name for name, state in zip(_PROPERTIES, states) if state.value != "DEFAULT_VALUE")
+
+
+def font_look(**properties: object) -> Look:
+    """A cell has a font for each kind of script, and a person means all of them."""
+    return {name + script: value for name, value in properties.items() for script in _SCRIPTS}
+
+
+def styles(book: Book) -> Uno:
+    return book.document.StyleFamilies.getByName("CellStyles")
 
 
 def paint(cells: Uno, look: Look) -> None:
@@ -76,6 +94,51 @@ def together(book: Book, areas: Sequence[Area]) -> Uno:
     return ranges
 
 
+def clear(book: Book, area: Area) -> bool:
+    """Dates and booleans would turn into bare numbers, so they keep their format. Says whether there were any."""
+    kept = [
+        (book.areas_in(area, alike), alike.NumberFormat)
+        for alike in book.cells(area).getUniqueCellFormatRanges()
+        if format_kind(book, alike.NumberFormat) & (DATE | TIME | LOGICAL) and alike.queryContentCells(_NUMBERS).Count
+    ]
+    _reset(book.cells(area))
+    for blocks, key in kept:
+        together(book, blocks).NumberFormat = key
+    return bool(kept)
+
+
+def _reset(cells: Uno) -> None:
+    # `clearContents` would take merges, rules and locks too.
+    for name in _own(cells):
+        cells.setPropertyToDefault(name)
+    if cells.CellStyle != DEFAULT_STYLE:
+        cells.CellStyle = DEFAULT_STYLE
+
+
+def copy(book: Book, source: Area, target: Area) -> None:
+    """Give `target` the look of `source`, repeated as often as it fits."""
+    formats = book.cells(source).getUniqueCellFormatRanges()
+    found = [(look_of(alike), book.areas_in(source, alike)) for alike in formats]
+    # What is one row or column wide is stretched, which takes no time however far it goes.
+    tall = target.height if source.height == 1 else 1
+    wide = target.width if source.width == 1 else 1
+    tops = range(target.top, target.bottom + 1, source.height * tall)
+    lefts = range(target.left, target.right + 1, source.width * wide)
+    if len(tops) * len(lefts) * sum(len(blocks) for look, blocks in found if look) > _MOST_TILES:
+        raise Refusal(f"The pattern of {source} has too many parts to repeat over {target}. Copy from one row.")
+
+    def tile(block: Area, top: int, left: int) -> Area | None:
+        top, left = top + block.top - source.top, left + block.left - source.left
+        bottom, right = top + block.height * tall - 1, left + block.width * wide - 1
+        return target.overlap(Area(target.sheet, top, left, bottom, right))
+
+    _reset(book.cells(target))
+    for look, blocks in found:
+        tiles = [tile(block, top, left) for top in tops for left in lefts for block in blocks] if look else []
+        if any(tiles):
+            paint(together(book, list(filter(None, tiles))), look)
+
+
 def stands_out(book: Book, row: Area) -> bool:
     """Whether a row of a table is a header or a total, whose look is not that of the data."""
     cells = book.cells(row)
@@ -83,12 +146,17 @@ def stands_out(book: Book, row: Area) -> bool:
     filled = [cells.getCellByPosition(left, 0) for left, value in enumerate(values) if value != ""]
     if not filled:
         return False
-    if all(cell.CharWeight > REGULAR for cell in filled) or any(map(_TOTAL.match, cells.getFormulaArray()[0])):
+    if all(cell.CharWeight > REGULAR for cell in filled) or _sums_above(cells, row):
         return True
     above = book.cells(row.part(-1, 0, 1, row.width)).getDataArray()[0] if row.top else ()
     is_first = sum(value != "" for value in above) < min(2, len(filled))
     all_text = all(isinstance(value, str) for value in values)
     return is_first and (all_text or filled[0].CellBackColor != NO_COLOR)
+
+
+def _sums_above(cells: Uno, row: Area) -> bool:
+    formulas = enumerate(cells.getFormulaArray()[0], row.left)
+    return any(headings.sums_above(formula, row.top, column) for column, formula in formulas)
 
 
 def blend(tx: Transaction, area: Area) -> None:
@@ -104,9 +172,11 @@ def blend(tx: Transaction, area: Area) -> None:
     table = book.area_of(cursor.RangeAddress)
     if area.width <= _WIDEST_TABLE:
         if table.top < area.top and content_areas(book, area.part(-1, 0, 1, area.width)):
-            _continue_rows(book, area, table)
+            with Restyling(tx, area):
+                _continue_rows(book, area, table)
         elif table.left < area.left:
-            _continue_columns(book, area)
+            with Restyling(tx, area):
+                _continue_columns(book, area)
         if table.width > 1 and table.height > 1:
             _show_text_of_new_columns(book, area)
     show_numbers(book, area)
@@ -177,20 +247,16 @@ def _continue_columns(book: Book, area: Area) -> None:
             continue
         look = look_of(alike)
         look.pop("NumberFormat", None)
-        if "CellStyle" in look and not is_general(_style(book, look["CellStyle"]).NumberFormat):
+        if "CellStyle" in look and not is_general(styles(book).getByName(look["CellStyle"]).NumberFormat):
             del look["CellStyle"]
         if blocks[0].height > 1:  # Data is aligned by its kind.
             look.pop("HoriJustify", None)
         _dress(together(book, [block.part(0, 1, block.height, area.width) for block in blocks]), look)
 
 
-def _style(book: Book, name: str) -> Uno:
-    return book.document.StyleFamilies.getByName("CellStyles").getByName(name)
-
-
 def _dress(cells: Uno, look: Look) -> None:
     own = _own(cells) if look else []
-    if own or cells.CellStyle != _DEFAULT_STYLE:  # A style would replace what is set.
+    if own or cells.CellStyle != DEFAULT_STYLE:  # A style would replace what is set.
         own.append("CellStyle")
     paint(cells, {name: value for name, value in look.items() if name not in own})
 

@@ -1,98 +1,116 @@
-"""Columns wide enough for what they show. Calc's optimal width would also follow titles and notes, and narrow."""
+"""Columns wide enough for what they show. Calc's optimal width would also follow titles, and show hidden columns."""
 
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Iterator
+from heapq import nlargest
+from typing import Any, Iterator, Sequence
 
 from ..interop import Uno, service, struct
 from ..model import limits
 from ..model.addresses import Area
 from .book import Book
+from .guards import filled_areas
 from .number_formats import DATE, format_kind, is_general
-from .reading import SLICE_CELLS, content_areas
 
 POINT = 2540 / 72
 """UNO measures in hundredths of a millimetre."""
-WIDEST_TEXT = 9_000
 
+_WIDEST_TEXT, _WIDEST_WRAPPED = 12_000, 6_000
 _EM = 1_000
-_MARGINS, _AIR = 110, 200
+_MARGINS, _AIR = 110, 250
 _SCREEN_ROUNDING = 1.04
 _WIDE_DATE = 45_196.95  # A Wednesday in September, late in the evening.
-_TEXT_ROWS = 200
+_BAND_CELLS = 200_000
+_LONGEST_MEASURED = 5
+_GENERAL_DECIMALS = 4
 
 
 def show_numbers(book: Book, area: Area) -> None:
-    """Widen the columns in which a number of `area` would show as ###. A protected sheet is left as it is."""
-    if book.sheet(area.sheet).isProtected():
-        return
-    formatter = service("com.sun.star.util.NumberFormatter")
-    formatter.attachNumberFormatsSupplier(book.document)
-    area = book.clip(area)
-    needs: dict[int, float] = {}
-    for part in [area] if area.size <= limits.TRANSACTION_CELLS else content_areas(book, area):
-        for band in part.slices(10 * SLICE_CELLS):
-            for column, need in _number_needs(book, band, formatter):
-                needs[column] = max(need, needs.get(column, 0))
-    for column, need in needs.items():
-        widen(book, area.sheet, column, need)
-
-
-def _number_needs(book: Book, area: Area, formatter: Uno) -> Iterator[tuple[int, float]]:
-    cells = book.cells(area)
-    columns = list(zip(*cells.getDataArray()))
-    for alike in cells.getUniqueCellFormatRanges():
-        blocks = book.areas_in(area, alike)
-        numbers: dict[int, list[float]] = {}
-        for block in blocks:
-            for column in range(block.left, block.right + 1):
-                values = columns[column - area.left][block.top - area.top : block.bottom - area.top + 1]
-                numbers.setdefault(column, []).extend([value for value in values if type(value) is float])
-        if not any(numbers.values()):
-            continue
-        first = book.cells(blocks[0].part(0, 0))
-        if first.ShrinkToFit or first.getIsMerged():
-            continue
-        key, ruler = first.NumberFormat, Ruler(first)
-        is_date = format_kind(book, key) & DATE
-        for column, found in numbers.items():
-            extremes = {min(found), max(found), *([_WIDE_DATE] if is_date else [])} if found else ()
-            for number in extremes:
-                # General drops decimals to fit.
-                text = formatter.convertNumberToString(key, number // 1 if is_general(key) else number)
-                yield column, ruler.width(text)
+    """Widen the columns in which a number of `area` would show as ###."""
+    fit(book, area)
 
 
 def show_text(book: Book, area: Area) -> None:
-    """Widen the columns of `area` for the text in its first rows, within reason."""
-    head = area.part(0, 0, min(area.height, _TEXT_ROWS), area.width)
-    for left, values in enumerate(zip(*book.cells(head).getDataArray())):
-        lengths = [len(value) if isinstance(value, str) else 0 for value in values]
-        # The first is measured too, since a header is often bold.
-        for top in {0, lengths.index(max(lengths))}:
-            cell = book.cells(head.part(top, left))
-            if lengths[top] and not cell.getIsMerged():
-                need = max(map(Ruler(cell).width, values[top].splitlines()))
-                widen(book, area.sheet, area.left + left, min(need, WIDEST_TEXT))
+    """Widen the columns of `area` for its numbers and, within reason, its text."""
+    fit(book, area, text=True)
 
 
-def widen(book: Book, sheet: str, index: int, need: float) -> None:
-    column = book.sheet(sheet).Columns.getByIndex(index)
-    if column.IsVisible and column.Width < need:
-        column.Width = round(need + _AIR)
+def fit(book: Book, area: Area, *, text: bool = False, narrow: bool = False) -> None:
+    """Hidden columns and protected sheets are left as they are."""
+    sheet = book.sheet(area.sheet)
+    if sheet.isProtected():
+        return
+    area = book.clip(area)
+    needs: dict[int, float] = {}
+    for part in [area] if area.size <= limits.TRANSACTION_CELLS * 2 else filled_areas(book, area):
+        for band in part.slices(_BAND_CELLS):
+            for index, need in _needs(book, band, text):
+                needs[index] = max(need, needs.get(index, 0))
+    for index, need in needs.items():
+        column = sheet.Columns.getByIndex(index)
+        if column.IsVisible and (narrow or column.Width < need):
+            column.Width = round(need + _AIR)
+
+
+def _needs(book: Book, area: Area, text: bool) -> Iterator[tuple[int, float]]:
+    cells = book.cells(area)
+    rows = cells.getDataArray()
+    columns = list(zip(*(map(_without_title, rows) if text and area.width > 1 else rows)))
+    formatter = service("com.sun.star.util.NumberFormatter")
+    formatter.attachNumberFormatsSupplier(book.document)
+    for alike in cells.getUniqueCellFormatRanges():
+        blocks = book.areas_in(area, alike)
+        found: dict[int, set[Any]] = {}
+        for block in blocks:
+            for column in range(block.left, block.right + 1):
+                values = columns[column - area.left][block.top - area.top : block.bottom - area.top + 1]
+                found.setdefault(column, set()).update(values)
+        first = book.cells(blocks[0].part(0, 0)) if blocks else None
+        if first is None or first.ShrinkToFit or first.getIsMerged():
+            continue
+        key, ruler = first.NumberFormat, Ruler(first)
+        widest = _WIDEST_WRAPPED if first.IsTextWrapped else _WIDEST_TEXT
+        for column, held in found.items():
+            for number in _widest_numbers(book, key, [value for value in held if type(value) is float], text):
+                yield column, ruler.width(formatter.convertNumberToString(key, number))
+            words = [value for value in held if value and type(value) is str] if text else []
+            for longest in nlargest(_LONGEST_MEASURED, words, key=len):
+                yield column, min(widest, max(map(ruler.width, longest[:1_000].split("\n"))))
+
+
+def _without_title(row: Sequence[Any]) -> Sequence[Any]:
+    """Text that is alone in its row runs on over its neighbours."""
+    if row.count("") == len(row) - 1:
+        return [value if type(value) is float else "" for value in row]
+    return row
+
+
+def _widest_numbers(book: Book, key: int, numbers: list[float], whole: bool) -> set[float]:
+    if not numbers:
+        return set()
+    extremes = {min(numbers), max(numbers)}
+    if is_general(key):  # It drops decimals to fit.
+        places = _GENERAL_DECIMALS if whole else 0
+        return {round(number, places) for number in [*extremes, *numbers[: 20 * places]]}
+    return extremes | {_WIDE_DATE} if format_kind(book, key) & DATE else extremes
 
 
 class Ruler:
-    """Measures text in the font of a cell."""
+    """Measures text in the font of a cell or a cell style."""
 
     def __init__(self, cell: Uno) -> None:
         self._font = _font(cell.CharFontName, cell.CharWeight)
-        self._scale = cell.CharHeight * POINT / _EM * _SCREEN_ROUNDING
+        self._scale = cell.CharHeight * POINT / _EM
         self._margins = _MARGINS + cell.ParaIndent
 
     def width(self, text: str) -> float:
-        return float(self._font.getStringWidth(text) * self._scale + self._margins)
+        """Of a column that shows all of it."""
+        return float(self._font.getStringWidth(text) * self._scale * _SCREEN_ROUNDING + self._margins)
+
+    def digits(self, count: float) -> float:
+        """Of a column whose width Excel would give as `count`."""
+        return float(self._font.getStringWidth("0") * self._scale * count + _MARGINS)
 
 
 @lru_cache(maxsize=32)

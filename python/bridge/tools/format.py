@@ -1,0 +1,141 @@
+"""`format`: the look of cells."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import uno
+
+from ...model.addresses import Area
+from ...model.errors import Refusal
+from ...model.range_lists import name_ranges
+from ...model.tools.format import Format
+from ...model.transcript import Change
+from .. import guards, looks
+from ..book import Book
+from ..borders import draw, parse_borders
+from ..colors import parse_color
+from ..look_undo import Restyling
+from ..number_formats import TEXT, format_key, format_kind
+from ..previews import cell_count
+from ..receipts import Receipt
+from ..table_look import tidy
+from ..tables import table_at
+from ..transaction import Transaction
+from ..widths import POINT, fit
+
+_INDENT_STEP = 10 * POINT
+_WIDENING = {"number_format", "bold", "font", "size", "indent", "style", "like", "clear"}
+_GLANCE_ROWS, _GLANCE_COLUMNS = 50, 20
+_STYLES_NAMED = 40
+
+
+def preview(book: Book, call: Format) -> Change:
+    _look(book, call)
+    areas = _targets(book, call)
+    for area in areas:
+        guards.check_unlocked(book, area)
+    settings = [
+        name.replace("_", " ") + ("" if value is True else f": {value}") for name, value in call.given().items()
+    ]
+    return Change(call.label(), " · ".join([cell_count(sum(book.clip(area).size for area in areas)), *settings]))
+
+
+def apply(tx: Transaction, call: Format) -> Receipt:
+    book, notes = tx.book, []
+    look, borders = _look(book, call), None if call.borders is None else parse_borders(call.borders)
+    if call.number_format is not None:
+        look["NumberFormat"] = format_key(book, call.number_format)
+    areas = _targets(book, call)
+    for area in areas:
+        cells = tx.claim_look(area)
+        with Restyling(tx, area):
+            if call.clear and looks.clear(book, area):
+                notes.append("Dates, times and booleans kept their number format.")
+            if call.like:
+                looks.copy(book, book.area(call.like), area)
+            if call.table:
+                notes.append(_tidy(book, area))
+            looks.paint(cells, look)
+            if borders:
+                draw(cells, borders)
+            if _WIDENING & call.given().keys():
+                fit(book, area)
+    if call.number_format is not None:
+        notes.append(_glance(book, areas[0], look["NumberFormat"]))
+    return Receipt(" ".join(filter(None, [f"Formatted {name_ranges(areas)}.", *dict.fromkeys(notes)])))
+
+
+def _targets(book: Book, call: Format) -> list[Area]:
+    areas = [book.area(text) for text in call.range]
+    if call.table:
+        return [table_at(book, area).area for area in areas]
+    if call.like:
+        model = book.area(call.like)
+        return [area.part(0, 0, model.height, model.width) if area.size == 1 else area for area in areas]
+    return areas
+
+
+def _tidy(book: Book, area: Area) -> str:
+    table = table_at(book, area)
+    tidy(book, table)
+    header = f"The header is {table.header.local}" if table.header else "No header row was found"
+    return header + (f", the totals {table.total.local}." if table.total else ".")
+
+
+def _look(book: Book, call: Format) -> looks.Look:
+    def choose(wanted: bool | None, yes: Any, no: Any) -> Any:
+        return None if wanted is None else yes if wanted else no
+
+    slant = choose(call.italic, "ITALIC", "NONE")
+    align = call.align or ("left" if call.indent else None)  # Only aligned text is indented.
+    look = {
+        **looks.font_look(
+            CharFontName=call.font or None,
+            CharHeight=call.size,
+            CharWeight=choose(call.bold, looks.BOLD, looks.REGULAR),
+            CharPosture=slant and uno.Enum("com.sun.star.awt.FontSlant", slant),
+        ),
+        "CharUnderline": choose(call.underline, 1, 0),
+        "CharStrikeout": choose(call.strikethrough, 1, 0),
+        "CharColor": None if call.color is None else parse_color(call.color),
+        "CellBackColor": None if call.fill is None else parse_color(call.fill),
+        "HoriJustify": align and looks.ALIGNMENTS[align],
+        "VertJustify": call.valign and looks.VERTICAL_ALIGNMENTS[call.valign],
+        "ParaIndent": None if call.indent is None else round(call.indent * _INDENT_STEP),
+        "IsTextWrapped": call.wrap,
+        "CellStyle": _style_name(book, call.style) if call.style else None,
+    }
+    return {name: value for name, value in look.items() if value is not None}
+
+
+def _style_name(book: Book, given: str) -> str:
+    styles = looks.styles(book)
+    wanted = {"normal": "default", "title": "heading", "total": "result"}.get(given.casefold(), given.casefold())
+    names: tuple[str, ...] = styles.ElementNames
+    for spelling in (given.casefold(), wanted):
+        for name in names:
+            if spelling in (name.casefold(), styles.getByName(name).DisplayName.casefold()):
+                return name
+    raise Refusal(f"There is no cell style {given!r:.60}. The styles are: {', '.join(names[:_STYLES_NAMED])}.")
+
+
+def _glance(book: Book, area: Area, key: int) -> str:
+    """What the number format has made of the first cells."""
+    head = area.part(0, 0, min(area.height, _GLANCE_ROWS), min(area.width, _GLANCE_COLUMNS))
+    rows = enumerate(book.cells(head).getDataArray())
+    cells = [(top, left, value) for top, row in rows for left, value in enumerate(row)]
+    number = next((head.part(top, left) for top, left, value in cells if type(value) is float), None)
+    texts = (head.part(top, left) for top, left, value in cells if isinstance(value, str) and value[-1:].isdigit())
+    notes = [f"{number.local} shows {_shown(book, number)!r}."] if number else []
+    text = next((cell for cell in texts if cell.top > area.top or not number), None)
+    if text and format_kind(book, key) != TEXT:
+        notes.append(
+            f"{text.local} = {_shown(book, text)!r:.40} is text, on which a number format has no effect. "
+            "`table` clean turns such text into numbers and dates."
+        )
+    return " ".join(notes)
+
+
+def _shown(book: Book, cell: Area) -> str:
+    return str(book.cells(cell).getCellByPosition(0, 0).String)

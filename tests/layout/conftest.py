@@ -1,0 +1,14 @@
+import pytest
+import uno
+
+
+@pytest.fixture
+def filtered(book):
+    """A1:B6 of `book`, with a filter that hides rows 3 and 5."""
+    book.given("A1", [["Kind", "N"], ["a", 1], ["b", 2], ["a", 3], ["b", 4], ["a", 5]])
+    equal = uno.Enum("com.sun.star.sheet.FilterOperator", "EQUAL")
+    field = uno.createUnoStruct("com.sun.star.sheet.TableFilterField", Field=0, Operator=equal, StringValue="a")
+    descriptor = book.cells("A1:B6").createFilterDescriptor(True)
+    descriptor.ContainsHeader = True
+    descriptor.setFilterFields([field])
+    book.cells("A1:B6").filter(descriptor)
