@@ -10,6 +10,7 @@ from typing import Any
 
 import unohelper
 from com.sun.star.task import XJobExecutor
+from com.sun.star.ui import XUIElementFactory
 
 
 def load(module: str) -> Any:
@@ -22,13 +23,35 @@ def load(module: str) -> Any:
     return importlib.import_module(f"calc_agent.{module}")
 
 
-class Headless(unohelper.Base, XJobExecutor):
+class Component(unohelper.Base, XJobExecutor):
     def __init__(self, context: object) -> None:
         pass
 
+
+class Headless(Component):
     def trigger(self, argument: str) -> None:
         load("office.headless").serve()
 
 
+class Agent(Component):
+    """For macros: `createUnoService("org.calcagent.Agent").trigger("question")`."""
+
+    def trigger(self, question: str) -> None:
+        load("office.sidebar").ask(question)
+
+
+class Sidebar(Component, XUIElementFactory):
+    """Makes the panel, and takes the commands of the menus, the toolbar and the shortcut."""
+
+    def createUIElement(self, url: str, arguments: tuple[Any, ...]) -> Any:
+        return load("office.sidebar").create(url, arguments)
+
+    def trigger(self, command: str) -> None:
+        sidebar = load("office.sidebar")
+        {"toggle": sidebar.toggle, "selection": sidebar.ask_about_selection}[command]()
+
+
 g_ImplementationHelper = unohelper.ImplementationHelper()
-g_ImplementationHelper.addImplementation(Headless, "org.calcagent.Headless", ("org.calcagent.Headless",))
+for component in (Headless, Agent, Sidebar):
+    name = f"org.calcagent.{component.__name__}"
+    g_ImplementationHelper.addImplementation(component, name, (name,))

@@ -1,0 +1,115 @@
+"""The panel as an element of LibreOffice's sidebar, and the ways to it: the toggle, the cell menu and macros."""
+
+from __future__ import annotations
+
+import logging
+from typing import Callable
+
+import unohelper
+from com.sun.star.lang import XComponent
+from com.sun.star.ui import XSidebarPanel, XToolPanel, XUIElement
+from com.sun.star.ui.UIElementType import TOOLPANEL
+from com.sun.star.view import XSelectionChangeListener
+
+from ..interop import Uno, service, struct
+from ..panel.listeners import listener
+from ..panel.window import PanelWindow
+from .desk import CalcDesk
+from .main_thread import post
+from .workbooks import is_calc, session_of
+
+log = logging.getLogger(__name__)
+
+_NARROWEST = 300
+_HEIGHTS = {"Minimum": 200, "Maximum": -1, "Preferred": 400}
+
+windows: list[PanelWindow] = []
+_awaited: list[tuple[Uno, Callable[[PanelWindow], object]]] = []
+
+
+def create(url: str, arguments: tuple[Uno, ...]) -> Uno:
+    given = {argument.Name: argument.Value for argument in arguments}
+    try:
+        return _Element(url, given["Frame"], given["ParentWindow"])
+    except Exception:
+        log.exception("The panel could not be made")  # The sidebar would stay closed without a word.
+        raise
+
+
+def toggle() -> None:
+    desk = _current_desk()
+    if desk.is_panel_open():
+        desk.close_panel()
+    else:
+        _with_panel(desk, lambda window: None)
+
+
+def ask(question: str) -> None:
+    """An empty question only opens the panel."""
+    _with_panel(_current_desk(), lambda window: window.composer.ask(question.strip()) if question.strip() else None)
+
+
+def ask_about_selection() -> None:
+    _with_panel(_current_desk(), lambda window: window.composer.about_selection())
+
+
+def _current_desk() -> CalcDesk:
+    """A macro may run while the Basic editor is in front."""
+    desktop = service("com.sun.star.frame.Desktop")
+    for frame in (desktop.ActiveFrame, *reversed(list(desktop.Frames))):
+        if frame and is_calc(frame.Controller):
+            return CalcDesk(frame)
+    raise RuntimeError("Calc Agent needs an open spreadsheet.")
+
+
+def _with_panel(desk: CalcDesk, then: Callable[[PanelWindow], object]) -> None:
+    """The sidebar may make the panel only later."""
+    _awaited.append((desk.frame, then))
+    post(desk.open_panel)
+    post(_serve_awaited)
+
+
+def _serve_awaited() -> None:
+    for window in windows:
+        for awaited in [awaited for awaited in _awaited if awaited[0] == window.desk.frame]:
+            _awaited.remove(awaited)
+            awaited[1](window)
+            window.composer.focus()
+
+
+class _Element(unohelper.Base, XUIElement, XToolPanel, XSidebarPanel, XComponent):
+    Type = TOOLPANEL
+
+    def __init__(self, url: str, frame: Uno, parent: Uno) -> None:
+        self.Frame, self.ResourceURL = frame, url
+        self._controller = frame.Controller
+        self._window = PanelWindow(session_of(self._controller.Model), CalcDesk(frame), parent)
+        self.Window = self._window.screen.surface.container
+        self._selecting = listener(
+            XSelectionChangeListener, selectionChanged=lambda _: self._window.selection_changed()
+        )
+        self._controller.addSelectionChangeListener(self._selecting)
+        windows.append(self._window)
+        post(_serve_awaited)
+
+    def getRealInterface(self) -> Uno:
+        return self
+
+    def createAccessible(self, parent: Uno) -> Uno:
+        return self.Window
+
+    def getHeightForWidth(self, width: int) -> Uno:
+        return struct("ui.LayoutSize", **_HEIGHTS)
+
+    def getMinimalWidth(self) -> int:
+        return round(_NARROWEST * self._window.screen.surface.painter.scale)
+
+    def dispose(self) -> None:
+        windows.remove(self._window)
+        self._controller.removeSelectionChangeListener(self._selecting)
+        self._window.dispose()
+
+    def addEventListener(self, listener: Uno) -> None:
+        """The sidebar disposes of the panel itself, and listens for nothing."""
+
+    removeEventListener = addEventListener

@@ -1,0 +1,149 @@
+"""Putting a question together: its text, the selection, the sheets and the attachments."""
+
+from __future__ import annotations
+
+from com.sun.star.awt import XTextListener
+
+from ..interop import Uno, struct
+from ..model.addresses import find_area
+from ..model.commands import Ask, Hint
+from ..model.language import _
+from ..model.transcript import Verdict
+from .completion import begun, completions
+from .desk import Desk
+from .dialogs import instructions
+from .listeners import listener
+from .screen import Screen
+from .session import Session
+
+
+class Composer:
+    def __init__(self, session: Session, desk: Desk, screen: Screen) -> None:
+        self._session, self._desk, self._screen = session, desk, screen
+        self._chat, self._view, self._draft = session.chat, screen.view, screen.view.draft
+        self._input = screen.surface.input
+        self._selection_removed = False
+        self._names: list[str] | None = None
+        self._input.addTextListener(listener(XTextListener, textChanged=self._typed))
+
+    def focus(self) -> None:
+        self._input.setFocus()
+
+    def write(self, text: str) -> None:
+        self._input.Text = text
+        self._move_caret(_units(text))
+        self._typed(None)
+        self._view.completions = []
+
+    def insert(self, text: str) -> None:
+        self._input.insertText(self._input.Selection, text)
+        self._typed(None)
+
+    def follow_workbook(self, selected: bool = False) -> None:
+        """`selected` says that the user has just chosen other cells."""
+        draft, names = self._draft, self._desk.sheet_names()
+        draft.sheets = [name for name in names if name in self._chat.chosen] or [self._desk.active_sheet()]
+        if selected if self._selection_removed else not draft.text:
+            draft.selection, self._selection_removed = self._desk.selection(), False
+        draft.selection = self.in_scope(draft.selection)
+        self._screen.refresh()
+
+    def remove_selection(self) -> None:
+        self._draft.selection, self._selection_removed = "", True
+
+    def choose_sheets(self, sheets: list[str]) -> None:
+        self._chat.chosen, self._names = sheets, None
+        self._session.changed()
+        self.follow_workbook()
+
+    def about_selection(self) -> None:
+        """Begin a question about the selected cells, and choose their sheet."""
+        self.follow_workbook()
+        area = find_area(self._desk.selection(even_empty=True))
+        if area:
+            self.choose_sheets([*self._draft.sheets, area.sheet])
+            opening = _("Analyze range {range} on sheet {sheet}").format(range=area.local, sheet=area.sheet)
+            self.write(f"{self._draft.text}\n{opening}".lstrip())
+            self._draft.selection = str(area)
+
+    def edit(self, index: int) -> None:
+        turn = self._chat.turns[index]
+        self.write(turn.question)
+        self._draft.replaces, self._draft.attachments = index, list(turn.attachments)
+        self._draft.selection = self.in_scope(turn.selection)
+
+    def clear(self) -> None:
+        self._draft.replaces, self._draft.attachments, self._selection_removed = None, [], False
+        self.write("")
+
+    def complete(self, name: str) -> None:
+        caret = self._input.Selection.Max
+        word = begun(self._before_caret())
+        self._input.insertText(struct("awt.Selection", Min=caret - _units(word), Max=caret), name)
+        self._typed(None)
+        self._view.completions = []
+
+    def send(self) -> None:
+        """While a card waits, what is typed is the reason for rejecting it."""
+        text = self._draft.text.strip()
+        if text and self._chat.card:
+            self._session.decide(Verdict("reject", text))
+            self.write("")
+        elif text and not self._chat.busy:
+            self.submit(self.question(text))
+            self.clear()
+
+    def ask(self, text: str, hint: Hint | None = None) -> None:
+        """Ask without touching what is being typed."""
+        if self._chat.busy:
+            self._session.notify(_("The agent is still working. Ask again when it has finished: {q}").format(q=text))
+            return
+        self.submit(self.question(text, hint, drafted=False))
+
+    def submit(self, ask: Ask) -> None:
+        self._view.anchor = self._view.selected = None
+        first = len(self._chat.turns) if ask.replaces is None else ask.replaces
+        self._view.toggled -= {fold for fold in self._view.toggled if fold[0] >= first}
+        self._session.ask(ask)
+
+    def question(self, text: str, hint: Hint | None = None, drafted: bool = True) -> Ask:
+        self.follow_workbook()
+        draft = self._draft
+        return Ask(
+            self._session.book,
+            text,
+            draft.sheets,
+            self.in_scope(self._desk.selection(even_empty=True)) if hint == "fill" else draft.selection,
+            draft.attachments if drafted else [],
+            self._chat.mode,
+            hint,
+            draft.replaces if drafted else None,
+            instructions.accepted(self._desk.frame),
+        )
+
+    def in_scope(self, address: str) -> str:
+        area = find_area(address)
+        return address if area and area.sheet in self._draft.sheets else ""
+
+    def _typed(self, event: Uno) -> None:
+        text = self._input.Text
+        if bool(text) != bool(self._draft.text):
+            self._draft.text, self._names = "", None
+            self.follow_workbook()
+        self._draft.text = text
+        before = self._before_caret()
+        if self._names is None and begun(before):
+            self._names = self._desk.names(self._draft.sheets)
+        self._view.completions, self._view.completion = completions(before, self._names or []), 0
+        self._screen.refresh()
+
+    def _before_caret(self) -> str:
+        return self._draft.text.encode("utf-16-le")[: 2 * self._input.Selection.Max].decode("utf-16-le", "ignore")
+
+    def _move_caret(self, place: int) -> None:
+        self._input.Selection = struct("awt.Selection", Min=place, Max=place)
+
+
+def _units(text: str) -> int:
+    """The office counts text in UTF-16."""
+    return len(text.encode("utf-16-le")) // 2

@@ -1,0 +1,28 @@
+"""The workbook's window, as the panel in it needs it."""
+
+from __future__ import annotations
+
+from typing import Protocol, Sequence
+
+from ..interop import Uno
+
+
+class Desk(Protocol):
+    frame: Uno
+
+    def sheet_names(self) -> list[str]: ...
+
+    def active_sheet(self) -> str: ...
+
+    def selection(self, even_empty: bool = False) -> str:
+        """The address of the selected cells, or "" for anything else and for one empty cell."""
+
+    def show(self, address: str, home: str) -> None:
+        """Select a range. `home` is the sheet of an address that names none."""
+
+    def names(self, sheets: Sequence[str]) -> list[str]:
+        """What a question may mention: the sheets, the column headings of `sheets`, and the functions."""
+
+    def dispatch(self, command: str) -> None: ...
+
+    def close_panel(self) -> None: ...

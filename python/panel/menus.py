@@ -1,0 +1,74 @@
+"""Native pop-up menus, the file chooser and the clipboard."""
+
+from __future__ import annotations
+
+from typing import Callable, NamedTuple, Sequence
+
+import uno
+import unohelper
+from com.sun.star.datatransfer import XTransferable
+
+from ..interop import Uno, service, struct
+from .layout.display import Rect
+from .surface import Surface
+
+_CHECKABLE, _RADIO = 1, 2
+_DOWNWARDS, _UPWARDS = 1, 2
+_SIMPLE_OPEN = 0
+_TEXT = "text/plain;charset=utf-16"
+
+
+class Entry(NamedTuple):
+    """Without `run` it is greyed out, and without `label` a separator. With `ticked` it has a tick box."""
+
+    label: str = ""
+    run: Callable[[], object] | None = None
+    ticked: bool | None = None
+    radio: bool = False
+
+
+def pop_up(surface: Surface, beside: Rect, entries: Sequence[Entry]) -> bool:
+    """Returns when the menu has closed, with whether an entry was chosen and run."""
+    menu = service("com.sun.star.awt.PopupMenu")
+    for number, entry in enumerate(entries, 1):
+        if not entry.label:
+            menu.insertSeparator(number)
+            continue
+        style = 0 if entry.ticked is None else _CHECKABLE | _RADIO * entry.radio
+        menu.insertItem(number, entry.label.replace("~", "~~"), style, number)
+        menu.enableItem(number, entry.run is not None)
+        if entry.ticked:
+            menu.checkItem(number, True)
+    place = uno.createUnoStruct("com.sun.star.awt.Rectangle", *surface.painter.pixels(beside))
+    chosen = menu.execute(surface.container.Peer, place, _UPWARDS if surface.split < place.Y else _DOWNWARDS)
+    run = entries[chosen - 1].run if chosen else None
+    if run:
+        run()
+    return bool(run)
+
+
+def choose_files(title: str, kinds: str, patterns: str) -> list[str]:
+    picker = service("com.sun.star.ui.dialogs.FilePicker")
+    picker.initialize((_SIMPLE_OPEN,))
+    picker.setTitle(title)
+    picker.setMultiSelectionMode(True)
+    picker.appendFilter(kinds, patterns)
+    return [uno.fileUrlToSystemPath(url) for url in picker.getSelectedFiles()] if picker.execute() else []
+
+
+def copy(text: str) -> None:
+    service("com.sun.star.datatransfer.clipboard.SystemClipboard").setContents(_PlainText(text), None)
+
+
+class _PlainText(unohelper.Base, XTransferable):
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def getTransferData(self, flavor: Uno) -> str:
+        return self._text
+
+    def getTransferDataFlavors(self) -> tuple[Uno, ...]:
+        return (struct("datatransfer.DataFlavor", MimeType=_TEXT, DataType=uno.getTypeByName("string")),)
+
+    def isDataFlavorSupported(self, flavor: Uno) -> bool:
+        return bool(flavor.MimeType == _TEXT)

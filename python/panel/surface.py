@@ -1,0 +1,98 @@
+"""The panel's native windows: two canvases that show one picture, and the input."""
+
+from __future__ import annotations
+
+import uno
+
+from ..interop import Uno, service, struct
+from .layout.display import Rect
+from .layout.scene import Scene
+from .painter import Painter, appearance
+
+_EMPTY_WINDOW = "vnd.sun.star.extension://org.calcagent/oxt/panel.xdl"
+_SHOW = 1
+_WHOLE_PLACE = 15
+_WHEEL_ALWAYS = 2
+
+
+class Surface:
+    """UNO has no wheel events, but a spin field turns those of its children into steps.
+
+    So the upper canvas lies in one. The input must not, or screen readers would not find it: it lies in the lower.
+    """
+
+    def __init__(self, parent: Uno) -> None:
+        self.toolkit = service("com.sun.star.awt.Toolkit")
+        provider = service("com.sun.star.awt.ContainerWindowProvider")
+        self.container = provider.createContainerWindow(_EMPTY_WINDOW, "", parent, None)
+        self.container.setVisible(True)  # A hidden window gets no children.
+        self.lower = self._child("window", self.container.Peer)
+        self.wheel = self._child("spinfield", self.container.Peer)
+        self.wheel.setProperty("MouseWheelBehavior", _WHEEL_ALWAYS)
+        self.upper = self._child("window", self.wheel)
+        self.input = self.control("Edit", self.lower, MultiLine=True, Border=0, AutoVScroll=True)
+        self.painter = Painter(self.upper)
+        self.split = 0
+        self._places: dict[str, tuple[int, int, int, int]] = {}
+        self._recolor()
+
+    @property
+    def area(self) -> Rect:
+        size, scale = self.container.PosSize, self.painter.scale
+        return Rect(0, 0, size.Width / scale, size.Height / scale)
+
+    def control(self, kind: str, parent: Uno, **settings: object) -> Uno:
+        model = service(f"com.sun.star.awt.UnoControl{kind}Model")
+        for name, value in settings.items():
+            model.setPropertyValue(name, value)
+        control = service(f"com.sun.star.awt.UnoControl{kind}")
+        control.setModel(model)
+        control.createPeer(self.toolkit, parent)
+        return control
+
+    def follow_theme(self) -> None:
+        if appearance(self.upper) != self.painter.appearance:
+            self.painter = Painter(self.upper)
+            self._recolor()
+
+    def arrange(self, scene: Scene) -> None:
+        width, height = self.painter.pixels(self.area)[2:]
+        self.painter.resize(width, height)
+        self.split = self.painter.pixels(scene.viewport._replace(y=scene.viewport.bottom))[1]
+        x, y, field_width, field_height = self.painter.pixels(scene.field)
+        places = {
+            "wheel": (0, 0, width, self.split),
+            "upper": (0, 0, width, self.split),
+            "lower": (0, self.split, width, height - self.split),
+            "input": (x, y - self.split, field_width, field_height),
+        }
+        for name, place in places.items():
+            if place != self._places.get(name):
+                getattr(self, name).setPosSize(*place, _WHOLE_PLACE)
+        self._places = places
+
+    def present(self, area: Rect) -> None:
+        """Copy a part of the painter's buffer to the screen."""
+        x, y, width, height = self.painter.pixels(area)
+        for canvas, top in ((self.upper, 0), (self.lower, self.split)):
+            canvas.createGraphics().copy(self.painter.buffer, x, y, width, height, x, y - top, width, height)
+
+    def point(self, event: Uno) -> tuple[float, float]:
+        """Where in the layout a mouse event happened."""
+        return event.X / self.painter.scale, (event.Y + self.split * (event.Source == self.lower)) / self.painter.scale
+
+    def dispose(self) -> None:
+        for window in (self.input, self.upper, self.wheel, self.lower, self.container):
+            window.dispose()
+
+    def _recolor(self) -> None:
+        page = self.painter.colors["page"]
+        self.input.Model.BackgroundColor = page
+        for canvas in (self.upper, self.lower):
+            canvas.setBackground(page)
+
+    def _child(self, kind: str, parent: Uno) -> Uno:
+        simple = uno.Enum("com.sun.star.awt.WindowClass", "SIMPLE")
+        return self.toolkit.createWindow(
+            struct("awt.WindowDescriptor", Type=simple, WindowServiceName=kind, Parent=parent, WindowAttributes=_SHOW)
+        )

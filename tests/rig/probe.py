@@ -1,0 +1,72 @@
+"""A second extension, for tests only. Extensions share one interpreter, so it can read the panel's display list."""
+
+import json
+import queue
+import sys
+import traceback
+
+import unohelper
+from com.sun.star.awt import XCallback, XMouseMotionListener
+from com.sun.star.task import XJob
+
+
+def picture(window):
+    """What a panel shows, and where, in pixels from its corner."""
+    scene, surface = window.screen.scene, window.screen.surface
+    pixels = surface.painter.pixels
+    shown = [item for item in scene.scrolled if scene.viewport.holds(item.rect.x, item.rect.y + item.rect.height / 2)]
+    shown += scene.fixed
+    return {
+        "texts": [(item.text, pixels(item.rect)) for item in shown if hasattr(item, "text")],
+        "targets": [(item.label, pixels(item.rect)) for item in shown if hasattr(item, "action")],
+        "field": pixels(scene.field),
+        "viewport": pixels(scene.viewport),
+        "size": pixels(surface.area)[2:],
+        "input": surface.input.Text,
+        "typing": window.screen.view.typing,
+        "focus": next((item.label for item in shown if getattr(item, "action", 0) == window.screen.view.focus), None),
+        "busy": window.screen.chat.busy,
+        "engine": window.screen.chat.engine.phase,
+    }
+
+
+pointer = []
+
+
+class PointerWatch(unohelper.Base, XMouseMotionListener):
+    def mouseMoved(self, event):
+        pointer.append((event.X, event.Y))
+
+    def mouseDragged(self, event):
+        pass
+
+    disposing = mouseDragged
+
+
+def watch_pointer(window):
+    pointer.clear()
+    if not hasattr(window, "watched"):
+        window.watched = window.screen.surface.upper.addMouseMotionListener(PointerWatch())
+
+
+class Probe(unohelper.Base, XJob, XCallback):
+    def __init__(self, context):
+        self._callbacks = context.ServiceManager.createInstance("com.sun.star.awt.AsyncCallback")
+        self._results = queue.Queue()
+
+    def execute(self, arguments):
+        self._callbacks.addCallback(self, arguments[0].Value)
+        return self._results.get(timeout=60)
+
+    def notify(self, code):
+        sidebar = sys.modules.get("calc_agent.office.sidebar")
+        names = {**globals(), "windows": sidebar.windows if sidebar else []}
+        try:
+            exec(code, names)
+            self._results.put(json.dumps({"result": names.get("result")}))
+        except Exception:  # noqa: BLE001 - The test is told.
+            self._results.put(json.dumps({"error": traceback.format_exc()}))
+
+
+g_ImplementationHelper = unohelper.ImplementationHelper()
+g_ImplementationHelper.addImplementation(Probe, "org.calcagent.test.Probe", ("org.calcagent.test.Probe",))

@@ -1,0 +1,266 @@
+"""The installed extension in a real window, worked by real keys and clicks on a screen of its own."""
+
+import importlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from calc_agent.cli.installation import office_environment, program
+from calc_agent.cli.packaging import pack
+from calc_agent.cli.profile import NO_GREETINGS, create_profile
+from rig.book import Book
+from rig.office import Office, connect, new_pipe, properties, uno
+
+unohelper = importlib.import_module("unohelper")  # It is on the path once `rig.office` is loaded.
+
+_PROBE_MANIFEST = """<manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest"><manifest:file-entry
+ manifest:full-path="probe.py" manifest:media-type="application/vnd.sun.star.uno-component;type=Python"/>
+</manifest:manifest>"""
+_PATIENCE_SECONDS = float(os.environ.get("CALC_AGENT_TEST_PATIENCE", 60))
+_SETTINGS = {**NO_GREETINGS, "/org.openoffice.Office.Common/Misc/UseLocking": "false"}
+_NOT_INHERITED = ("CALC_AGENT_MODEL", "OPENAI_", "DBUS_", "WAYLAND_", "GTK_", "GDK_")
+
+
+def until(condition, what=""):
+    """The first true value of `condition`. `what` may be a function that describes the state on failure."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"Waited in vain: {what() if callable(what) else what}")
+        time.sleep(0.05)
+    return value
+
+
+@contextmanager
+def _running(command, **options):
+    """With a process group of its own, so that nothing that it started is left behind."""
+    output = None if os.environ.get("CALC_AGENT_DEBUG") else subprocess.DEVNULL
+    process = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True, **options)
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGTERM if "Xvfb" in command else signal.SIGKILL)
+        process.wait()
+
+
+@contextmanager
+def screen(size="1280x860"):
+    """Gives the name of a new display, with a window manager."""
+    reading, writing = os.pipe()
+    command = ["Xvfb", "-displayfd", str(writing), "-screen", "0", f"{size}x24", "-dpi", "96", "-nolisten", "tcp"]
+    # If the tests are killed, the screen goes with them, and its windows with it.
+    with (
+        _running(["setpriv", "--pdeathsig", "TERM", *command, "-noreset"], pass_fds=[writing]),
+        os.fdopen(reading) as number,
+    ):
+        os.close(writing)
+        display = f":{number.readline().strip()}"
+        with _running(["openbox"], env={**os.environ, "DISPLAY": display}):
+            yield display
+
+
+class _Approving(
+    unohelper.Base,
+    uno.getClass("com.sun.star.ucb.XCommandEnvironment"),
+    uno.getClass("com.sun.star.task.XInteractionHandler"),
+):
+    """Answers the extension manager's "Do you want to install it?" with yes."""
+
+    def getInteractionHandler(self):
+        return self
+
+    def getProgressHandler(self):
+        return None
+
+    def handle(self, request):
+        approval = uno.getTypeByName("com.sun.star.task.XInteractionApprove")
+        next(answer for answer in request.getContinuations() if answer.queryInterface(approval)).select()
+
+
+def install(folder):
+    """A profile with the built .oxt, added as a double click adds it. (`unopkg` would refuse this to root.)"""
+    with zipfile.ZipFile(folder / "probe.oxt", "w") as probe:
+        probe.write(Path(__file__).with_name("probe.py"), "probe.py")
+        probe.writestr("META-INF/manifest.xml", _PROBE_MANIFEST)
+    pipe, accept = new_pipe()
+    command = [program("soffice"), create_profile(folder / "profile", _SETTINGS), "--headless", "--norestore", accept]
+    with _running(command, env=office_environment()) as process:
+        context = connect(pipe)
+        manager = context.getValueByName("/singletons/com.sun.star.deployment.ExtensionManager")
+        for oxt in (pack(folder / "calc-agent.oxt"), folder / "probe.oxt"):
+            manager.addExtension(oxt.as_uri(), (), "user", None, _Approving())
+        _terminate(Office(None, context, "en-US"), process)
+    return folder / "profile"
+
+
+@contextmanager
+def open_window(display, installed, folder, *arguments, environment=None, settings=None):
+    """An office on a copy of the `installed` profile. If `folder` has been used before, on that profile again."""
+    if not (folder / "profile").exists():
+        shutil.copytree(installed, folder / "profile")
+    variables = {name: value for name, value in office_environment().items() if not name.startswith(_NOT_INHERITED)}
+    variables.update(DISPLAY=display, SAL_USE_VCLPLUGIN="gtk3", NO_AT_BRIDGE="1", LANG="C.UTF-8")
+    variables.update(CALC_AGENT_PYTHON=sys.executable, PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
+    variables.update(environment or {})
+    pipe, accept = new_pipe()
+    profile = create_profile(folder / "profile", {**_SETTINGS, **(settings or {})})
+    command = [program("soffice"), profile, "--norestore", "--nologo", accept, *map(str, arguments or ["--calc"])]
+    with _running(command, env={name: value for name, value in variables.items() if value is not None}) as process:
+        yield Window(display, Office(None, connect(pipe), "en-US"), process, folder / "profile", variables)
+
+
+def _terminate(office, process):
+    with suppress(uno.getClass("com.sun.star.lang.DisposedException")):
+        office.service("com.sun.star.frame.Desktop").terminate()
+    process.wait(60)
+
+
+class _Workbook(Book):
+    def begin(self):
+        """The panel begins the answers here."""
+
+    def select(self, address):
+        self.document.CurrentController.select(self.cells(address))
+
+
+class Window:
+    """The office's front window. `book` is its workbook, for setting up and looking through plain UNO."""
+
+    def __init__(self, display, office, process, profile, variables):
+        self.display, self.office, self.process, self.profile = display, office, process, profile
+        self._zoom, self._corners = int(variables.get("GDK_SCALE", 1)), {}
+        self.desktop = office.service("com.sun.star.frame.Desktop")
+        self._probe = office.service("org.calcagent.test.Probe")
+        self.use(until(lambda: hasattr(self.desktop.CurrentComponent, "Sheets") and self.desktop.CurrentComponent))
+
+    def use(self, document):
+        """Bring a workbook's window to the front, filling the screen."""
+        self.book, self.frame = _Workbook(self.office, document), document.CurrentController.Frame
+        window = self.frame.ContainerWindow
+        until(window.isVisible, "the window")
+        self._id = str(window.getWindowHandle((), 6).WindowHandle)
+        window.IsMaximized = True
+        self.xdotool("windowactivate", "--sync", self._id)
+
+    def open(self, url="private:factory/scalc", **options):
+        self.use(self.desktop.loadComponentFromURL(url, "_blank", 0, properties(**options)))
+
+    def quit(self):
+        for document in list(self.desktop.Components):
+            document.setModified(False)
+        _terminate(self.office, self.process)
+
+    # Looking
+
+    def evaluate(self, code):
+        """Run Python on the office's main thread, with `panel` as this window's. Returns its `result`."""
+        book = self.book.document.RuntimeUID
+        mine = f"[w for w in windows if w.desk.controller.Model.RuntimeUID == {book!r}]"
+        code = f"panel = max({mine}, key=lambda w: w.desk.frame.isActive(), default=None)\n{code}"
+        reply = json.loads(self._probe.execute((uno.createUnoStruct("com.sun.star.beans.NamedValue", "code", code),)))
+        assert "error" not in reply, reply["error"]
+        return reply["result"]
+
+    @property
+    def panel(self):
+        """The display list, as `probe.picture` gives it. Empty while the panel is closed."""
+        return self.evaluate("result = picture(panel) if panel and panel.desk.is_panel_open() else {}")
+
+    @property
+    def text(self):
+        """All the text in sight, with single spaces."""
+        panel, joined, end = self.panel, "", None
+        for text, (x, y, width, _) in panel.get("texts", []):
+            joined += text if end and end[1] == y and abs(end[0] - x) <= 1 else f" {text}"
+            end = (x + width, y)
+        return " ".join(joined.split())
+
+    def sees(self, *texts):
+        until(lambda: all(text in self.text for text in texts), lambda: f"{texts} in {self.text!r}\n{self.log}")
+
+    def finishes(self, *texts):
+        self.sees(*texts)
+        until(lambda: not self.panel["busy"], lambda: self.text)
+
+    @property
+    def log(self):
+        return "".join(file.read_text() for file in sorted(self.profile.glob("user/calc-agent/*.log")))
+
+    def screenshot(self, path, panel_only=False):
+        crop = []
+        if panel_only:
+            crop = ["-crop", "{}x{}+{}+{}".format(*(n * self._zoom for n in self.panel["size"]), *self.place(0, 0))]
+        command = ["import", "-display", self.display, "-window", "root", *crop]
+        subprocess.run([*command, "+repage", path], check=True)
+
+    # Acting
+
+    def xdotool(self, *arguments):
+        command, variables = ["xdotool", *map(str, arguments)], {**os.environ, "DISPLAY": self.display}
+        return subprocess.run(command, env=variables, check=True, capture_output=True, text=True, timeout=60).stdout
+
+    def press(self, *keys):
+        self.xdotool("key", "--delay", 40, *keys)
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 6, "--", text)
+
+    def open_panel(self):
+        """Not by the toggle: a new window may come with the deck that was last used."""
+        self.office.service("org.calcagent.Agent").trigger("")
+        until(lambda: self.panel.get("typing"), lambda: f"the input's focus\n{self.log}")
+
+    def ask(self, question):
+        if not self.panel["typing"]:
+            self.click_at(*self.panel["field"][:2])
+            until(lambda: self.panel["typing"], "the input's focus")
+        self.type(question)
+        self.press("Return")
+
+    def find(self, label, kind="targets"):
+        """The rectangle of the last target, or text, that begins with `label`, once it has stopped moving."""
+        seen = [None]
+
+        def steady():
+            seen.append(next((r for text, r in reversed(self.panel.get(kind, [])) if text.startswith(label)), None))
+            return seen[-1] == seen[-2] and seen[-1]
+
+        return until(steady, lambda: f"{label!r} in {self.panel.get(kind)}\n{self.log}")
+
+    def click(self, label):
+        x, y, width, height = self.find(label)
+        self.click_at(x + width // 2, y + height // 2)
+
+    def click_at(self, x, y, button=1, times=1):
+        self.xdotool("mousemove", *self.place(x, y), "click", "--repeat", times, "--delay", 60, button)
+
+    def place(self, x, y):
+        """From the panel's pixels to the screen's."""
+        key = (self._id, *self.panel["size"])
+        if key not in self._corners:
+            self._corners[key] = self._find_corner()
+        left, top = self._corners[key]
+        return left + x * self._zoom, top + y * self._zoom
+
+    def _find_corner(self):
+        """UNO does not tell where a window is, but it tells where the pointer is in it."""
+        width, height = map(int, self.xdotool("getdisplaygeometry").split())
+        x, y = width - 150 * self._zoom, height // 2
+        self.evaluate("watch_pointer(panel)")
+
+        def seen():
+            self.xdotool("mousemove", x + 2, y, "sleep", 0.05, "mousemove", x, y, "sleep", 0.1)
+            return self.evaluate(
+                "result = pointer[-1] if len(pointer) > 1 and pointer[-2][0] > pointer[-1][0] else None"
+            )
+
+        inside = until(seen, "the pointer over the panel")
+        return x - inside[0] * self._zoom, y - inside[1] * self._zoom

@@ -1,0 +1,107 @@
+"""Asking, answering, approving and stopping, in the real window."""
+
+import json
+import threading
+
+from rig.endpoint import Raw, Says, calls
+from rig.window import until
+
+TOTAL = calls(("write", {"range": "A4", "values": [["Total", "=SUM(B2:B3)"]]}))
+
+
+def sent(model, number=-1):
+    return json.dumps(model.requests[number]["messages"], ensure_ascii=False)
+
+
+def test_an_edit_waits_for_apply_and_ctrl_z_takes_it_back(window, model):
+    model.script(TOTAL, "The total is **200**, in Sheet1!B4.")
+    window.ask("Add a total")
+    window.sees("Apply this change?")
+    assert window.book.values("A4:B4") == [["", ""]]
+
+    window.click("Apply all")
+    window.finishes("The total is 200, in Sheet1!B4.", "1 change", "tokens")
+    assert window.book.values("A4:B4") == [["Total", 200]]
+
+    window.press("ctrl+z")
+    until(lambda: window.book.values("A4:B4") == [["", ""]])
+
+
+def test_what_is_typed_under_a_card_rejects_it_with_that_reason(window, model):
+    model.script(calls(("write", {"range": "B2", "values": [[999]], "overwrite": True})), "I left it.")
+    window.ask("Change North")
+    window.sees("B2 120 999", "Or say what to do instead")
+    window.ask("that figure is audited")
+    window.finishes("I left it.")
+    assert "that figure is audited" in sent(model)
+    assert window.book.values("B2") == [[120]]
+
+
+def test_an_answer_shows_while_it_streams_and_stop_ends_it(window, model):
+    hold = threading.Event()
+    model.script(Says("So far, so good.", hold=hold))
+    window.ask("Go on for ever")
+    window.sees("So far, so good.")
+    window.click("Stop")
+    window.finishes("So far, so good.", "Stopped by user")
+    hold.set()
+
+
+def test_a_failure_shows_its_reason_and_retry_goes_on(window, model):
+    model.script(Raw(json.dumps({"error": {"message": "No such deployment"}}), 400, "application/json"), "Here it is.")
+    window.ask("Hello")
+    window.finishes("No such deployment")
+    window.click("Retry")
+    window.finishes("Here it is.")
+    assert "No such deployment" not in window.text
+
+
+def test_an_edited_question_replaces_the_old_one_and_what_followed(window, model):
+    model.script("First answer.", "Second answer.")
+    window.ask("Sum it")
+    window.finishes("First answer.")
+    window.click("Edit the question")
+    window.sees("Editing a question")
+    window.ask(" by month")
+    window.finishes("Sum it by month", "Second answer.")
+    assert "First answer." not in window.text + sent(model)
+
+
+def test_an_address_selects_its_range(window, model):
+    window.book.sheet("It's")
+    model.script("Look at 'It''s'!B2:C5 and at B3.")
+    window.ask("Where?")
+    window.finishes("Look at")
+    controller = window.book.document.CurrentController
+    window.click("'It''s'!B2:C5")
+    until(lambda: controller.Selection.AbsoluteName.endswith("s'.$B$2:$C$5"))
+    window.click("B3")
+    until(lambda: controller.Selection.AbsoluteName == "$Sheet1.$B$3")
+
+
+def test_a_sheet_that_the_agent_needs_is_added_with_one_click(window, model):
+    window.book.given("Costs!A1", [["rent-4711"]])
+    read = calls(("read", {"range": "Costs!A1"}))
+    model.script(read, "I need Costs.", read, "Now I have it.")
+    window.ask("Compare with costs")
+    window.finishes("I need Costs.", "Data: 1 sheet")
+    assert "rent-4711" not in sent(model)
+    window.click("Add “Costs”")
+    window.finishes("Now I have it.", "Data: 2 sheets")
+    assert "rent-4711" in sent(model)
+
+
+def test_a_macro_asks_in_the_panel_and_leaves_the_draft(window, model):
+    model.script("Two regions.")
+    window.type("half a thought")
+    window.office.service("org.calcagent.Agent").trigger("How many regions?")
+    window.finishes("How many regions?", "Two regions.")
+    assert window.panel["input"] == "half a thought"
+
+
+def test_a_new_conversation_starts_empty(window, model):
+    model.script("An answer.")
+    window.ask("A question")
+    window.finishes("An answer.")
+    window.click("New conversation")
+    window.sees("How can I help?", "Fill in the selection")
