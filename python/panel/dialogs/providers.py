@@ -17,7 +17,7 @@ from ...model.wire import Request
 from .dialog import Dialog
 
 R = TypeVar("R")
-_FIELDS = ("name", "endpoint", "key", "model", "fetch", "effort", "context", "use", "test", "remove")
+_FROM_ENVIRONMENT = "CALC_AGENT_MODEL"  # The name of the provider that the engine forms from variables and never stores.
 _MENU_DOWN = 1
 
 
@@ -30,10 +30,14 @@ class Draft:
     key: str | None = None
 
     @property
+    def is_fixed(self) -> bool:
+        return self.saved is not None and self.saved.name == _FROM_ENVIRONMENT
+
+    @property
     def keeps_key(self) -> bool:
         """A key only ever goes to the endpoint that it was given with."""
-        saved = self.saved
-        return bool(saved and saved.has_key and self.key is None and saved.endpoint == self.provider.endpoint)
+        saved, endpoint = self.saved, self.provider.endpoint.rstrip("/")
+        return bool(saved and saved.has_key and self.key is None and saved.endpoint.rstrip("/") == endpoint)
 
 
 class ProvidersPage:
@@ -98,7 +102,9 @@ class ProvidersPage:
             dialog[name].setText(getattr(provider, name))
         dialog["key"].setText((draft and draft.key) or "")
         dialog["context"].setText(str(provider.context or ""))
-        dialog.enable(draft is not None, *_FIELDS)
+        is_editable = draft is not None and not draft.is_fixed
+        dialog.enable(draft is not None, "test")
+        dialog.enable(is_editable, "endpoint", "key", "model", "fetch", "effort", "context", "remove")
         dialog.enable(draft is not None and not draft.saved, "name")  # The engine finds the stored key by it.
         dialog.say("status", "" if draft else _("Add a provider to ask questions in your own words."))
         self._shown = draft
@@ -110,7 +116,7 @@ class ProvidersPage:
         is_used = draft is not None and draft is (self._used or self.drafts[0])
         dialog["use"].setState(int(is_used))
         dialog.enable(draft is not None and not is_used, "use")
-        dialog.enable(draft is not None and draft.keeps_key, "forget")
+        dialog.enable(draft is not None and draft.keeps_key and not draft.is_fixed, "forget")
         dialog.label(key_note=_key_note(draft) if draft else "")
         self.on_change()
 
@@ -214,6 +220,8 @@ def _efforts(present: str) -> dict[str, str]:
 
 
 def _key_note(draft: Draft) -> str:
+    if draft.is_fixed:
+        return _("This provider comes from environment variables.")
     if draft.keeps_key:
         return _("A key is saved. Type to replace it.")
     if draft.saved and draft.saved.has_key and draft.key is None:
