@@ -11,6 +11,8 @@ from ..model.addresses import Area, column_of, find_area
 from ..model.errors import OutOfScope, Refusal
 from .formulas import Translator
 from .journal import Journal
+from .steps import Steps
+from .versions.keeper import Keeper
 
 _BREATH_SECONDS = 0.03
 _QUOTED = re.compile(r"'(?:[^']|'')*'")
@@ -26,7 +28,7 @@ class Book:
         self.scope: list[str] | None = None
         self.halted = False
         self.editing = False
-        self.journal = Journal(self)
+        self.journal, self.steps, self.versions = Journal(self), Steps(document), Keeper(document)
         self._breathed = time.monotonic()
 
     def begin(self, sheets: list[str] | None) -> None:
@@ -36,6 +38,7 @@ class Book:
         finally:
             self.journal.resume()
         self.halted = False
+        self.versions.begin_answer()
 
     def _choose(self, sheets: list[str] | None) -> None:
         self.scope = None
@@ -53,7 +56,14 @@ class Book:
     @property
     def restricted(self) -> bool:
         """Whether any sheet is out of scope."""
-        return self.scope is not None and not set(self.document.Sheets.ElementNames) <= set(self.scope)
+        return bool(self.unchosen())
+
+    def unchosen(self) -> set[str]:
+        return set() if self.scope is None else set(self.document.Sheets.ElementNames) - set(self.scope)
+
+    def may_show(self, unchosen_then: set[str]) -> bool:
+        """Whether a text from a time when those sheets were out of scope can name none that is out of scope now."""
+        return self.unchosen() <= unchosen_then
 
     def sheet_names(self) -> list[str]:
         """The sheets in scope, in the workbook's order."""

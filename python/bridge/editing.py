@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from com.sun.star.uno import Exception as UnoException
@@ -13,6 +13,7 @@ from ..model.calls import Tool
 from ..model.errors import Refusal
 from ..model.language import _, ngettext
 from ..model.requests import Applied, Apply, Outcome, Staged
+from ..model.tools.history import History
 from ..model.transcript import Change
 from . import guards
 from .book import Book
@@ -21,7 +22,8 @@ from .journal import sheet_changes
 from .new_errors import ErrorWatch
 from .receipts import Receipt, noted, sample_text
 from .staging import describe, footprint
-from .tools import implementation, refused
+from .steps import Step
+from .tools import history, implementation, refused
 from .transaction import NeedsConsent, Transaction
 from .undo import check_undo, in_front, one_step
 from .window import Hold, is_typing
@@ -60,7 +62,7 @@ def apply(book: Book, request: Apply) -> Applied:
         raise Busy
     run = _Run(book, request)
     try:
-        outcomes = run.transact()
+        outcomes = run.undo() if isinstance(edits[0], History) else run.transact()
     except NeedsConsent as need:  # The same edits will come again, so the model is told nothing yet.
         asked = Change(edits[run.position].label(), loss=str(need))
         return Applied([refused(need, "Nothing was changed: ")] * len(edits), need.consent, [asked])
@@ -69,7 +71,7 @@ def apply(book: Book, request: Apply) -> Applied:
             log.exception("An edit failed")
         return Applied(_failures(book, edits, run.position, error))
     outcomes[-1] = noted(outcomes[-1], book.journal.tell())
-    return Applied(outcomes, changes=[made.change for made in run.made], sheets=book.scope)
+    return Applied(outcomes, changes=run.changes, sheets=book.scope)
 
 
 def _check_document(book: Book, edits: list[Tool]) -> None:
@@ -107,9 +109,21 @@ class _Run:
 
     def __init__(self, book: Book, request: Apply) -> None:
         self.position = 0
-        self.made: list[_Made] = []
+        self.changes: list[Change] = []
+        self._made: list[_Made] = []
         self._book, self._request, self._drift = book, request, Drift(book)
         self._renames: list[tuple[str, str]] = []
+
+    def undo(self) -> list[Outcome]:
+        book, label = self._book, self._request.edits[0].label()
+        book.journal.pause()
+        try:
+            text = history.undo(book)
+            book.journal.edited(book.home, text)
+        finally:
+            book.journal.resume()
+        self.changes = [Change(label)]
+        return [Outcome(True, text)]
 
     def transact(self) -> list[Outcome]:
         book, document, edits = self._book, self._book.document, []
@@ -118,17 +132,22 @@ class _Run:
             self.position = position
             edits.append(self._drift.carry(self._request.edits, position))
         self.position = 0
-        scope, home = book.scope and list(book.scope), book.home
+        scope, home, title = book.scope and list(book.scope), book.home, _title(edits)
+        version = 0 if edits[0].stands_alone() else book.versions.before_edit()
         book.journal.pause()
         book.editing = True
         try:
-            with in_front(document), one_step(document, _title(edits)), Hold(document, len(edits)) as hold:
+            with in_front(document), one_step(document, title) as recording, Hold(document, len(edits)) as hold:
                 outcomes = self._make(edits, hold)
         except Exception:
             book.scope, book.home = scope, home
             raise
         else:
             self._record()
+            if recording.recorded:
+                step = Step(title, self.changes, book.unchosen())
+                book.steps.add(step)
+                self.changes = [replace(change, step=step.id, version=version) for change in self.changes]
         finally:
             book.editing = False
             book.journal.resume()
@@ -142,7 +161,7 @@ class _Run:
                 self.position = position
                 self._make_one(tx, edit, errors)
                 hold.advance()
-            outcomes = [Outcome(True, self._render(made)) for made in self.made]
+            outcomes = [Outcome(True, self._render(made)) for made in self._made]
             news = errors.report(any(edit.tool() in _REORDERING for edit in edits))
         except UnoException as error:  # From Python 3.11 on, `contextmanager` garbles a UNO exception.
             log.exception("An edit failed")
@@ -150,10 +169,11 @@ class _Run:
         return [*outcomes[:-1], noted(outcomes[-1], news)]
 
     def _record(self) -> None:
+        self.changes = [made.change for made in self._made]
         for old, new in self._renames:
             self._book.journal.follow(old, new)
         chosen = self._book.sheet_names()
-        for made in self.made:
+        for made in self._made:
             for sheet in [name for name in chosen if name in made.touched] or [self._book.home]:
                 self._book.journal.edited(sheet, made.change.title)
 
@@ -166,10 +186,10 @@ class _Run:
             self._renames.append((old, new))
             book.follow(old, new)
             errors.follow(old, new)
-            for made in self.made:
+            for made in self._made:
                 made.sheet = new if made.sheet == old else made.sheet
         sheet = "" if receipt.sample is None else receipt.sample.Spreadsheet.Name
-        self.made.append(_Made(receipt, tx.settle(edit.label()), sheet, {sheet, *(area.sheet for area in named)}))
+        self._made.append(_Made(receipt, tx.settle(edit.label()), sheet, {sheet, *(area.sheet for area in named)}))
 
     def _calculate(self) -> None:
         if not self._book.document.isAutomaticCalculationEnabled():
@@ -180,5 +200,5 @@ class _Run:
         if not made.sheet or not made.receipt.sample.queryIntersection(made.receipt.sample.RangeAddress).Count:
             return made.receipt.text
         area = self._book.area_of(made.receipt.sample.RangeAddress)
-        sample = sample_text(self._book, area, brief=len(self.made) > _FULL_SAMPLES)
+        sample = sample_text(self._book, area, brief=len(self._made) > _FULL_SAMPLES)
         return "\n".join(filter(None, [made.receipt.text, sample]))

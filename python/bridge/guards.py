@@ -125,7 +125,7 @@ def merges(book: Book, area: Area) -> list[Area]:
         if alike.getByIndex(0).getCellByPosition(0, 0).getIsMerged():
             blocks = book.areas_in(hull, alike)
             shape = _with_merges(book, blocks[0].part(0, 0))
-            found += [cell.part(0, 0, shape.height, shape.width) for block in blocks for cell in _each_cell(block)]
+            found += [cell.part(0, 0, shape.height, shape.width) for block in blocks for cell in each_cell(block)]
     return sorted(merge for merge in found if merge.overlap(area))
 
 
@@ -135,7 +135,7 @@ def _with_merges(book: Book, area: Area) -> Area:
     return book.area_of(cursor.RangeAddress)
 
 
-def _each_cell(area: Area) -> Iterator[Area]:
+def each_cell(area: Area) -> Iterator[Area]:
     return (area.part(row, column) for row in range(area.height) for column in range(area.width))
 
 

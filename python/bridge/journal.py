@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Sequence
 
 from ..model.addresses import Area, quote_sheet
@@ -20,7 +20,7 @@ _EVENTS_NAMED = 20
 class Event:
     """`sheet` follows renames, while `area` and `text` stay as they were. `former` is a sheet's name before the event.
 
-    The text of an agent's edit may name any of `in_scope`, the sheets that it could see.
+    The text of an agent's edit may name any sheet but those in `unchosen`.
     """
 
     kind: Literal["typed", "shifted", "rearranged", "renamed", "deleted", "added", "edit"]
@@ -29,7 +29,7 @@ class Event:
     area: Area | None = None
     shift: Shift | None = None
     former: str = ""
-    in_scope: Sequence[str] = ()
+    unchosen: set[str] = field(default_factory=set)
 
     @property
     def by_user(self) -> bool:
@@ -105,7 +105,7 @@ class Journal:
             self._watch.start()
 
     def edited(self, sheet: str, label: str) -> None:
-        self._add(Event("edit", sheet, label, in_scope=self._book.sheet_names()))
+        self._add(Event("edit", sheet, label, unchosen=self._book.unchosen()))
 
     def typed(self, area: Area) -> None:
         self._add(Event("typed", area.sheet, f"changed {area}", area))
@@ -142,7 +142,6 @@ class Journal:
     def follow(self, old: str, new: str) -> None:
         for event in self._events:
             event.sheet = new if event.sheet == old else event.sheet
-            event.in_scope = [new if name == old else name for name in event.in_scope]
         if self._watch:
             self._watch.follow(old, new)
 
@@ -159,5 +158,6 @@ class Journal:
         return [
             event
             for event in events
-            if (event.sheet in chosen or event.kind == "deleted") and chosen.issuperset(filter(None, event.in_scope))
+            if (event.sheet in chosen or event.kind == "deleted")
+            and (event.by_user or self._book.may_show(event.unchosen))
         ]

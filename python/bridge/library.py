@@ -8,11 +8,13 @@ from ..interop import service
 from ..model import requests
 from ..model.codec import Message
 from ..model.errors import Refusal
+from ..model.language import _
 from . import editing, files, overview
 from .book import Book
 from .carrying import Drift
 from .receipts import noted
 from .tools import implementation, refused
+from .window import is_typing
 
 _books: dict[str, Book] = {}
 
@@ -45,8 +47,11 @@ def answer(request: Message) -> object:
     book = book_of(request.book)  # type: ignore[attr-defined]
     if isinstance(request, requests.Begin):
         book.begin(request.sheets)
-        chosen = book.sheet_names()
-        return [name for name in book.document.Sheets.ElementNames if name not in chosen]
+        if request.keep_versions:
+            book.versions.switch_on()
+        return sorted(book.unchosen())
+    if isinstance(request, requests.FROM_THE_PANEL):
+        return _serve_panel(book, request)
     if isinstance(request, requests.Apply):
         return editing.apply(book, request)
     if isinstance(request, requests.Save):
@@ -63,6 +68,23 @@ def answer(request: Message) -> object:
         return _fetch(book, request)
     elif isinstance(request, requests.Stage):
         return editing.stage(book, request.edits)
+    return None
+
+
+def _serve_panel(book: Book, request: Message) -> object:
+    book.versions.switch_on()
+    if isinstance(request, requests.ListVersions):
+        return [entry.version for entry in book.versions.entries()]
+    if is_typing(book.document):
+        raise Refusal(_("A cell is being edited. Finish it with Enter or Escape first."))
+    if isinstance(request, requests.MarkVersion):
+        return book.versions.keep("mark", request.label)
+    if isinstance(request, requests.RestoreVersion):
+        identity = book.versions.restore(request.number).RuntimeUID
+        book_of(identity).versions.switch_on(book.versions.name)
+        return identity
+    assert isinstance(request, requests.UndoAnswer)
+    book.steps.undo_answer(request.steps)
     return None
 
 

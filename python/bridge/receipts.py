@@ -44,9 +44,9 @@ def sample_text(book: Book, area: Area, brief: bool = False) -> str:
 
 def _lines(book: Book, area: Area) -> list[str]:
     rows = enumerate(read_values(book, area), area.top)
-    lines = (row_line(number, area.left, [_cut(cell_text(value)) for value in row]) for number, row in rows)
+    lines = (row_line(number, area.left, [short(cell_text(value)) for value in row]) for number, row in rows)
     return [line for line in lines if line]
 
 
-def _cut(text: str) -> str:
+def short(text: str) -> str:
     return text if len(text) <= _CELL_CHARACTERS else text[:_CELL_CHARACTERS] + "…"

@@ -64,10 +64,15 @@ class UndoListener(unohelper.Base, XUndoManagerListener):
     enteredContext = leftContext = enteredHiddenContext = leftHiddenContext = cancelledContext = disposing = _ignore
 
 
-class _Watcher(UndoListener):
+class Recording(UndoListener):
     """An empty context leaves no entry, and a blind undo would then take back the user's own last step."""
 
     recorded = False
+
+    def leave(self, manager: Uno) -> None:
+        manager.addUndoManagerListener(self)
+        manager.leaveUndoContext()
+        manager.removeUndoManagerListener(self)
 
     def leftContext(self, event: Uno) -> None:
         self.recorded = self.recorded or event.UndoContextDepth == 0
@@ -95,10 +100,10 @@ def check_undo(document: Uno) -> None:
 
 
 @contextmanager
-def one_step(document: Uno, title: str) -> Iterator[None]:
+def one_step(document: Uno, title: str) -> Iterator[Recording]:
     """All that happens inside is one undo step. If it raises, nothing has happened."""
     check_undo(document)
-    manager, watcher = document.UndoManager, _Watcher()
+    manager, recording = document.UndoManager, Recording()
     modified, formats = document.isModified(), _format_keys(document)
     manager.enterUndoContext(title)
     try:
@@ -108,12 +113,10 @@ def one_step(document: Uno, title: str) -> Iterator[None]:
     except InvalidStateException:
         raise Refusal(_NO_UNDO) from None
     try:
-        yield
+        yield recording
     except BaseException:
-        manager.addUndoManagerListener(watcher)
-        manager.leaveUndoContext()
-        manager.removeUndoManagerListener(watcher)
-        if watcher.recorded:
+        recording.leave(manager)
+        if recording.recorded:
             with in_front(document):
                 manager.undo()
             manager.clearRedo()
@@ -123,7 +126,7 @@ def one_step(document: Uno, title: str) -> Iterator[None]:
         if document.isModified() != modified:
             document.setModified(modified)
         raise
-    manager.leaveUndoContext()
+    recording.leave(manager)
 
 
 def _format_keys(document: Uno) -> set[int]:

@@ -1,12 +1,14 @@
 """What the engine asks of a workbook. `book` is the document's id in the office."""
 
 from dataclasses import dataclass, field
-from typing import Any, List, Optional
+from typing import Any, List, Literal, Optional
 
 from . import tools as tools  # A tool can be decoded only once its module is loaded.
 from .calls import Consent, Tool
 from .transcript import Change
 from .wire import Request
+
+VersionKind = Literal["agent", "mark", "save", "restore"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Begin(Request[List[str]]):
 
     book: str
     sheets: Optional[List[str]] = None
+    keep_versions: bool = False
 
 
 @dataclass(frozen=True)
@@ -125,3 +128,46 @@ class Save(Request[None]):
     book: str
     path: str
     check_only: bool = False
+
+
+@dataclass(frozen=True)
+class Version:
+    """A kept state of a workbook. Numbers rise with `time`. Only a version of the kind `mark` has a `label`."""
+
+    number: int
+    time: float
+    kind: VersionKind
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class ListVersions(Request[List[Version]]):
+    """Newest first."""
+
+    book: str
+
+
+@dataclass(frozen=True)
+class MarkVersion(Request[Version]):
+    book: str
+    label: str
+
+
+@dataclass(frozen=True)
+class RestoreVersion(Request[str]):
+    """Keep the present as a version, and load this one in its place. The reply is the reloaded document's id."""
+
+    book: str
+    number: int
+
+
+@dataclass(frozen=True)
+class UndoAnswer(Request[None]):
+    """Take back the undo steps that an answer's changes name, unless something lies on top of them."""
+
+    book: str
+    steps: List[str]
+
+
+FROM_THE_PANEL = (ListVersions, MarkVersion, RestoreVersion, UndoAnswer)
+"""Requests that need no engine. Their refusals are in the user's language."""

@@ -44,13 +44,18 @@ class CellChange:
 
 @dataclass(frozen=True)
 class Change:
-    """One edit, to come or made. `detail` has the counts; `loss` says what is deleted or overwritten."""
+    """One edit, to come or made. `detail` has the counts; `loss` says what is deleted or overwritten.
+
+    An edit that was made names its undo `step`, and the `version` from before its answer.
+    """
 
     title: str
     detail: str = ""
     loss: str = ""
     cells: List[CellChange] = field(default_factory=list)
     code: str = ""
+    step: str = ""
+    version: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,200 @@
+"""When a version of a workbook is kept, and how it is written and opened again."""
+
+from __future__ import annotations
+
+import logging
+import shutil
+import time
+import uuid
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import uno
+import unohelper
+from com.sun.star.document import XDocumentEventListener
+from com.sun.star.uno import Exception as UnoException
+
+from ...interop import Uno, properties, service
+from ...model.errors import Refusal
+from ...model.language import _
+from ...model.requests import Version, VersionKind
+from ...user_profile import own_folder
+from ..window import Hold
+from .shelf import Entry, Shelf
+
+log = logging.getLogger(__name__)
+
+_ODS = "calc8"
+_WHOLE_WORKBOOKS = (".ods", ".fods", ".xlsx", ".xlsm", ".xls")
+"""Formats that hold all sheets and formulas. A workbook in any other is kept as ODS."""
+_AS_THE_USER_OPENS = {"MacroExecutionMode": 3, "UpdateDocMode": 2}  # USE_CONFIG, ACCORDING_TO_CONFIG
+_SAVED = ("OnSaveDone", "OnSaveAsDone")
+
+
+class Keeper(unohelper.Base, XDocumentEventListener):
+    """Writes nothing and listens to nothing before `switch_on`."""
+
+    def __init__(self, document: Uno) -> None:
+        self._document = document
+        self._name = ""
+        self._stamp = 0.0
+        self._before_answer: int | None = None
+
+    def switch_on(self, name: str = "") -> None:
+        """`name` stands for the workbook while it has no file."""
+        if not self._name:
+            self._name = self._document.URL or name or uuid.uuid4().hex
+            self._stamp = self._file_stamp()
+            self._document.addDocumentEventListener(self)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def shelf(self) -> Shelf:
+        return Shelf(own_folder() / "versions", self._name)
+
+    def entries(self) -> list[Entry]:
+        return self.shelf.entries() if self._name else []
+
+    def file(self) -> Path | None:
+        """The workbook's own file, if it is a local one."""
+        url = self._document.URL
+        path = Path(uno.fileUrlToSystemPath(url)) if url.startswith("file:") else None
+        return path if path and path.is_file() else None
+
+    def begin_answer(self) -> None:
+        self._before_answer = None
+
+    def before_edit(self) -> int:
+        """The number of the version from before this answer's first edit, or 0. An edit can be undone without one."""
+        if self._name and self._before_answer is None:
+            self._before_answer = self._try_to_keep("agent")
+        return self._before_answer or 0
+
+    def documentEventOccured(self, event: Uno) -> None:
+        if event.EventName not in _SAVED:
+            return
+        try:
+            former, self._name, self._stamp = self.shelf, self._document.URL, self._file_stamp()
+            self._drop_readable(former)
+            former.hand_over(self.shelf)
+            self._drop_readable(self.shelf)
+            if self._is_its_file():
+                self._try_to_keep("save")
+        except Exception:  # A UNO callback.
+            log.exception("The versions could not follow a save")
+
+    def disposing(self, event: Uno) -> None:
+        pass
+
+    def keep(self, kind: VersionKind, label: str = "", *, prune: bool = True) -> Version:
+        encrypted, shelf = self._is_encrypted(), self.shelf
+        suffix, filter_name = self._format()
+        if encrypted and self._arguments().get("FilterName") != _ODS:
+            raise Refusal(_("A workbook with a password has versions only in the ODS format."))
+        entry = Entry(Version(shelf.next_number(), time.time(), kind, label), suffix, filter_name, encrypted)
+        file = self.file() if self._is_its_file() else None
+        try:
+            shelf.add(entry, partial(shutil.copyfile, file) if file else partial(self._store, filter_name))
+            self._drop_readable(shelf)
+            if prune:
+                shelf.prune()
+        except (OSError, UnoException) as error:
+            raise Refusal(
+                _("The version could not be written. Is the disk full? ({error})").format(error=error)
+            ) from None
+        return entry.version
+
+    def open(self, file: Path) -> Uno:
+        """A version or the workbook's file, unseen. The caller closes it."""
+        options = properties(Hidden=True, ReadOnly=True, MacroExecutionMode=0, UpdateDocMode=0, **self._key())
+        try:
+            document = service("com.sun.star.frame.Desktop").loadComponentFromURL(file.as_uri(), "_blank", 0, options)
+        except UnoException:
+            document = None
+        if document is None:
+            raise Refusal(_("This version cannot be opened: it is damaged, or has another password."))
+        return document
+
+    def restore(self, number: int) -> Uno:
+        """Gives the new document. The workbook's file stays as it is until the user saves."""
+        entry = next((entry for entry in self.entries() if entry.version.number == number), None)
+        if entry is None:
+            raise Refusal(_("This version is no longer kept."))
+        file, url = self.shelf.file(entry), self._document.URL
+        self.open(file).close(True)
+        self.keep("restore", prune=False)
+        # Under the file's name, a version in another format would be saved in it; an encrypted one fails on 7.4.
+        if url and (entry.encrypted or entry.filter != self._arguments().get("FilterName")):
+            return self._load(file, service("com.sun.star.frame.Desktop"), "_blank", AsTemplate=True)
+        frame = self._document.CurrentController.Frame
+        for other in [view.Frame for view in self._document.getControllers() if view.Frame != frame]:
+            other.close(True)
+        return self._load(file, frame, "_self", **({"SalvagedFile": url} if url else {"AsTemplate": True}))
+
+    def _load(self, file: Path, loader: Uno, target: str, **origin: object) -> Uno:
+        handler = service("com.sun.star.task.InteractionHandler")
+        options = properties(InteractionHandler=handler, **_AS_THE_USER_OPENS, **origin, **self._key())
+        blank = None
+        if target == "_self":  # The workbook is closed first, or it would take the new lock on its file with it.
+            self._document.setModified(False)
+            blank = loader.loadComponentFromURL("private:factory/scalc", target, 0, ())
+        restored = loader.loadComponentFromURL(file.as_uri(), target, 0, options)
+        if restored is None or restored == blank:
+            raise Refusal(_("The version could not be loaded. Open the workbook again to find all its versions."))
+        restored.setModified(True)
+        return restored
+
+    def _try_to_keep(self, kind: VersionKind) -> int:
+        try:
+            return self.keep(kind).number
+        except Refusal as refusal:
+            log.warning("No version was kept: %s", refusal)
+            return 0
+
+    def _store(self, filter_name: str, target: Path) -> None:
+        with Hold(self._document, 1, _("Keeping a version of the workbook…")) as hold:
+            hold.expect(sum(map(_used_cells, self._document.Sheets)))
+            self._document.storeToURL(target.as_uri(), properties(FilterName=filter_name, **self._key()))
+
+    def _is_its_file(self) -> bool:
+        """Whether the file holds the workbook as it is, so that a copy can spare the full save."""
+        file = self.file()
+        if not file or file.suffix.lower() not in _WHOLE_WORKBOOKS or self._document.isModified():
+            return False
+        return self._file_stamp() == self._stamp
+
+    def _file_stamp(self) -> float:
+        file = self.file()
+        return file.stat().st_mtime if file else 0
+
+    def _format(self) -> tuple[str, str]:
+        suffix = Path(self._document.URL).suffix.lower()
+        return (suffix, self._arguments()["FilterName"]) if suffix in _WHOLE_WORKBOOKS else (".ods", _ODS)
+
+    def _arguments(self) -> dict[str, Any]:
+        return {argument.Name: argument.Value for argument in self._document.getArgs()}
+
+    def _is_encrypted(self) -> bool:
+        return any(map(self._arguments().get, ("EncryptionData", "Password")))
+
+    def _key(self) -> dict[str, object]:
+        arguments = self._arguments()
+        if arguments.get("EncryptionData"):
+            return {"EncryptionData": uno.Any("[]com.sun.star.beans.NamedValue", arguments["EncryptionData"])}
+        return {"Password": arguments["Password"]} if arguments.get("Password") else {}
+
+    def _drop_readable(self, shelf: Shelf) -> None:
+        """Once a workbook has a password, the versions from before it had one go."""
+        for entry in shelf.entries() if self._is_encrypted() else ():
+            if not entry.encrypted:
+                shelf.remove(entry)
+
+
+def _used_cells(sheet: Uno) -> int:
+    cursor = sheet.createCursor()
+    cursor.gotoEndOfUsedArea(False)
+    return int((cursor.RangeAddress.EndRow + 1) * (cursor.RangeAddress.EndColumn + 1))
