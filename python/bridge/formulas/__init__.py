@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Sequence
 from ...interop import Uno
 from ...model.addresses import Area
 from ...model.formulas.patterns import like_runs, pattern_of
-from ...model.formulas.tokens import tokenize
+from ...model.formulas.tokens import Token, tokenize
 from ...model.language import _
 from .functions import excel_name
-from .indirect import admit_indirect
+from .indirect import syntax_switch
 from .translation import Translation, translate
 
 if TYPE_CHECKING:
@@ -31,21 +31,26 @@ def admit(tx: Transaction, translation: Translation, formula: str) -> Translatio
     """Do what must be done before a translated formula enters the workbook."""
     if translation.links:
         tx.require("links", _("This formula may link to the outside: {formula}").format(formula=formula[:300]))
-    if "INDIRECT" in translation.functions:
-        admit_indirect(tx)
+    switch = syntax_switch(tx.book.document) if "INDIRECT" in translation.functions else None
+    if switch:
+        switch.again()
+        tx.remember(*switch)
     return translation
 
 
 def to_excel(book: Book, formula: str) -> str:
-    """Text for the model, from a cell, name or rule. An array formula keeps its braces."""
-    return _to_excel(book.document, formula)
+    """Text for the model, from a cell, name or rule. An array formula keeps its braces.
+
+    Sheets that are not chosen lose their names.
+    """
+    return _to_excel(book.document, formula, book.scope)
 
 
-def _to_excel(document: Uno, formula: str) -> str:
+def _to_excel(document: Uno, formula: str, scope: list[str] | None = None) -> str:
     parts = []
     for token in tokenize(formula, calc=True):
         if token.kind in ("reference", "name"):
-            parts.append(token.excel())
+            parts.append((token if scope is None else _masked(document, token, scope)).excel())
         elif token.kind == "function":
             parts.append(excel_name(document, token.text))
         elif token.kind == "error":
@@ -55,6 +60,13 @@ def _to_excel(document: Uno, formula: str) -> str:
         else:
             parts.append(_PUNCTUATION.get(token.text, token.text))
     return "".join(parts)
+
+
+def _masked(document: Uno, token: Token, scope: list[str]) -> Token:
+    owner, dot, name = token.local.partition(".")
+    if dot and document.Sheets.hasByName(owner):
+        token = token._replace(sheets=(owner,), local=name)
+    return token._replace(sheets=tuple(sheet if sheet in scope else "(not chosen)" for sheet in token.sheets))
 
 
 def column_to_excel(book: Book, formulas: Sequence[str], top: int, column: int) -> list[str]:

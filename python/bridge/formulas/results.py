@@ -13,7 +13,7 @@ from .translation import Translation
 
 _ROW_WEIGHT = LAST_COLUMN + 2
 _CIRCULAR = 522
-_FAULTS = {
+FAULTS = {
     **dict.fromkeys((508, 509, 510, 511, 520), "gives a function too few or too many arguments"),
     512: "is too long for Calc; put parts of it into other cells",
     _CIRCULAR: "refers to its own cell, directly or through others",
@@ -36,8 +36,8 @@ def size_of(cells: Uno) -> tuple[int, int]:
 def check_results(book: Book, given: str, translation: Translation, errors: Sequence[Area], own: Area) -> None:
     """Refuse a formula whose `errors` are faults of its own. `own` is all that was written with it."""
     for code, cell in _codes(book, errors).items():
-        if code in _FAULTS and not any(_has(book, area, code, own) for area in translation.areas):
-            raise Refusal(f"{cell}: {given:.120} {_FAULTS[code]} (Err:{code}).")
+        if code in FAULTS and not any(_has(book, area, code, own) for area in translation.areas):
+            raise Refusal(f"{cell}: {given:.120} {FAULTS[code]} (Err:{code}).")
 
 
 def _codes(book: Book, errors: Sequence[Area]) -> dict[int, Area]:

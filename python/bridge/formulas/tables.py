@@ -13,6 +13,7 @@ from ...model.addresses import Area, letters
 from ...model.errors import Refusal
 from ...model.formulas.tokens import Token
 from ...model.values import show
+from .names import check_chosen
 
 if TYPE_CHECKING:
     from ..book import Book
@@ -25,7 +26,7 @@ def table_reference(book: Book, text: str, at: Area) -> Token:
     name, _, inside = text[:-1].partition("[")
     table = _find(book, name, at)
     area = book.area_of(table.DataArea)
-    book.sheet_name(area.sheet)
+    check_chosen(book, [area.sheet], f"The table {name}")
     items = _ITEM.findall(inside) or [inside.lstrip("@")]
     parts = {item.strip().lower() for item in items if item.startswith("#")}
     columns = [_column(book, table, area, item) for item in items if item and not item.startswith("#")]

@@ -17,19 +17,19 @@ from ...model.formulas.arrays import ArrayUse
 from ...model.formulas.tokens import Token, tokenize
 from ...model.formulas.tree import Node, parse
 from .functions import calc_name, check_inside, excel_name, plain_name
+from .indirect import wrapping
 from .names import check_chosen, find_name, spanned
 from .tables import table_reference
 
 if TYPE_CHECKING:
     from ..book import Book
 
-# INDIRECT would open the file that a computed text names, as 'file'#Sheet.A1 or [file]Sheet!A1.
-_GUARD = ("SUBSTITUTE(SUBSTITUTE(", ';"\'#";"?");"[";"?")')
-_GUARDED = re.compile(r"""SUBSTITUTE\(SUBSTITUTE\(.*[,;]"'#"[,;]"\?"\)[,;]"\["[,;]"\?"\)""", re.DOTALL)
-_LOCAL_START = re.compile(r""""(?:[\w$]|'[^'"\[\]]+'[!.])""")
-_FILE_SYNTAX = re.compile(r"'#|\[[^\]]*[^-+\d\]][^\]]*\]")
 _VARIABLE_PREFIX = re.compile(r"^_xlpm\.", re.IGNORECASE)
+_FIXED = re.compile(r"(?:\$[A-Z0-9]+|:)+")
 _NAMES_DEEP = 30
+_ARRAY_CELLS = 32 << 20
+# With fewer arguments than these, a function means its own cell. STYLE always does.
+_NEED_A_PLACE = {"ROW": 1, "COLUMN": 1, "SHEET": 1, "CELL": 2, "STYLE": 9}
 
 
 @dataclass(frozen=True)
@@ -47,20 +47,25 @@ class Translation:
     """The references that it spells out, each with its sheet."""
 
 
-def translate(book: Book, formula: str, at: Area, *, qualify: bool = False) -> Translation:
-    """`at` is the cell where it will stand. With `qualify`, bare references are given that cell's sheet."""
+def translate(book: Book, formula: str, at: Area, *, qualify: bool = False, detached: bool = False) -> Translation:
+    """`at` is the cell where it will stand. With `qualify`, bare references are given that cell's sheet.
+
+    A `detached` formula will be evaluated elsewhere, but must mean what it would on the sheet of `at`.
+    """
     if len(formula) > limits.FORMULA_CHARACTERS:
         raise Refusal(f"A formula may have {limits.FORMULA_CHARACTERS:,} characters. Put parts of it into other cells.")
     body = formula.strip()
     braced = body.startswith("{=") and body.endswith("}")
     body = body[2:-1] if braced else body[body.startswith("=") :]
-    reader = _Reader(book, at, qualify)
+    reader = _Reader(book, at, qualify or detached, detached)
     text, use = reader.read(body)
     reader.check_scope()
     array = braced or use.needed
-    if array and use.intersects:
-        raise Refusal("Calc cannot mix @ with arrays in one formula. Name the single cell instead of @ and a range.")
-    return Translation(f"={text}", array, use.many, reader.links, frozenset(reader.functions), tuple(reader.areas))
+    if use.largest > _ARRAY_CELLS:
+        raise Refusal(f"{formula:.120} works on {use.largest:,} cells one by one. Name only the rows that hold data.")
+    if use.intersects and (array or detached):
+        raise Refusal("The @ cannot be kept in this formula. Name the single cell instead of @ and a range.")
+    return Translation(f"={text}", array, use.many > 0, reader.links, frozenset(reader.functions), tuple(reader.areas))
 
 
 def _calc_sheet(name: str) -> str:
@@ -70,11 +75,11 @@ def _calc_sheet(name: str) -> str:
 class _Reader:
     """Reads one formula, and through `_name` the names that it uses."""
 
-    def __init__(self, book: Book, at: Area, qualify: bool) -> None:
-        self._book, self._at, self._qualify = book, at, qualify
+    def __init__(self, book: Book, at: Area, qualify: bool, detached: bool) -> None:
+        self._book, self._at, self._qualify, self._detached = book, at, qualify, detached
         self._sheets: list[str] = []
         self._joins = False
-        self._names: dict[str, bool] = {}
+        self._names: dict[str, int] = {}
         self._within: list[str] = []
         self.links = False
         self.functions: set[str] = set()
@@ -85,7 +90,7 @@ class _Reader:
         root, spelled = parse(tokens)
         self._spell(tokens, root, spelled, frozenset())
         text = "".join(spelled.get(index, token.text) for index, token in enumerate(tokens))
-        return text, ArrayUse(tokens, root, lambda name: self._names.get(name.text.upper(), False))
+        return text, ArrayUse(tokens, root, lambda name: self._names.get(name.text.upper(), 0))
 
     def check_scope(self) -> None:
         if self._book.scope is not None and "INDIRECT" in self.functions:
@@ -126,8 +131,8 @@ class _Reader:
             self._spell(tokens, child, spelled, variables)
             if node.kind == "function" and token.text == "LET" and place % 2:
                 variables |= {tokens[node.children[place - 1].start].local.upper()}
-        if node.kind == "function" and node.children and token.text in ("HYPERLINK", "INDIRECT"):
-            self._target(tokens, token.text, node.children[0], spelled)
+        if node.kind == "function":
+            self._check_call(tokens, node, spelled)
 
     def _function(self, name: str) -> str:
         self.functions.add(name)
@@ -142,24 +147,19 @@ class _Reader:
             self._name(tokens, node.start)
         return token.local
 
-    def _target(self, tokens: list[Token], function: str, node: Node, spelled: dict[int, str]) -> None:
-        own = tokens[node.start : node.end]
-        text = "".join(token.text for token in own).strip()
-        if function == "HYPERLINK":
-            self.links |= not text.startswith('"#')
-        elif any(token.kind == "text" and _FILE_SYNTAX.search(token.text) for token in own) and not _GUARDED.match(
-            text
-        ):
-            raise Refusal("This INDIRECT refers to another file, which is never allowed. Ask the user to attach it.")
-        elif own and not (_LOCAL_START.match(text) or self._is_local_call(node, own[0].text, text)):
-            spelled[node.start] = _GUARD[0] + spelled.get(node.start, own[0].text)
-            spelled[node.end - 1] = spelled.get(node.end - 1, own[-1].text) + _GUARD[1]
-
-    @staticmethod
-    def _is_local_call(node: Node, name: str, text: str) -> bool:
-        if node.kind != "function":
-            return False
-        return bool(_GUARDED.fullmatch(text)) or (name == "ADDRESS" and len(node.children) < 5)
+    def _check_call(self, tokens: list[Token], node: Node, spelled: dict[int, str]) -> None:
+        name, arguments = tokens[node.start].text, node.children
+        if self._detached and len(arguments) < _NEED_A_PLACE.get(name, 0):
+            raise Refusal(f"{name} depends here on the cell that holds it, and there is none. Name a cell in it.")
+        if not arguments or arguments[0].kind == "missing":
+            return
+        first, last = arguments[0].start, arguments[0].end - 1
+        if name == "HYPERLINK":
+            self.links |= not tokens[first].text.startswith('"#')
+        elif name == "INDIRECT":
+            before, after = wrapping(tokens, arguments[0], self._at.sheet if self._detached else "")
+            spelled[first] = before + spelled.get(first, tokens[first].text)
+            spelled[last] = spelled.get(last, tokens[last].text) + after
 
     def _reference(self, token: Token) -> str:
         book = self._book
@@ -168,6 +168,8 @@ class _Reader:
             shifts = token.sheets and token.text.count(".") > len(re.findall(r"(?:^|:)\$[^:]*?\.", token.text))
             sheets = list(book.document.Sheets.ElementNames) if shifts else spanned(book, list(token.sheets))
             check_chosen(book, sheets, f"The name {self._within[0]}")
+            if self._detached and not (token.sheets and _FIXED.fullmatch(token.local)):
+                raise Refusal(f"The name {self._within[0]} depends on the cell that uses it, and here there is none.")
             self._sheets += token.sheets or [self._at.sheet]
             return token.text
         sheets = [book.sheet_name(sheet) for sheet in token.sheets]
@@ -195,7 +197,7 @@ class _Reader:
         if key not in self._names:
             if len(self._within) > _NAMES_DEEP:
                 raise Refusal(f"The name {self._within[0]} rests on more than {_NAMES_DEEP} others.")
-            self._names[key] = False
+            self._names[key] = 0
             self._within.append(name.Name)
             self._names[key] = self._definition(name.Content)
             self._within.pop()
@@ -203,7 +205,7 @@ class _Reader:
             _calc_sheet(owner) + name.Name if owner and (owner != self._at.sheet or self._qualify) else name.Name
         )
 
-    def _definition(self, content: str) -> bool:
+    def _definition(self, content: str) -> int:
         try:
             parse(tokenize(content, calc=True))
         except Refusal:  # Its text may name a sheet that is not chosen.
@@ -221,5 +223,5 @@ class _Reader:
         caller = tokens[index - 2].text if index > 1 else ""
         rows = "[#All]" if re.fullmatch(r"D(?:SUM|COUNTA?|AVERAGE|GET|MAX|MIN|PRODUCT|STDEVP?|VARP?)", caller) else "[]"
         reference = table_reference(self._book, token.text + rows, self._at)
-        self._names[token.text.upper()] = reference.area.size > 1
+        self._names[token.text.upper()] = reference.area.size
         return self._reference(reference)

@@ -37,7 +37,7 @@ def commented(book: Book, area: Area) -> set[Place]:
 
 def noted_cell(tx: Transaction, area: Area) -> Uno:
     """A cell with a comment, for a single setter. That one's undo would delete the comment of a cell that was empty."""
-    edit(tx, area, lambda cells: cells.setArrayFormula("=0"))
+    set_array(tx, area, "=0")
     return tx.book.cells(area).getCellByPosition(0, 0)
 
 
@@ -72,21 +72,39 @@ def mark(tx: Transaction, area: Area) -> None:
     edit(tx, area, lambda cells: cells.fillAuto(TO_BOTTOM, area.height))
 
 
-def _has_own_undo(book: Book, area: Area) -> bool:
-    """Calc's undo of a fill or an array formula cuts up conditional formats. But only it removes tracked changes."""
+def has_own_undo(book: Book, area: Area) -> bool:
+    """Calc's undo of a fill cuts up conditional formats. But only it removes tracked changes."""
     is_conditional = book.cells(area).getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE"
     return is_conditional and not book.document.RecordChanges
 
 
 def edit(tx: Transaction, area: Area, call: Callable[[Uno], object], made: Area | None = None) -> None:
     """Make one call that fills `area`, or the part `made` of it, which is empty."""
+    if has_own_undo(tx.book, area):
+        _edit_unrecorded(tx, area, call, made or area)
+    else:
+        call(tx.book.cells(area))
+
+
+def set_array(tx: Transaction, area: Area, text: str) -> None:
+    """Calc's own redo would read the text in the user's language, where `{1;2}` and `1.5` mean other things."""
     book = tx.book
-    if not _has_own_undo(book, area):
-        call(book.cells(area))
+
+    def call(cells: Uno) -> None:
+        cells.setArrayFormula(text)
+
+    if not book.document.RecordChanges:
+        _edit_unrecorded(tx, area, call, area)
         return
+    call(book.cells(area))
+    tx.remember(lambda: None, lambda: unrecorded(book.document, lambda: call(book.cells(area))))
+
+
+def _edit_unrecorded(tx: Transaction, area: Area, call: Callable[[Uno], object], made: Area) -> None:
+    book = tx.book
 
     def again() -> None:
         unrecorded(book.document, lambda: call(book.cells(area)))
 
     again()
-    tx.remember(lambda: unrecorded(book.document, lambda: book.cells(made or area).clearContents(CONTENT)), again)
+    tx.remember(lambda: unrecorded(book.document, lambda: book.cells(made).clearContents(CONTENT)), again)

@@ -17,7 +17,7 @@ from .blocks import around, commented, cut, mark, noted_cell
 def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> None:
     """The places of formulas stay empty."""
     book, calendar = tx.book, Calendar(tx.book.document)
-    data = [_stored(calendar, column) for column in columns]
+    data = [stored(calendar, column) for column in columns]
     notes = commented(book, area)
     for block in around(area, notes):
         part = cut(data, area, block)
@@ -33,15 +33,15 @@ def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> No
         mark(tx, area)
 
 
-def _stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
-    def stored(value: Value) -> float | str:
+def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
+    def one(value: Value) -> float | str:
         if isinstance(value, (date, time)):
             return calendar.serial(value)
         if isinstance(value, (int, float)):
             return float(value)
         return value if isinstance(value, str) else ""
 
-    data = [value if type(value) in (float, str) else stored(value) for value in column]
+    data = [value if type(value) in (float, str) else one(value) for value in column]
     if not all(map(math.isfinite, [value for value in data if type(value) is float])):
         raise Refusal("A cell cannot hold an infinite or undefined number. Leave it blank.")
     return data

@@ -13,7 +13,7 @@ from ..formulas import Translation, admit, translate
 from ..formulas.results import check_results, size_formula, size_of
 from ..reading import CONTENT, error_areas
 from ..transaction import Transaction
-from .blocks import TO_BOTTOM, Place, commented, edit, noted_cell
+from .blocks import TO_BOTTOM, Place, commented, edit, noted_cell, set_array
 from .formats import Formats
 
 _SHORTEST_FILL = 40
@@ -66,12 +66,13 @@ class Entry:
             self._enter_arrays(run)
         if not self._book.document.isAutomaticCalculationEnabled():
             self._book.document.calculate()
-        self._check(error_areas(self._book, self._area))
+        self._check(error_areas(self._book, self.reached))
 
     def _check(self, errors: list[Area]) -> None:
         for run in self._runs if errors else ():
-            wrong = [block for block in map(run.area.overlap, errors[:_CHUNK_ROWS]) if block]
-            check_results(self._book, run.given, run.translation, wrong, self._area)
+            own = [run.area, *(spill for spill in self.spills if spill.overlap(run.area))]
+            wrong = [block for area in own for block in map(area.overlap, errors[:_CHUNK_ROWS]) if block]
+            check_results(self._book, run.given, run.translation, wrong, self.reached)
 
     def _enter_plain(self, plain: list[_Run]) -> None:
         book, notes = self._book, commented(self._book, self._area)
@@ -119,7 +120,7 @@ class Entry:
                 return cell
             if area.contains(cell):
                 raise Refusal(f"The array formula in {area} leaves no room for {run.given:.120} in {cell.local}.")
-        edit(self._tx, cell, lambda cells: cells.setArrayFormula(size_formula(text)))
+        set_array(self._tx, cell, size_formula(text))
         height, width = size_of(self._book.cells(cell))
         self._book.cells(cell).clearContents(CONTENT)
         area = self._claim(run, cell, height, width) if height * width > 1 else cell
@@ -139,7 +140,7 @@ class Entry:
         return area
 
     def _set_array(self, area: Area, text: str) -> None:
-        edit(self._tx, area, lambda cells: cells.setArrayFormula(text))
+        set_array(self._tx, area, text)
         self.reached = replace(
             self.reached, bottom=max(area.bottom, self.reached.bottom), right=max(area.right, self.reached.right)
         )

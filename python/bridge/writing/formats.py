@@ -1,7 +1,7 @@
 """Number formats across a write: they stay, except where they would misstate the new value.
 
 Calc changes them on its own account and records none of that: text that looks like a number gets `@`, and a formula
-gives a General cell the format of its result. So all changes are made unrecorded, and one action undoes them.
+gives a General cell the format of its result. So all changes are made unrecorded, and are redone as one.
 """
 
 from __future__ import annotations
@@ -18,11 +18,12 @@ from ..looks import together
 from ..number_formats import DATE, LOGICAL, TIME, format_key, format_kind
 from ..transaction import Transaction
 from ..undo import unrecorded
+from .blocks import has_own_undo
 
 _TYPED = {date: (DATE, "date"), datetime: (DATE, "datetime"), time: (TIME, "time"), bool: (LOGICAL, "BOOLEAN")}
 
 
-class _Alike(NamedTuple):
+class Alike(NamedTuple):
     """`key` is None where the cells have the format of their style."""
 
     blocks: list[Area]
@@ -34,14 +35,15 @@ class Formats:
 
     def __init__(self, tx: Transaction, area: Area) -> None:
         self._tx, self._book = tx, tx.book
-        self._areas, self._before = [area], _survey(tx.book, area)
+        self._areas, self._before = [area], survey(tx.book, area)
         self._wanted: dict[str, list[Area]] = {}
 
     def include(self, area: Area) -> None:
         """Another area that is about to be written."""
         if not self._areas[0].contains(area):
             self._areas.append(area)
-            self._before = _survey(self._book, area) + self._before
+            book, before = self._book, survey(self._book, area)
+            self._tx.remember(lambda: restore(book, before), lambda: None)
 
     def plan(self, columns: list[list[Value]], kinds: list[set[type]]) -> None:
         """`kinds` are the types in each column."""
@@ -68,22 +70,24 @@ class Formats:
 
     def apply(self) -> None:
         """After the constants, and before the formulas."""
-        _restore(self._book, self._before)
-        _restore(self._book, [_Alike(areas, format_key(self._book, code)) for code, areas in self._wanted.items()])
+        restore(self._book, self._before)
+        restore(self._book, [Alike(areas, format_key(self._book, code)) for code, areas in self._wanted.items()])
 
     def __enter__(self) -> Formats:
+        if has_own_undo(self._book, self._areas[0]):  # Otherwise `blocks.mark` restores them.
+            self._tx.remember(lambda: restore(self._book, self._before), lambda: None)
         return self
 
     def __exit__(self, *error: object) -> None:
-        book, before = self._book, self._before
-        after = [alike for area in self._areas for alike in _survey(book, area)]
-        if after != before:
-            self._tx.remember(lambda: _restore(book, before), lambda: _restore(book, after))
+        book = self._book
+        after = [alike for area in self._areas for alike in survey(book, area)]
+        if after != self._before:
+            self._tx.remember(lambda: None, lambda: restore(book, after))
 
 
-def _survey(book: Book, area: Area) -> list[_Alike]:
+def survey(book: Book, area: Area) -> list[Alike]:
     return [
-        _Alike(book.areas_in(area, alike), _own_key(alike)) for alike in book.cells(area).getUniqueCellFormatRanges()
+        Alike(book.areas_in(area, alike), _own_key(alike)) for alike in book.cells(area).getUniqueCellFormatRanges()
     ]
 
 
@@ -92,7 +96,7 @@ def _own_key(cells: Uno) -> int | None:
     return {"DEFAULT_VALUE": None, "AMBIGUOUS_VALUE": -1}.get(state, cells.NumberFormat)
 
 
-def _restore(book: Book, groups: list[_Alike]) -> None:
+def restore(book: Book, groups: list[Alike]) -> None:
     for blocks, key in groups:
         cells = together(book, blocks)
         if _own_key(cells) == key:

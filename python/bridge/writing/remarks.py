@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from itertools import islice
+from typing import Iterator, Sequence
 
 from ...model.addresses import Area
 from ...model.numbers import looks_like_number
 from ...model.values import Value, parse
 from ..book import Book
+from .validation import broken_rules
 
 _NAMED = 3
 _TEXTS_TRIED = 2_000
 
 
 def remarks(book: Book, area: Area, rows: Sequence[Sequence[Value]]) -> list[str]:
-    return list(filter(None, [_numbers_as_text(area, rows)]))
+    return list(filter(None, [_numbers_as_text(area, rows), *_invalid(book, area)]))
+
+
+def _invalid(book: Book, area: Area) -> Iterator[str]:
+    for cells, allowed in islice(broken_rules(book, area), _NAMED):
+        named = _listed([cell.local for cell in cells[:_NAMED]], len(cells))
+        yield f"Written, but against the cell's validation rule ({allowed}): {named}."
+
+
+def _listed(first: list[str], count: int) -> str:
+    return ", ".join(first) + (f" and {count - len(first):,} more" if count > len(first) else "")
 
 
 def _numbers_as_text(area: Area, rows: Sequence[Sequence[Value]]) -> str:
@@ -24,6 +36,5 @@ def _numbers_as_text(area: Area, rows: Sequence[Sequence[Value]]) -> str:
     if not odd:
         return ""
     found = [(top, left) for top, row in enumerate(rows) for left, value in enumerate(row) if value in odd]
-    named = ", ".join(f"{area.part(top, left).local} {rows[top][left]!r}" for top, left in found[:_NAMED])
-    more = f" and {len(found) - _NAMED:,} more" if found[_NAMED:] else ""
-    return f"Stored as text, though it looks like a number: {named}{more}. For a number, write it plainly, as 0.12."
+    named = _listed([f"{area.part(top, left).local} {rows[top][left]!r}" for top, left in found[:_NAMED]], len(found))
+    return f"Stored as text, though it looks like a number: {named}. For a number, write it plainly, as 0.12."

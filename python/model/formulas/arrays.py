@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Callable
 
+from ..addresses import LAST_ROW
 from .tokens import Token
 from .tree import Node
 
@@ -35,74 +36,79 @@ _GIVE_ARRAYS = frozenset(
         WRAPCOLS WRAPROWS""",
     )
 )
-_FORCE_ARRAYS = ("SUMPRODUCT",)
+# ROW(1:1) and COLUMN(A:A) are counters, though their ranges have many cells.
+_ONE_LINE = {
+    "ROW": re.compile(r"(?:.*!)?(?:\$?[A-Z]+)?(\$?[0-9]+):(?:\$?[A-Z]+)?\1", re.IGNORECASE),
+    "COLUMN": re.compile(r"(?:.*!)?(\$?[A-Z]+)(?:\$?[0-9]+)?:\1(?:\$?[0-9]+)?", re.IGNORECASE),
+}
 
 
 class ArrayUse:
     """`many`: the result may be several values. `needed`: it is right only as an array formula.
 
-    Functions are spelled by their plain names. `is_many` answers for a defined name.
+    `largest` counts the cells of the largest range that it works on one by one. Functions are spelled by their plain
+    names. `size_of` answers for a defined name as `_size` does for a node.
     """
 
-    def __init__(self, tokens: list[Token], root: Node, is_many: Callable[[Token], bool]) -> None:
-        self._tokens, self._is_many = tokens, is_many
-        self._variables: dict[str, bool] = {}
-        self._lifts = 0
-        self.intersects = False
-        self.many = self._many(root)
-        self.needed = self.many or self._lifts > 0
+    def __init__(self, tokens: list[Token], root: Node, size_of: Callable[[Token], int]) -> None:
+        self._tokens, self._size_of = tokens, size_of
+        self._variables: dict[str, int] = {}
+        self.needed = self.intersects = False
+        self.largest = 0
+        self.many = self._size(root)
+        self._lift(self.many)
 
-    def _many(self, node: Node) -> bool:
-        token = self._tokens[node.start] if node.end > node.start else None
-        if token is None or node.kind == "array":
-            return len(node.children) > 1
+    def _size(self, node: Node) -> int:
+        """0 for one value; else roughly how many."""
+        if node.kind in ("missing", "array"):
+            return len(node.children) if node.children[1:] else 0
+        token = self._tokens[node.start]
         if node.kind == "function":
             return self._call(token.text, node.children)
-        several = [self._many(child) for child in node.children]
-        if node.kind == "operation":
-            return self._lift(any(several))
-        if node.kind == "single":
-            self.intersects |= several[0]
-            return False
-        if node.kind == "reference":
-            return token.area.size > 1
+        if node.kind == "reference":  # A$2:A2 is one cell only until it is filled down.
+            return token.area.size if ":" in token.local else 0
         if node.kind == "name":
-            return self._variables.get(token.local.upper(), self._is_many(token))
-        return node.kind == "span" or any(several)
+            return self._variables.get(token.local.upper(), self._size_of(token))
+        size = max(map(self._size, node.children), default=0)
+        if node.kind == "single":
+            self.intersects |= size > 0
+            return 0
+        return self._lift(size) if node.kind == "operation" else max(size, node.kind == "span")
 
-    def _lift(self, many: bool) -> bool:
-        self._lifts += many
-        return many
+    def _lift(self, size: int) -> int:
+        self.needed |= size > 0
+        self.largest = max(self.largest, size)
+        return size
 
-    def _call(self, name: str, arguments: tuple[Node, ...]) -> bool:
+    def _call(self, name: str, arguments: tuple[Node, ...]) -> int:
         if name == "LET" and arguments:
             for variable, value in zip(arguments[:-1:2], arguments[1::2]):
-                self._variables[self._tokens[variable.start].local.upper()] = self._many(value)
-            return self._many(arguments[-1])
-        lifts = self._lifts
-        several = [self._many(argument) for argument in arguments]
-        if name in _FORCE_ARRAYS:
-            self._lifts = lifts
-            return False
+                self._variables[self._tokens[variable.start].local.upper()] = self._size(value)
+            return self._size(arguments[-1])
+        needed, texts = self.needed, [self._text(argument) for argument in arguments]
+        sizes = [self._size(argument) for argument in arguments]
+        if name == "SUMPRODUCT":  # It makes arrays of its arguments by itself.
+            self.needed = needed
+            return 0
+        if name in ("ROW", "COLUMN") and texts:
+            return 0 if _ONE_LINE[name].fullmatch(texts[0]) else self._lift(min(sizes[0], LAST_ROW))
         signature = _ARGUMENTS.get(name, "*v")
-        if name == "AGGREGATE" and len(arguments) == 4 and self._text(arguments[0]) in map(str, range(14, 20)):
+        if name == "AGGREGATE" and len(arguments) == 4 and texts[0] in map(str, range(14, 20)):
             signature = "vvr*v"
         fixed, _, repeated = signature.partition("*")
         kinds = fixed + repeated * len(arguments)
-        lifted = name in _GIVE_ARRAYS or any(many for many, kind in zip(several, kinds) if kind == "v")
-        return self._lift(lifted) or (bool(arguments) and self._gives_range(name, arguments, several))
+        size = max([size for size, kind in zip(sizes, kinds) if kind == "v"], default=0)
+        lifted = self._lift(max(size, name in _GIVE_ARRAYS))
+        return lifted or int(bool(arguments) and self._gives_range(name, arguments, texts, sizes[0] > 0))
 
-    def _gives_range(self, name: str, arguments: tuple[Node, ...], several: list[bool]) -> bool:
-        texts = [self._text(argument) for argument in arguments]
+    def _gives_range(self, name: str, arguments: tuple[Node, ...], texts: list[str], from_range: bool) -> bool:
         if name == "INDIRECT":
             return ":" in texts[0]
         if name == "OFFSET":
-            sizes = [*texts[3:5], "", ""][:2]
-            return any(size != "1" if size else several[0] for size in sizes)
+            return any(size != "1" if size else from_range for size in [*texts[3:5], "", ""][:2])
         if name == "INDEX":
-            return several[0] and (
-                bool({"", "0"} & set(texts[1:3])) or (len(texts) == 2 and self._is_grid(arguments[0]))
-            )
+            whole_line = bool({"", "0"} & set(texts[1:3])) or (len(texts) == 2 and self._is_grid(arguments[0]))
+            return from_range and whole_line
         return name == "XLOOKUP" and len(arguments) > 2 and self._is_grid(arguments[2])
 
     def _is_grid(self, node: Node) -> bool:
