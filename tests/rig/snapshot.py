@@ -21,7 +21,19 @@ def snapshot(document):
         root = ElementTree.parse(path).getroot()
     body = next(child for child in root if _short(child.tag) == "body")
     named = [f"cell style {name}" for name in sorted(document.StyleFamilies.getByName("CellStyles").ElementNames)]
-    return [*named, *_lines(body, _styles(root), 0)]
+    return [*named, *_panes(root), *_lines(body, _styles(root), 0)]
+
+
+def _name(element):
+    return next((value for key, value in element.attrib.items() if _short(key) == "name"), None)
+
+
+def _panes(root):
+    """Frozen rows and columns are kept among the view's settings."""
+    for entry in (element for element in root.iter() if _short(element.tag) == "config-item-map-entry"):
+        for item in entry:
+            if (_name(item) or "").endswith("SplitPosition") and item.text != "0":
+                yield f"{_name(entry)} {_name(item)} {item.text}"
 
 
 def _styles(document):
@@ -29,9 +41,8 @@ def _styles(document):
     found = {}
     for group in document:
         for style in group if _short(group.tag) in ("styles", "automatic-styles") else ():
-            name = next((value for key, value in style.attrib.items() if _short(key) == "name"), None)
             if _short(group.tag) == "automatic-styles" or _short(style.tag).endswith("-style"):
-                found[name] = style
+                found[_name(style)] = style
     return found
 
 

@@ -1,0 +1,78 @@
+"""Random transactions, each with a real failing call at every position, and then without one.
+
+CALC_AGENT_TEST_MESSAGES sets the number of random messages for each kind of target, CALC_AGENT_TEST_SEED the first.
+"""
+
+import os
+import random
+
+import pytest
+import uno
+
+from rig.book import assert_same
+from rig.random_edits import FAILING, random_call
+
+TWO_DECIMALS = 2
+FIRST = int(os.environ.get("CALC_AGENT_TEST_SEED", "0"))
+SEEDS = range(FIRST, FIRST + int(os.environ.get("CALC_AGENT_TEST_MESSAGES", "3")))
+
+
+def empty(book):
+    book.given("Report!A1", [["=SUM($Sheet1.C2:C9)", "=$Sheet1.B3"]])
+    # While a General formula yields a date Calc gives it a date format, and afterwards an explicit General.
+    book.cells("Report!A1:B1").NumberFormat = TWO_DECIMALS
+    book.sheet("Spare")
+
+
+def filled(book):
+    rows = [[f"Item {n}", "NS"[n % 2], n, f"=C{n + 1}*2"] for n in range(1, 9)]
+    book.given("A1", [["Item", "Region", "Units", "Double"], *rows])
+    book.cells("D2:D9").NumberFormat = TWO_DECIMALS
+    book.cells("A1:D1").CharWeight = 150.0
+    book.sheet().Annotations.insertNew(book.cell("C3").CellAddress, "A comment")
+    book.document.NamedRanges.addNewByName("Units", "$Sheet1.$C$2:$C$9", book.cell("A1").CellAddress, 0)
+    empty(book)
+
+
+def filtered(book):
+    filled(book)
+    descriptor = book.cells("A1:D9").createFilterDescriptor(True)
+    equal = uno.Enum("com.sun.star.sheet.FilterOperator", "EQUAL")
+    field = uno.createUnoStruct("com.sun.star.sheet.TableFilterField", Field=1, Operator=equal, StringValue="N")
+    descriptor.ContainsHeader, descriptor.FilterFields = True, (field,)
+    book.cells("A1:D9").filter(descriptor)
+
+
+def protected(book):
+    filled(book)
+    book.cells("B2:I20").CellProtection = uno.createUnoStruct("com.sun.star.util.CellProtection", IsLocked=False)
+    book.sheet().protect("")
+
+
+def state(book):
+    return book.undo_titles(), book.document.UndoManager.isRedoPossible(), book.document.isModified()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("target", [empty, filled, filtered, protected])
+def test_a_message_is_all_or_nothing(book, target, seed):
+    chance = random.Random(f"{target.__name__} {seed}")
+    calls = [random_call(chance) for _ in range(chance.randint(1, 4))]
+    target(book)
+    book.document.setModified(False)
+    before, untouched = book.snapshot(), state(book)
+    for position in range(len(calls) + 1):
+        message = [*calls[:position], chance.choice(FAILING), *calls[position:]]
+        assert not any(outcome.ok for outcome in book.send(*message))
+        assert_same(before, book.snapshot(), f"the failure of {message[: position + 1]}")
+        assert state(book) == untouched, message
+    outcomes = book.send(*calls)
+    assert not [outcome.text for outcome in outcomes if "LibreOffice reported" in outcome.text], calls
+    if book.undo_titles() != untouched[0]:
+        after = book.snapshot()
+        book.undo()
+        assert_same(before, book.snapshot(), f"undoing {calls}")
+        book.redo()
+        assert_same(after, book.snapshot(), f"redoing {calls}")
+    else:
+        assert_same(before, book.snapshot(), f"{calls}, which left no undo step")
