@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import date
-from typing import Callable, Sequence
+from typing import Callable, Collection, Sequence
 
 from ..model.addresses import letters
 from ..model.values import Value
@@ -12,10 +12,13 @@ from ..model.values import Value
 Row = Sequence[Value]
 
 _LETTER = re.compile(r"[^\W\d_]")
+_TOTAL_STEMS = (
+    *("total", "totaal", "sum", "gesamt", "somme", "soma", "razem", "celkem", "toplam", "итог", "всего"),
+    *("合计", "总计", "小计", "合計", "総計", "합계"),
+)
 _TOTAL_WORDS = (
-    r"(?:grand|sub|overall)?[ -]?totals?|sum|gesamt(?:summe|ergebnis)?|(?:zwischen)?summe|insgesamt|totale|totaal|"
-    r"total général|total general|total geral|somme|suma|soma|razem|celkem|toplam|итого?|всего|"
-    r"合计|总计|小计|合計|総計|합계"
+    rf"(?:(?:grand|sub|overall)[ -]?|ins|zwischen)?(?:{'|'.join(_TOTAL_STEMS)})"
+    r"(?:s|e|me|a|о|summe|ergebnis| général| general| geral)?"
 )
 _TOTAL = re.compile(rf"\W*(?:{_TOTAL_WORDS})\W*", re.IGNORECASE)
 _MENTIONS_TOTAL = re.compile(rf"^(?:{_TOTAL_WORDS})\b|\b(?:{_TOTAL_WORDS})\W*$", re.IGNORECASE)
@@ -110,8 +113,12 @@ def is_total_label(row: Row) -> bool:
     return bool(_TOTAL.fullmatch(words[0])) and len(words) < 3
 
 
-def mentions_total(row: Row) -> bool:
-    return any(isinstance(value, str) and _MENTIONS_TOTAL.search(value) for value in row)
+def total_labels(texts: Collection[str]) -> list[str]:
+    """Those that may label a total, such as `Total` and `North total`."""
+    joined = " ".join(texts).casefold()
+    if not any(stem in joined for stem in _TOTAL_STEMS):
+        return []
+    return [text for text in texts if _MENTIONS_TOTAL.search(text)]
 
 
 def sums_above(formula: str, row: int, column: int) -> bool:

@@ -46,12 +46,12 @@ def _strips(area: Area) -> Iterator[Area]:
         left += width
 
 
-def split(blocks: Blocks, axis: int) -> list[Blocks]:
-    """The groups of blocks that empty `ROWS` or empty `COLUMNS` keep apart, in order."""
+def split(blocks: Blocks, axis: int, gap: int = 1) -> list[Blocks]:
+    """The groups of blocks that `gap` empty `ROWS` or `COLUMNS` keep apart, in order."""
     groups: list[Blocks] = []
-    end = -2
+    end = -gap - 1
     for block in sorted(blocks, key=lambda block: block[axis]):
-        if block[axis] > end + 1:
+        if block[axis] > end + gap:
             groups.append([])
         groups[-1].append(block)
         if block[axis + 2] > end:

@@ -1,9 +1,116 @@
-"""The map of a workbook that goes with a question."""
+"""The map of a workbook: with each question in brief, and for `inspect` in depth."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from ..model import limits
+from ..model.addresses import quote_sheet
 from .book import Book
+from .survey import features
+from .survey.changes import difference
+from .survey.selection import selection_lines
+from .survey.sheet_maps import Depth, Reach, SheetMap
+from .survey.wording import listed
+
+_BRIEF = Reach(cells=120_000, tables=8, columns=40, listed=8, rows=3)
+_DEEP = Reach(cells=1_100_000, tables=40, columns=200, listed=50, rows=10)
+_FEWEST_CELLS = 5_000
+_SHEETS_DESCRIBED = 40
+_CHARACTERS_A_CELL = 2
+"""The least that a cell of a sheet's used area is taken to cost, to judge unread whether the sheet may fit whole."""
+_CUT = "… cut here for length: `inspect` this sheet."
+
+_sent: WeakKeyDictionary[Book, dict[str, list[str]]] = WeakKeyDictionary()
 
 
 def brief(book: Book, selection: str, whole: bool) -> str:
-    return "\n".join(f"Sheet {book.used(name)}" for name in book.sheet_names())
+    """Unless `whole`, only what differs from the last brief."""
+    opening, selected = features.workbook_line(book), selection_lines(book, selection)
+    # A fixed allowance, so that a new selection does not change how the sheets are described.
+    parts = _workbook(book, _BRIEF, limits.MAP_USUAL_CHARACTERS - 1_000, limits.MAP_CHARACTERS - 2_000)
+    known, _sent[book] = _sent.get(book), parts
+    if whole or known is None:
+        lines = [line for part in parts.values() for line in part]
+    else:
+        lines = [line for name, part in parts.items() for line in difference(known.get(name, []), part)]
+        lines.insert(0, "What differs from the last map:" if lines else "The last map still holds.")
+    return "\n".join(_cut([opening, *selected, *lines], limits.MAP_CHARACTERS))
+
+
+def inspection(book: Book, sheet: str) -> str:
+    if not sheet:
+        reach = replace(_DEEP, cells=_BRIEF.cells * 2, listed=20, rows=5)
+        parts = _workbook(book, reach, limits.MAP_CHARACTERS * 2, limits.READ_CHARACTERS - 1_000)
+        lines = [line for part in parts.values() for line in part]
+    else:
+        found = SheetMap(book, sheet, _DEEP)
+        (lines,) = _Fitting([found], limits.MAP_CHARACTERS, limits.READ_CHARACTERS * 10).fit()
+    advice = "… cut here for length: `read` or `search` the rest."
+    return "\n".join(_cut([features.workbook_line(book), *lines], limits.READ_CHARACTERS, advice))
+
+
+def _workbook(book: Book, reach: Reach, usual: int, most: int) -> dict[str, list[str]]:
+    """The lines of each sheet by its name, and under "" those of the workbook."""
+    names = book.sheet_names()
+    ranked = sorted(names, key=lambda name: (name != book.home, not book.sheet(name).IsVisible))
+    described, rest = ranked[:_SHEETS_DESCRIBED], ranked[_SHEETS_DESCRIBED:]
+    general = ["Of the whole workbook", *features.name_lines(book, "", reach.listed * 2)]
+    if rest:
+        general.append(f"More sheets, not described: {listed([*map(quote_sheet, rest)], 100)}")
+    general = _cut(general, most // 4) if general[1:] else []
+    # The active sheet is read first. The others share what it leaves, but no less than a quarter.
+    spare = max(reach.cells - book.used(book.home).size, reach.cells // 4) // max(1, len(described) - 1)
+    others = replace(reach, cells=max(spare, _FEWEST_CELLS))
+    maps = [SheetMap(book, name, reach if name == book.home else others) for name in described]
+    fitted = dict(zip(described, _Fitting(maps, usual - _size(general), most - _size(general)).fit()))
+    return {**{name: fitted[name] for name in names if name in fitted}, "": general}
+
+
+class _Fitting:
+    """Deepens the sheets' maps while they fit. The first sheet's columns and every sheet's headers may take `most`
+    characters; all further depth must stay within `usual`."""
+
+    def __init__(self, maps: list[SheetMap], usual: int, most: int) -> None:
+        self._maps, self._usual, self._most = maps, usual, most
+        self._parts = [each.lines(Depth.NAME) for each in maps]
+
+    def fit(self) -> list[list[str]]:
+        self._parts[0] = _cut(self._maps[0].lines(Depth.COLUMNS), self._most * 3 // 5 if self._maps[1:] else self._most)
+        for place in range(1, len(self._maps)):
+            self._deepen(place, Depth.HEADERS, self._most)
+        self._deepen(0, Depth.ROWS, max(self._usual, min(self._most, _size(self._parts[0]) * 2)))
+        for place in range(1, len(self._maps)):
+            self._deepen(place, Depth.ROWS, self._usual) or self._deepen(place, Depth.COLUMNS, self._usual)
+        for place in sorted(range(len(self._maps)), key=lambda place: self._maps[place].used.size):
+            self._deepen(place, Depth.WHOLE, self._usual)
+        return self._parts
+
+    def _deepen(self, place: int, depth: Depth, budget: int) -> bool:
+        present = _size(self._parts[place])
+        room = max(present, budget - sum(map(_size, self._parts)) + present)
+        used = self._maps[place].used
+        if room < _CHARACTERS_A_CELL * (used.size if depth == Depth.WHOLE else 10 * min(used.width, 40)):
+            return False
+        lines = self._maps[place].lines(depth)
+        if _size(lines) > room:
+            return False
+        self._parts[place] = lines
+        return True
+
+
+def _size(lines: list[str]) -> int:
+    return sum(map(len, lines)) + len(lines)
+
+
+def _cut(lines: list[str], characters: int, advice: str = _CUT) -> list[str]:
+    if _size(lines) <= characters:
+        return lines
+    kept, room = [], characters - len(advice) - 1
+    for line in lines:
+        room -= len(line) + 1
+        if room < 0:
+            break
+        kept.append(line)
+    return [*kept, advice]

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Callable, Iterable, Iterator, TypeVar
 
-from ..model.addresses import Area
+from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.values import Error, Formula, Value
 from .book import Book
 from .dates import Calendar
+from .formulas import column_to_excel
+from .number_formats import DATE, LOGICAL, TIME, format_kind
+
+T = TypeVar("T")
 
 SLICE_CELLS = 20_000
 CONTENT, FORMULAS = 23, 16  # CellFlags
 
-_DATE, _TIME, _LOGICAL = 2, 4, 1024  # NumberFormat
+_ITEMS_A_BREATH = 200
 _ERROR_RESULT = 4  # FormulaResult
 _ERRORS = {503: "#NUM!", 519: "#VALUE!", 521: "#NULL!", 524: "#REF!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
 
@@ -41,15 +47,45 @@ def read_values(book: Book, area: Area) -> list[list[Value]]:
 def read_entries(book: Book, area: Area) -> list[list[Value]]:
     """What was entered: as `read_values`, but a formula stands in place of its result."""
     rows = read_values(book, area)
-    for block in content_areas(book, area, FORMULAS):
-        position = book.corner(block)
-        for row, texts in enumerate(book.cells(block).getFormulaArray(), block.top):
-            for column, text in enumerate(texts, block.left):
-                position.Row, position.Column = row, column
-                formula = book.translator.to_excel(text[1:-1] if text.startswith("{") else text, position)
-                rows[row - area.top][column - area.left] = Formula(formula)
+    for band in area.slices(SLICE_CELLS):
+        for block in content_areas(book, band, FORMULAS):
+            for column, texts in enumerate(zip(*book.cells(block).getFormulaArray()), block.left):
+                for row, text in enumerate(column_to_excel(book, texts, block.top, column), block.top - area.top):
+                    rows[row][column - area.left] = Formula(text[1:-1] if text.startswith("{") else text)
             book.breathe()
     return rows
+
+
+def paced(book: Book, items: Iterable[T]) -> Iterator[T]:
+    """The items, with the window kept alive while a long loop works on them."""
+    for count, item in enumerate(items, 1):
+        if not count % _ITEMS_A_BREATH:
+            book.breathe()
+        yield item
+
+
+def hidden_rows(book: Book, area: Area) -> list[tuple[int, int]]:
+    """The first and last of each stretch of rows that a filter, a collapsed group or the user has hidden."""
+    shown = _shown(book, replace(area, left=LAST_COLUMN, right=LAST_COLUMN)) or _shown(book, replace(area, left=0))
+    return _between([(block.top, block.bottom) for block in shown], area.top, area.bottom)
+
+
+def hidden_columns(book: Book, area: Area) -> list[tuple[int, int]]:
+    shown = _shown(book, area.part(0, 0, 1, area.width)) or _shown(book, replace(area, top=0, bottom=LAST_ROW))
+    return _between([(block.left, block.right) for block in shown], area.left, area.right)
+
+
+def _shown(book: Book, area: Area) -> list[Area]:
+    return book.areas_in(area, book.cells(area).queryVisibleCells())
+
+
+def _between(stretches: list[tuple[int, int]], start: int, end: int) -> list[tuple[int, int]]:
+    gaps = []
+    for first, last in [*sorted(stretches), (end + 1, end + 1)]:
+        if first > start:
+            gaps.append((start, first - 1))
+        start = max(start, last + 1)
+    return gaps
 
 
 def _read_band(book: Book, area: Area) -> list[list[Value]]:
@@ -60,9 +96,10 @@ def _read_band(book: Book, area: Area) -> list[list[Value]]:
         if None in data:
             for left in (left for left, value in enumerate(data) if value is None):
                 row[left] = Error(error_name(cells.getCellByPosition(left, top).getError()))
+            book.breathe()
         rows.append(row)
     for alike in cells.getUniqueCellFormatRanges():
-        convert = _converter(book, alike.NumberFormat)
+        convert = converter(book, alike.NumberFormat)
         for block in book.areas_in(area, alike) if convert else ():
             for row in rows[block.top - area.top : block.bottom - area.top + 1]:
                 for left in range(block.left - area.left, block.right - area.left + 1):
@@ -71,12 +108,13 @@ def _read_band(book: Book, area: Area) -> list[list[Value]]:
     return rows
 
 
-def _converter(book: Book, number_format: int) -> Callable[[float], Value] | None:
-    kind = book.document.NumberFormats.getByKey(number_format).Type
-    if kind & _DATE:
-        return Calendar(book.document).day
-    if kind & _TIME:
+def converter(book: Book, number_format: int) -> Callable[[float], Value] | None:
+    """What makes a date, a time or a boolean of a number in this format. None if it stays a number."""
+    kind = format_kind(book, number_format) if number_format else 0
+    if kind & DATE:
+        return lru_cache(maxsize=None)(Calendar(book.document).day)
+    if kind & TIME:
         return Calendar(book.document).clock
-    if kind & _LOGICAL:
+    if kind & LOGICAL:
         return lambda number: bool(number) if number in (0, 1) else number
     return None

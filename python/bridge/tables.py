@@ -109,6 +109,12 @@ def table_at(book: Book, area: Area, header: bool | None = None) -> Table:
     return table if header is None else _overruled(book, table, header)
 
 
+def part_in(table: Table, area: Area) -> Table | None:
+    """As much of a table as lies in an area."""
+    part = table.area.overlap(area)
+    return _part_of(table, part) if part else None
+
+
 def _part_of(table: Table, part: Area) -> Table:
     header, total = (rows and rows.overlap(part) for rows in (table.header, table.total))
     headers = table.headers[part.left - table.area.left :][: part.width]

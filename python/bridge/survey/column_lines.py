@@ -1,0 +1,131 @@
+"""One line of the map for a column: its type, its values, its formula and its flaws."""
+
+from __future__ import annotations
+
+from collections import Counter
+from datetime import date, time
+from typing import Iterator
+
+from ...model.formulas.patterns import Pattern
+from ...model.values import Value
+from ..book import Book
+from ..number_formats import format_code, is_general
+from ..reading import converter, read_values
+from . import blemishes
+from .profiles import Column
+from .scope import spelled
+from .wording import clipped, counted, example, listed
+
+FORMULA_CHARACTERS = 240
+_CATEGORIES, _EXAMPLES, _EXCEPTIONS = 12, 3, 4
+
+
+def column_line(book: Book, column: Column, empty_rows: int) -> str:
+    kinds = sorted([*_numbers(book, column), *_words(column)], key=lambda kind: -kind[0])
+    mixed = len(kinds) > 1 or column.blemishes.numbers or column.blemishes.dates
+    blanks = column.blanks - empty_rows
+    parts = [
+        *(f"{count:,} {text}" if mixed else text for count, text in kinds),
+        *flaws(book, column),
+        *(["empty"] if column.blanks == len(column.cells) else [f"{blanks:,} blank"] if blanks else []),
+        *_formulas(book, column),
+    ]
+    return f"{label(column)}: {'; '.join(parts)}"
+
+
+def label(column: Column) -> str:
+    return f"{column.letter} {example(column.header, 60)}" if column.header else column.letter
+
+
+def _numbers(book: Book, column: Column) -> Iterator[tuple[int, str]]:
+    """For numbers, dates, times and booleans: how many there are, and their range."""
+    keys_by_kind: dict[str, list[int]] = {}
+    for key, counts in column.numbers.items():
+        keys_by_kind.setdefault(_kind(_typed(book, key, min(counts))), []).append(key)
+    for kind, keys in keys_by_kind.items():
+        key = max(keys, key=lambda key: sum(column.numbers[key].values()))
+        counts = column.numbers[key] if len(keys) == 1 else sum(map(column.numbers.__getitem__, keys), Counter())
+        total = sum(counts.values())
+        ends = dict.fromkeys(example(_typed(book, key, number)) for number in (min(counts), max(counts)))
+        text = f"{kind} {'..'.join(ends)}"
+        if kind == "numbers" and all(map(float.is_integer, counts)):
+            text = f"integers {'..'.join(ends)}" + (", unique" if len(counts) == total > _CATEGORIES * 4 else "")
+        if kind != "booleans" and not is_general(key):
+            text += f" as {clipped(format_code(book, key).partition(';')[0], 30)}"
+        yield total, text
+
+
+def _typed(book: Book, key: int, number: float) -> Value:
+    convert = converter(book, key)
+    return convert(number) if convert else number
+
+
+def _kind(value: Value) -> str:
+    kinds = ((bool, "booleans"), (date, "dates"), (time, "times"))
+    return next((name for kind, name in kinds if isinstance(value, kind)), "numbers")
+
+
+def _words(column: Column) -> Iterator[tuple[int, str]]:
+    """Texts that differ only in case and spacing count as one value."""
+    found, counts = column.blemishes, column.texts
+    groups = [texts for words, texts in found.spellings.items() if words]
+    total = sum(counts.values()) - column.count([*found.numbers, *found.dates, *found.spellings.get("", [])])
+    if len(groups) <= _CATEGORIES and len(groups) * 2 <= total:
+        groups.sort(key=lambda texts: -column.count(texts))
+        named = (f"{example(blemishes.usual(texts, counts))} {column.count(texts)}" for texts in groups)
+        text = f"text {', '.join(named)}"
+    else:
+        picked = groups[:: max(1, len(groups) // _EXAMPLES)][:_EXAMPLES]
+        text = ", ".join(example(blemishes.usual(texts, counts)) for texts in picked)
+        spread = "unique" if len(groups) == total else f"{len(groups):,} distinct"
+        text = f"text, {spread}, e.g. {text}" if len(groups) > _EXAMPLES else f"text {text}"
+    if total:
+        yield total, text
+
+
+def flaws(book: Book, column: Column) -> Iterator[str]:
+    found = column.blemishes
+    variants = blemishes.case_variants(found, column.texts)
+    for texts, what, examples in (
+        (found.numbers, "numbers as text", blemishes.one_of_each_form(found.numbers)[:5]),
+        (found.dates, "dates as text", blemishes.one_of_each_form(found.dates)[:4]),
+        (found.spaced, "with stray spaces", found.spaced[:2]),
+        (variants, "in another case", sorted(variants, key=lambda text: text != text.strip())[:_EXAMPLES]),
+    ):
+        if texts:
+            yield f"{column.count(texts):,} {what} ({', '.join(map(example, examples))})"
+    slips = blemishes.misspellings(found, column.texts)
+    if slips:
+        yield "maybe misspelt " + listed([f"{example(text)} for {example(slips[text])}" for text in slips], _EXAMPLES)
+    if column.errors:
+        first = column.cell(column.rows[column.cells.index(None)])
+        yield f"{counted(column.errors, 'error')} ({first.local} {example(read_values(book, first)[0][0])})"
+
+
+def _formulas(book: Book, column: Column) -> Iterator[str]:
+    """The commonest formula, and the cells that do not follow it."""
+    if not column.runs:
+        return
+    sizes: Counter[Pattern] = Counter()
+    for run in column.runs:
+        sizes[run.pattern] += run.area.height
+    ((common, size),) = sizes.most_common(1)
+    like = [run for run in column.runs if run.pattern == common]
+    text = clipped(spelled(book, like[0].text, column.area.sheet), FORMULA_CHARACTERS)
+    span = f"{like[0].area.part(0, 0).local}:{column.cell(like[-1].area.bottom).local}"
+    others = [
+        f"{run.area.local} {clipped(spelled(book, run.text, run.area.sheet), FORMULA_CHARACTERS // 2)}"
+        for run in [run for run in column.runs if run.pattern != common][:_EXCEPTIONS]
+    ]
+    if size == 1:
+        yield "formulas " + listed([f"{like[0].area.local} {text}", *others], _EXAMPLES, total=len(column.runs))
+        return
+    covered = {row for run in column.runs for row in range(run.area.top, run.area.bottom + 1)} if like[1:] else set()
+    holes = [
+        (row, value)
+        for row, value in (zip(column.rows, column.cells) if covered else ())
+        if like[0].area.top < row < like[-1].area.bottom and row not in covered and value != ""
+    ]
+    typed = [f"{column.cell(row).local} typed {example(value)}" for row, value in holes[:_EXCEPTIONS]]
+    odd = listed([*typed, *others], _EXCEPTIONS, total=len(holes) + len(column.runs) - len(like))
+    yield f"{span} {text} filled down" + (f", but {odd}" if odd else "")

@@ -1,0 +1,95 @@
+"""The look of cells, in the words of the `format` tool."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import Iterator
+
+from ...interop import Uno
+from ...model.addresses import Area
+from ..book import Book
+from ..colors import show_color
+from ..number_formats import format_code, is_general
+from ..reading import paced
+from . import features
+from .comments import comment_lines
+from .wording import column_spans, example, listed, places, row_spans
+
+_LISTED = 50
+_AUTOMATIC = -1
+_BOLD = 150
+_VERTICAL = {1: "top", 2: "middle", 3: "bottom"}  # CellVertJustify2
+_SIDES = ("Top", "Bottom", "Left", "Right")
+_POINTS = 72 / 2540
+_SHOWN_CELLS = 60
+
+
+def detail_lines(book: Book, area: Area) -> Iterator[str]:
+    default = book.document.StyleFamilies.getByName("CellStyles").getByName("Default")
+    looks: dict[str, list[Area]] = {}
+    for alike in paced(book, book.cells(area).getUniqueCellFormatRanges()):
+        looks.setdefault(", ".join(_look(book, alike, default)), []).extend(book.areas_in(area, alike))
+        book.breathe()
+    yield f"Looks, where they differ from {default.CharFontName} {default.CharHeight:g}, General, locked:"
+    yield from [f"{places(areas, _LISTED)}: {look}" for look, areas in looks.items() if look] or ["none"]
+    cells = book.cells(area)
+    yield "Column widths (pt): " + _sizes([column.Width for column in cells.Columns], area.left, rows=False)
+    yield "Row heights (pt): " + _sizes([row.Height for row in paced(book, cells.Rows)], area.top, rows=True)
+    yield from _displayed(book, area) if area.size <= _SHOWN_CELLS else ()
+    yield from features.merge_lines(book, area, _LISTED)
+    if book.sheet(area.sheet).isProtected():
+        yield "The sheet is protected."
+    yield from (f"Comment on {line}" for _cell, line in comment_lines(book, area))
+
+
+def _look(book: Book, cells: Uno, default: Uno) -> Iterator[str]:
+    """Of cells that are formatted alike."""
+    sides = [side.lower() for side in _SIDES if getattr(cells, f"{side}Border2").LineWidth]
+    alignment, protection = cells.HoriJustify.value.lower(), cells.CellProtection
+    said = {
+        f"style {cells.CellStyle}": cells.CellStyle != "Default",
+        f"font {cells.CharFontName}": cells.CharFontName != default.CharFontName,
+        f"size {cells.CharHeight:g}": cells.CharHeight != default.CharHeight,
+        "bold": cells.CharWeight >= _BOLD,
+        "italic": cells.CharPosture.value != "NONE",
+        "underline": cells.CharUnderline,
+        "strikethrough": cells.CharStrikeout,
+        f"color {show_color(cells.CharColor)}": cells.CharColor not in (_AUTOMATIC, default.CharColor),
+        f"fill {show_color(cells.CellBackColor)}": cells.CellBackColor != _AUTOMATIC,
+        f"align {alignment}": alignment != "standard",
+        f"vertical {_VERTICAL.get(cells.VertJustify, 'justified')}": cells.VertJustify not in (0, default.VertJustify),
+        "wrap": cells.IsTextWrapped,
+        "shrink to fit": cells.ShrinkToFit,
+        f"indent {cells.ParaIndent * _POINTS:.0f}pt": cells.ParaIndent,
+        f"rotated {cells.RotateAngle / 100:g}°": cells.RotateAngle,
+        f"border {'all' if len(sides) == len(_SIDES) else '+'.join(sides)}": sides,
+        "unlocked": not protection.IsLocked,
+        "formula hidden": protection.IsFormulaHidden,
+    }
+    if not is_general(cells.NumberFormat):
+        yield f"format {format_code(book, cells.NumberFormat)}"
+    yield from (text for text, holds in said.items() if holds)
+
+
+def _sizes(sizes: list[int], start: int, *, rows: bool) -> str:
+    said = []
+    for points, same in groupby(round(size * _POINTS) for size in sizes):
+        end = start + len(list(same))
+        said.append(f"{(row_spans if rows else column_spans)([(start, end - 1)])[0]} {points}")
+        start = end
+    return listed(said, _LISTED)
+
+
+def _displayed(book: Book, area: Area) -> Iterator[str]:
+    """How formatted numbers read on the screen, and where links lead."""
+    shown, links = [], []
+    for place in (area.part(row, column) for row in range(area.height) for column in range(area.width)):
+        cell = book.cells(place).getCellByPosition(0, 0)
+        if not is_general(cell.NumberFormat) and type(cell.getDataArray()[0][0]) is float:
+            shown.append(f"{place.local} {example(cell.String)}")
+        fields = [field for field in cell.TextFields if hasattr(field, "URL") and not field.URL.startswith("#")]
+        links += [f"{place.local} {example(field.URL, 200)}" for field in fields]
+    if shown:
+        yield f"Displayed as: {', '.join(shown)}"
+    if links:
+        yield f"Links: {', '.join(links)}"

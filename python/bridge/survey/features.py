@@ -1,0 +1,120 @@
+"""What a sheet or a workbook has besides the content of its cells. Each function gives lines for the model."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import Iterator
+
+from ...interop import Uno, configuration
+from ...model import limits
+from ...model.addresses import Area, letters, quote_sheet
+from ..book import Book
+from ..colors import show_color
+from ..guards import merges
+from ..reading import SLICE_CELLS, hidden_columns, hidden_rows, paced
+from .causes import failing_areas
+from .scope import reaches_outside, spelled
+from .wording import clipped, column_spans, counted, listed, places, row_spans
+
+_WHITE, _NO_FILL = 0xFFFFFF, -1
+_LINE_CHARACTERS = 240
+
+
+def workbook_line(book: Book) -> str:
+    document = book.document
+    version = configuration("/org.openoffice.Setup/Product").ooSetupVersion
+    locale = "-".join(filter(None, [document.CharLocale.Language, document.CharLocale.Country]))
+    unchosen = document.Sheets.Count - len(book.sheet_names())
+    states = {
+        "it is read-only": document.isReadonly(),
+        "its structure is protected": document.isProtected(),
+        "changes are tracked": document.RecordChanges,
+        "automatic calculation is off, so results may be stale": not document.isAutomaticCalculationEnabled(),
+        f"the user keeps {counted(unchosen, 'more sheet')} from you": unchosen,
+    }
+    said = [f"Workbook in LibreOffice {version}, locale {locale}", *(text for text, holds in states.items() if holds)]
+    return f"{'; '.join(said)}. Active sheet: {quote_sheet(book.home)}."
+
+
+def name_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
+    """The names of one sheet, or those of the workbook if `sheet` is empty."""
+    names = (book.sheet(sheet) if sheet else book.document).NamedRanges
+    own = (name for name in paced(book, names.ElementNames) if not name.startswith(("_xl", "Excel_BuiltIn")))
+    contents = ((name, names.getByName(name).Content) for name in own)
+    seen = [(name, content) for name, content in contents if not reaches_outside(book, content, sheet or book.home)]
+    seen.sort(key=lambda pair: "#REF!" in pair[1])
+    if seen:
+        said = [f"{name} ={clipped(spelled(book, text, sheet or book.home), 100)}" for name, text in seen[:most]]
+        yield f"Names: {listed(said, most, '; ', len(seen))}"
+
+
+def sheet_lines(book: Book, used: Area, most: int) -> Iterator[str]:
+    """`most` is how many things of one kind are named."""
+    yield from hidden_lines(book, used, most)
+    yield from _range_lines(book, used.sheet, most)
+    yield from merge_lines(book, used, most)
+    yield from _fill_lines(book, used, most)
+    yield from name_lines(book, used.sheet, most)
+    errors = failing_areas(book, used)
+    if errors:
+        yield f"Errors: {sum(area.size for area in errors):,} in {places(errors, most)}"
+    notes = book.sheet(used.sheet).Annotations
+    if notes.Count:
+        cells = [f"{letters(note.Position.Column)}{note.Position.Row + 1}" for note in islice(notes, most)]
+        yield f"Comments: {listed(cells, most, total=notes.Count)}"
+
+
+def hidden_lines(book: Book, area: Area, most: int = limits.HIDDEN_RUNS_NAMED) -> Iterator[str]:
+    stretches = hidden_rows(book, area)
+    if stretches:
+        rows = book.sheet(area.sheet).Rows
+        causes: dict[str, list[tuple[int, int]]] = {}
+        for stretch in stretches[:most]:
+            filtered = rows.getByIndex(stretch[0]).IsFiltered
+            causes.setdefault("by a filter" if filtered else "by hand or in a collapsed group", []).append(stretch)
+        named = "; ".join(f"{cause} {', '.join(row_spans(hidden))}" for cause, hidden in causes.items())
+        rest = f"; and {counted(len(stretches) - most, 'more stretch', 'more stretches')}" * (len(stretches) > most)
+        yield f"Hidden rows ({sum(last - first + 1 for first, last in stretches):,}): {named}{rest}"
+    columns = hidden_columns(book, area)
+    if columns:
+        yield f"Hidden columns: {listed(column_spans(columns), most)}"
+
+
+def merge_lines(book: Book, area: Area, most: int) -> Iterator[str]:
+    if book.cells(area).getIsMerged():
+        head = next(area.slices(SLICE_CELLS // 2))
+        named = listed([merge.local for merge in merges(book, head)], most) or "none"
+        yield f"Merged: {named}" + ("" if head == area else f" (rows after {head.bottom + 1} were not searched)")
+
+
+def _range_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
+    """Calc's database ranges, which are Excel's tables, and the filters on them."""
+    document, index = book.document, book.sheet(sheet).RangeAddress.Sheet
+    named = [table for table in paced(book, document.DatabaseRanges) if table.DataArea.Sheet == index]
+    if named:
+        yield "Named tables: " + listed([f"{each.Name} {book.area_of(each.DataArea).local}" for each in named], most)
+    unnamed = document.UnnamedDatabaseRanges
+    filters = [_filter(book, each) for each in [*named, *([unnamed.getByTable(index)] if unnamed.hasByTable(index) else [])]]
+    if any(filters):
+        yield "Filter: " + listed([*filter(None, filters)], most, "; ")
+
+
+def _filter(book: Book, table: Uno) -> str:
+    if not table.AutoFilter:
+        return ""
+    area = book.area_of(table.DataArea)
+    columns = sorted({area.left + field.Field for field in table.FilterDescriptor.getFilterFields3()})
+    return area.local + (f" with conditions on {', '.join(map(letters, columns))}" if columns else "")
+
+
+def _fill_lines(book: Book, used: Area, most: int) -> Iterator[str]:
+    """People point at cells by their colour."""
+    if used.size > SLICE_CELLS:
+        return
+    fills: dict[int, list[Area]] = {}
+    for alike in paced(book, book.cells(used).getUniqueCellFormatRanges()):
+        if alike.CellBackColor not in (_WHITE, _NO_FILL):
+            fills.setdefault(alike.CellBackColor, []).extend(book.areas_in(used, alike))
+    if fills:
+        said = [f"{show_color(color)} {places(areas, most // 2)}" for color, areas in fills.items()]
+        yield f"Fills: {listed(said, most // 2, '; ')}"

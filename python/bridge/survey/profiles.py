@@ -1,0 +1,194 @@
+"""What the columns of a table hold, from all of its rows or from an even sample."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any, Collection, Iterator, Sequence
+
+from ...model.addresses import Area, letters
+from ...model.addresses import runs as stretches
+from .. import headings
+from ..book import Book
+from ..occupancy import filled_blocks
+from ..reading import FORMULAS, SLICE_CELLS, paced
+from ..tables import Table
+from .blemishes import Blemishes, examine
+from .formula_runs import Run, runs_in
+
+_SAMPLE_BANDS = 10
+_STEP = 20_000
+_NAMES_A_CODE = re.compile(
+    r"(?i:(?<![^\W_])(?:id|no|nr|num|code|key|ref|zip|postcode|plz|phone|tel|mobile|fax|sku|ean|upc|isbn|iban|ssn|serial"
+    r"|index|rank|s/?n)[\W_]*$|(?<!of )\bnumber\W*$|nummer$|^id\b|^(?:номер|код)|[#№]\W*$|^№|编号|序号)|[a-z](?:ID|Id|No|Code)$"
+)
+
+
+@dataclass
+class Column:
+    """`cells` are as UNO gives them, one for each of `rows`: "" is empty and None an error.
+
+    `numbers` are counted for each number format. `runs` are cut off after the number that was asked for.
+    """
+
+    area: Area
+    header: str
+    rows: Sequence[int]
+    cells: list[Any] = field(default_factory=list)
+    texts: Counter[str] = field(default_factory=Counter)
+    numbers: dict[int, Counter[float]] = field(default_factory=dict)
+    blanks: int = 0
+    errors: int = 0
+    runs: list[Run] = field(default_factory=list)
+    blemishes: Blemishes = field(default_factory=Blemishes)
+
+    @property
+    def letter(self) -> str:
+        return letters(self.area.left)
+
+    @property
+    def number_count(self) -> int:
+        return len(self.cells) - self.blanks - self.errors - sum(self.texts.values())
+
+    def count(self, texts: Collection[str]) -> int:
+        return sum(map(self.texts.__getitem__, texts))
+
+    def rows_with(self, values: Collection[object]) -> list[int]:
+        wanted = set(values)
+        return [row for row, value in zip(self.rows, self.cells) if value in wanted]
+
+    def cell(self, row: int) -> Area:
+        return replace(self.area, top=row, bottom=row)
+
+
+@dataclass
+class Profile:
+    """The body of a table. `repeats` gives, for each row that is equal to an earlier one, the first such row."""
+
+    table: Table
+    rows: list[int]
+    columns: list[Column]
+    empty_rows: list[int]
+    repeats: dict[int, int]
+
+    @property
+    def sampled(self) -> bool:
+        return bool(self.table.body and len(self.rows) < self.table.body.height)
+
+    @cached_property
+    def subtotals(self) -> list[int]:
+        """Rows inside the body that sum up others, by their formula or by their label and figures."""
+        found = {
+            run.area.top
+            for column in self.columns
+            for run in column.runs
+            if run.area.height == 1 and headings.sums_above(run.text, run.area.top, run.area.left)
+        }
+        labels = [(column, headings.total_labels(column.texts)) for column in self.columns]
+        labelled = sorted({row for column, texts in labels if texts for row in column.rows_with(texts)})
+        places = {row: place for place, row in enumerate(self.rows)} if labelled else {}
+        start = 0
+        for row in labelled:
+            place = places[row]
+            cells = [column.cells[place] if column.cells[place] != "" else None for column in self.columns]
+            if headings.is_total_label(cells) or any(_adds_up(column, start, place) for column in self.columns):
+                found.add(row)
+            start = place + 1
+        return sorted(found)
+
+
+def gaps(book: Book, found: Profile) -> Iterator[tuple[Column, list[Area]]]:
+    """The empty cells of each column, apart from empty rows and subtotals. A formula that shows nothing is no gap."""
+    passed = {*found.empty_rows, *found.subtotals}
+    for column in (column for column in found.columns if column.blanks):
+        formulas = filled_blocks(book, column.area, FORMULAS)
+        rows = set(column.rows_with([""])) - passed
+        rows.difference_update(*(range(top, bottom + 1) for top, _left, bottom, _right in formulas))
+        if rows:
+            yield column, [replace(column.area, top=first, bottom=last) for first, last in paced(book, stretches(rows))]
+
+
+def is_identifier(column: Column) -> bool:
+    """Whether the header says that the column's numbers name things and do not measure them."""
+    return bool(_NAMES_A_CODE.search(column.header.strip()))
+
+
+def _adds_up(column: Column, start: int, place: int) -> bool:
+    figure = column.cells[place]
+    if type(figure) is not float or not figure:
+        return False
+    return math.isclose(figure, sum(value for value in column.cells[start:place] if type(value) is float))
+
+
+def profile(book: Book, table: Table, cells: int | None = None, runs: int | None = None) -> Profile:
+    """Reads about `cells` cells and at most `runs` runs of formulas a column; without these limits, everything."""
+    body = table.body
+    bands = _bands(body, cells) if body else []
+    rows = [row for band in bands for row in range(band.top, band.bottom + 1)]
+    columns = [
+        Column(replace(body, left=index, right=index), header, rows)
+        for index, header in enumerate(table.headers, table.area.left)
+        if body
+    ]
+    found = Profile(table, rows, columns, [], {})
+    first_rows: dict[tuple[Any, ...], int] = {}
+    empty = ("",) * table.area.width
+    for piece in (piece for band in bands for piece in band.slices(SLICE_CELLS)):
+        data = book.cells(piece).getDataArray()
+        for row, record in enumerate(data, piece.top):
+            if record == empty:
+                found.empty_rows.append(row)
+            elif first_rows.setdefault(record, row) != row:
+                found.repeats[row] = first_rows[record]
+        for column, values in zip(columns, zip(*data)):
+            column.cells += values
+        book.breathe()
+    has_formulas = bool(body and filled_blocks(book, body, FORMULAS))
+    for column in columns:
+        _count(book, column, bands)
+        strips = [replace(band, left=column.area.left, right=column.area.left) for band in bands if has_formulas]
+        column.runs = list(islice((run for strip in strips for run in runs_in(book, strip)), runs))
+        book.breathe()
+    return found
+
+
+def _bands(body: Area, cells: int | None) -> list[Area]:
+    """The whole body, or bands of rows spread evenly from its first row to its last."""
+    height = body.height if cells is None else max(2, cells // body.width // _SAMPLE_BANDS)
+    if height * _SAMPLE_BANDS >= body.height:
+        return [body]
+    tops = ((body.height - height) * number // (_SAMPLE_BANDS - 1) for number in range(_SAMPLE_BANDS))
+    return [body.part(top, 0, height, body.width) for top in tops]
+
+
+def _count(book: Book, column: Column, bands: list[Area]) -> None:
+    counts: Counter[Any] = Counter()
+    for start in range(0, len(column.cells), _STEP):
+        counts.update(column.cells[start : start + _STEP])
+        book.breathe()
+    column.blanks, column.errors = counts.pop("", 0), counts.pop(None, 0)
+    column.texts = Counter({value: count for value, count in counts.items() if type(value) is str})
+    column.blemishes = examine(paced(book, column.texts))
+    if len(counts) == len(column.texts):
+        return
+    cells = book.cells(column.area)
+    if cells.getPropertyState("NumberFormat").value != "AMBIGUOUS_VALUE":
+        for text in column.texts:
+            del counts[text]
+        column.numbers = {cells.NumberFormat: counts}
+        return
+    offset = 0
+    for piece in (piece for band in bands for piece in band.slices(_STEP * band.width // 4)):
+        strip = replace(column.area, top=piece.top, bottom=piece.bottom)
+        values = column.cells[offset : offset + strip.height]
+        for alike in book.cells(strip).getUniqueCellFormatRanges():
+            parts = (values[part.top - strip.top : part.bottom - strip.top + 1] for part in book.areas_in(strip, alike))
+            numbers = [value for part in parts for value in part if type(value) is float]
+            if numbers:
+                column.numbers.setdefault(alike.NumberFormat, Counter()).update(numbers)
+        offset += strip.height
+        book.breathe()

@@ -1,0 +1,212 @@
+"""One sheet's part of the map, at any of several depths."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from itertools import islice
+from typing import Iterator
+
+from ...model.addresses import Area, letters, quote_sheet
+from ...model.grid_text import cell_text, grid_text, letters_line, row_line
+from ...model.values import Value
+from ..book import Book
+from ..number_formats import format_code, is_general
+from ..reading import read_values
+from ..tables import Table, tables_on
+from . import features
+from .column_lines import FORMULA_CHARACTERS, column_line, flaws, label
+from .formula_runs import run_line, runs_in, widened
+from .profiles import Profile, profile
+from .wording import clipped, counted, example, listed, row_spans, rows_named
+
+_RUNS = 200
+_SMALL_TABLE_CELLS = 60
+_CELL_CHARACTERS = 60
+_HEADERS_CHARACTERS = 600
+
+
+class Depth(IntEnum):
+    NAME = 0
+    HEADERS = 1
+    COLUMNS = 2
+    ROWS = 3
+    WHOLE = 4
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How much of a sheet is looked at: cells read, tables and columns described, and things named in a list."""
+
+    cells: int
+    tables: int
+    columns: int
+    listed: int
+    rows: int
+
+
+class SheetMap:
+    def __init__(self, book: Book, sheet: str, reach: Reach) -> None:
+        self._book, self._reach = book, reach
+        self.used = book.used(sheet)
+        self._profiles: dict[Table, Profile] = {}
+
+    def lines(self, depth: Depth) -> list[str]:
+        if depth == Depth.NAME:
+            return [self._opening("not described")]
+        if not self._tables:
+            return [self._opening("empty"), *self._features]
+        if depth == Depth.WHOLE:
+            return [self._opening("all cells shown"), *self._whole(), *self._features]
+        lines = [line for table in self._described for line in self._table(table, depth)]
+        said = self._opening("headers only" if depth == Depth.HEADERS else "")
+        return [said, *lines, *self._rest(), *self._features]
+
+    def _opening(self, remark: str) -> str:
+        sheet = self._book.sheet(self.used.sheet)
+        remarks = ["hidden" * (not sheet.IsVisible), "protected" * sheet.isProtected(), remark]
+        place = f" {self.used.local}" * (remark != "empty")
+        return f"Sheet {quote_sheet(self.used.sheet)}{place}" + "".join(f", {text}" for text in remarks if text)
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        return tables_on(self._book, self.used.sheet)
+
+    @cached_property
+    def _described(self) -> list[Table]:
+        largest = sorted((table for table in self._tables if not table.is_note), key=lambda table: -table.area.size)
+        return sorted(largest[: self._reach.tables], key=lambda table: table.area)
+
+    @cached_property
+    def _features(self) -> list[str]:
+        return list(features.sheet_lines(self._book, self.used, self._reach.listed))
+
+    def _profile(self, table: Table) -> Profile:
+        if table not in self._profiles:
+            width = min(table.area.width, self._reach.columns)
+            narrow = replace(table, area=table.area.part(0, 0, table.area.height, width), headers=table.headers[:width])
+            share = self._reach.cells * table.area.size // sum(other.area.size for other in self._described)
+            self._profiles[table] = profile(self._book, narrow, max(share, 2_000), _RUNS)
+        return self._profiles[table]
+
+    def _table(self, table: Table, depth: Depth) -> Iterator[str]:
+        if depth == Depth.HEADERS:
+            yield table_line(table)
+            yield from _header_list(table, 0)
+            return
+        found = self._profile(table)
+        yield table_line(table, found)
+        if table.area.size <= _SMALL_TABLE_CELLS or not table.body:
+            yield from self._grid([table.area])
+            yield from self._formulas(table.area)
+            yield from self._flaws([found])
+            return
+        if depth == Depth.ROWS or table.header_rows != 1:
+            yield from self._grid(self._sample(table, table.body, depth))
+        yield from (column_line(self._book, column, len(found.empty_rows)) for column in found.columns)
+        yield from _header_list(table, len(found.columns))
+        for part in (table.above, table.header, table.total):
+            yield from self._formulas(part) if part else ()
+
+    def _sample(self, table: Table, body: Area, depth: Depth) -> list[Area]:
+        """The header, the first rows, the last row and the totals."""
+        first = min(table.header_rows + (self._reach.rows if depth == Depth.ROWS else 1), table.area.height)
+        head = table.area.part(0, 0, first, table.area.width)
+        foot = replace(table.area, top=max(body.bottom, head.bottom + 1))
+        return [head, foot] if depth == Depth.ROWS and foot.height > 0 else [head]
+
+    def _grid(self, parts: list[Area]) -> Iterator[str]:
+        parts = [replace(part, right=min(part.right, part.left + self._reach.columns - 1)) for part in parts]
+        yield letters_line(parts[0])
+        for part in parts:
+            for row, values in enumerate(read_values(self._book, part), part.top):
+                yield from filter(None, [row_line(row, part.left, [*map(_short, values)])])
+
+    def _whole(self) -> Iterator[str]:
+        found = [self._profile(table) for table in self._described]
+        yield from map(table_line, self._described, found)
+        yield from grid_text(self.used, read_values(self._book, self.used)).split("\n")
+        yield from self._formulas(self.used, self._reach.listed * 4)
+        yield from self._flaws(found)
+
+    def _formulas(self, area: Area, most: int = 0) -> Iterator[str]:
+        runs = widened(islice(runs_in(self._book, area), _RUNS * 5))
+        most = most or self._reach.listed
+        yield from (run_line(self._book, run, FORMULA_CHARACTERS * 2) for run in runs[:most])
+        if runs[most:]:
+            yield f"More formulas from {runs[most].area.local} on are not shown"
+
+    def _flaws(self, profiles: list[Profile]) -> Iterator[str]:
+        """What the cells themselves do not show at a glance."""
+        formats: dict[int, dict[str, None]] = {}
+        for column in (column for found in profiles for column in found.columns):
+            for key in column.numbers:
+                formats.setdefault(key, {})[column.letter] = None
+            said = "; ".join(flaws(self._book, column))
+            if said:
+                yield f"{label(column)}: {said}"
+        codes = [
+            f"{','.join(columns)} {clipped(format_code(self._book, key).partition(';')[0], 30)}"
+            for key, columns in formats.items()
+            if not is_general(key)
+        ]
+        if codes:
+            yield f"Formats: {listed(codes, self._reach.listed, '; ')}"
+
+    def _rest(self) -> Iterator[str]:
+        """Loose cells, and the tables that were not described."""
+        most = self._reach.listed * 2
+        notes = [table.area for table in self._tables if table.is_note]
+        for area in notes[:most]:
+            area = replace(area, right=min(area.right, area.left + self._reach.columns - 1))
+            yield f"Loose {area.local}: " + "|".join(_short(value, 160) for value in read_values(self._book, area)[0])
+            yield from self._formulas(area, 2)
+        described = set(self._described)
+        left_out = [*notes[most:], *(each.area for each in self._tables if not each.is_note and each not in described)]
+        if left_out:
+            yield f"Not described: {listed([area.local for area in sorted(left_out)[:most]], most, total=len(left_out))}"
+
+
+def _short(value: Value, length: int = _CELL_CHARACTERS) -> str:
+    return cell_text(clipped(value, length)) if isinstance(value, str) else example(value)
+
+
+def _header_list(table: Table, start: int) -> Iterator[str]:
+    named = [
+        f"{letters(column)} {example(header)}"
+        for column, header in enumerate(table.headers[start:], table.area.left + start)
+        if header
+    ]
+    rest = f"{letters(table.area.left + start)}:{letters(table.area.right)}"
+    if start < table.area.width and (start or named):
+        yield f"Columns {rest}{' (not examined)' * bool(start)}: " + clipped(", ".join(named), _HEADERS_CHARACTERS)
+
+
+def table_line(table: Table, found: Profile | None = None) -> str:
+    parts = []
+    if table.above:
+        parts.append(f"under {example(table.title, 120)} in {_rows(table.above)}")
+    parts.append(f"header {_rows(table.header)}" if table.header else "no header")
+    parts.append(f"data {_rows(table.body)}" if table.body else "no data")
+    if table.total:
+        parts.append(f"total {_rows(table.total)}")
+    if found:
+        parts += _oddities(table, found)
+    return f"Table {table.area.local}: {'; '.join(parts)}"
+
+
+def _rows(area: Area) -> str:
+    return f"{'row' if area.height == 1 else 'rows'} {row_spans([(area.top, area.bottom)])[0]}"
+
+
+def _oddities(table: Table, found: Profile) -> Iterator[str]:
+    if found.sampled:
+        yield f"SAMPLED, so the counts and ranges below are only of rows {rows_named(found.rows, 10)}"
+    if found.subtotals:
+        yield f"subtotals in rows {rows_named(found.subtotals, 8)}"
+    if found.empty_rows:
+        yield f"{counted(len(found.empty_rows), 'empty row')} ({rows_named(found.empty_rows, 5)})"
+    if found.repeats and len(found.columns) == table.area.width > 1:
+        row, first = next(iter(found.repeats.items()))
+        yield f"{counted(len(found.repeats), 'duplicate row')} (row {row + 1} repeats {first + 1})"
