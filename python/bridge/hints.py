@@ -181,7 +181,11 @@ def _table_totals(book: Book, found: Profile) -> Iterator[str]:
     subtotals = set(found.subtotals)
     for column in found.columns:
         plain = [counts for key, counts in column.numbers.items() if not converter(book, key)]
-        reason = _no_quantity(column, column is found.columns[0]) if plain else _("dates, times or yes/no values") * bool(column.numbers)
+        reason = (
+            _no_quantity(column, column is found.columns[0])
+            if plain
+            else _("dates, times or yes/no values") * bool(column.numbers)
+        )
         if reason:
             skipped.append(f"{_name(column)}: {reason}")
             continue

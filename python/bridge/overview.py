@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from ..model import limits
 from ..model.addresses import quote_sheet
+from . import journal
 from .book import Book
 from .survey import features
 from .survey.changes import difference
@@ -27,15 +28,17 @@ _sent: WeakKeyDictionary[Book, dict[str, list[str]]] = WeakKeyDictionary()
 
 def brief(book: Book, selection: str, whole: bool) -> str:
     """Unless `whole`, only what differs from the last brief."""
+    events = book.journal.take()
     opening, selected = features.workbook_line(book), selection_lines(book, selection)
     # A fixed allowance, so that a new selection does not change how the sheets are described.
     parts = _workbook(book, _BRIEF, limits.MAP_USUAL_CHARACTERS - 1_000, limits.MAP_CHARACTERS - 2_000)
     known, _sent[book] = _sent.get(book), parts
-    if whole or known is None:
+    if whole or known is None or events is None:
         lines = [line for part in parts.values() for line in part]
     else:
         lines = [line for name, part in parts.items() for line in difference(known.get(name, []), part)]
         lines.insert(0, "What differs from the last map:" if lines else "The last map still holds.")
+        lines[:0] = journal.describe(events).splitlines()
     return "\n".join(_cut([opening, *selected, *lines], limits.MAP_CHARACTERS))
 
 

@@ -39,7 +39,9 @@ async def _matching(pattern: str, texts: list[str]) -> list[str]:
     command = [sys.executable, "-I", "-S", "-c", _MATCHER]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, creationflags=_NO_WINDOW) as matcher:
-        talk = asyncio.create_task(asyncio.to_thread(matcher.communicate, json.dumps([pattern, texts, seconds]).encode()))
+        talk = asyncio.create_task(
+            asyncio.to_thread(matcher.communicate, json.dumps([pattern, texts, seconds]).encode())
+        )
         try:
             await asyncio.wait([talk], timeout=seconds)
         finally:

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Iterable
 
 from ...model.numbers import looks_like_number
@@ -106,7 +105,7 @@ def _one_slip(text: str, other: str) -> bool:
     """A letter left out, added, changed or swapped with the next, inside a word: `Team A` is not `Team B`."""
     if abs(len(text) - len(other)) > 1:
         return False
-    start = len(commonprefix([text, other]))
+    start = next((at for at, pair in enumerate(zip(text, other)) if pair[0] != pair[1]), min(len(text), len(other)))
     rest, others = text[start:], other[start:]
     word = text[:start].rpartition(" ")[2] + rest.partition(" ")[0]
     swapped = rest[:2] == others[1::-1] and rest[2:] == others[2:]

@@ -26,7 +26,8 @@ def difference(old: list[str], new: list[str]) -> list[str]:
         return []
     if (len(fresh) + len(gone)) * 2 > len(new):
         return new
-    lines, headings = [f"{new[0]} (only what differs follows)"], []
+    lines = [f"{new[0]} (only what differs follows)"]
+    headings: list[str] = []
     for line in new[1:]:
         if line not in known:
             lines += [*headings, line]

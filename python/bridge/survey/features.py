@@ -93,8 +93,10 @@ def _range_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
     named = [table for table in paced(book, document.DatabaseRanges) if table.DataArea.Sheet == index]
     if named:
         yield "Named tables: " + listed([f"{each.Name} {book.area_of(each.DataArea).local}" for each in named], most)
-    unnamed = document.UnnamedDatabaseRanges
-    filters = [_filter(book, each) for each in [*named, *([unnamed.getByTable(index)] if unnamed.hasByTable(index) else [])]]
+    unnamed = document.getPropertyValue("UnnamedDatabaseRanges")
+    filters = [
+        _filter(book, each) for each in [*named, *([unnamed.getByTable(index)] if unnamed.hasByTable(index) else [])]
+    ]
     if any(filters):
         yield "Filter: " + listed([*filter(None, filters)], most, "; ")
 

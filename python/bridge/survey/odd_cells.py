@@ -115,7 +115,9 @@ def _is_odd(view: SheetView, line: _Line, place: int, own: Run, expected: str, i
     text = own.at(row, column)
     if any(view.pattern(*line.at(place, aside)) == own.pattern for aside in (-1, 1)):
         return False
-    if bool(_SUMS_UP.search(text)) > bool(_SUMS_UP.search(expected)) or text.startswith("{") != expected.startswith("{"):
+    if bool(_SUMS_UP.search(text)) > bool(_SUMS_UP.search(expected)) or text.startswith("{") != expected.startswith(
+        "{"
+    ):
         return False
     return not inward or SequenceMatcher(None, text[:400], expected[:400], autojunk=False).ratio() >= _LIKENESS
 

@@ -24,7 +24,8 @@ _SAMPLE_BANDS = 10
 _STEP = 20_000
 _NAMES_A_CODE = re.compile(
     r"(?i:(?<![^\W_])(?:id|no|nr|num|code|key|ref|zip|postcode|plz|phone|tel|mobile|fax|sku|ean|upc|isbn|iban|ssn|serial"
-    r"|index|rank|s/?n)[\W_]*$|(?<!of )\bnumber\W*$|nummer$|^id\b|^(?:номер|код)|[#№]\W*$|^№|编号|序号)|[a-z](?:ID|Id|No|Code)$"
+    r"|index|rank|s/?n)[\W_]*$|(?<!of )\bnumber\W*$|nummer$|^id\b"
+    r"|^(?:номер|код)|[#№]\W*$|^№|编号|序号)|[a-z](?:ID|Id|No|Code)$"
 )
 
 

@@ -21,7 +21,9 @@ Views = Callable[[str], Optional[SheetView]]
 _AGGREGATES = re.compile(r"\b(?:SUM|AVERAGE|COUNT|MIN|MAX|MEDIAN|SUBTOTAL|AGGREGATE|STDEV|PRODUCT)[A-Z.]*\(")
 _EXPECTS_EMPTY = re.compile(r'""|\b(?:IF[A-Z]*|IS[A-Z]+)\(')
 # These take the place of a cell and not its value, or only some cells of a range.
-_NEEDS_NO_VALUE = re.compile(r"\b(?:ROWS?|COLUMNS?|CELL|OFFSET|INDEX|ISFORMULA|FORMULA|SHEETS?|IF[A-Z]*|CHOOSE|\w*LOOKUP|\w+IFS?)\(")
+_NEEDS_NO_VALUE = re.compile(
+    r"\b(?:ROWS?|COLUMNS?|CELL|OFFSET|INDEX|ISFORMULA|FORMULA|SHEETS?|IF[A-Z]*|CHOOSE|\w*LOOKUP|\w+IFS?)\("
+)
 _ARITHMETIC = {"+", "-", "*", "/", "^"}
 _FEW_EMPTY = 0.1
 _STEPS, _RUNS_FOLLOWED = 20_000, 100
@@ -53,10 +55,9 @@ def _slides(view: SheetView, run: Run, place: int, area: Area) -> bool:
     """Whether the range moves along its own length from one formula to the next, as a running total's does."""
     row, column = run.area.top, run.area.left
     steps = [(row + 1, column), (row - 1, column)] if area.height > 1 else [(row, column + 1), (row, column - 1)]
-    for step in steps:
-        if view.pattern(*step) == run.pattern and sources(run, *step)[place : place + 1] != [area]:
-            return True
-    return False
+    return any(
+        view.pattern(*step) == run.pattern and sources(run, *step)[place : place + 1] != [area] for step in steps
+    )
 
 
 def _whole_range(data: SheetView, run: Run, area: Area, corners: set[tuple[str, int, int, str]]) -> Area | None:
@@ -68,7 +69,9 @@ def _whole_range(data: SheetView, run: Run, area: Area, corners: set[tuple[str, 
             return False
         beside = data.value(min(max(row, area.top), area.bottom), min(max(column, area.left), area.right))
         value = data.value(row, column)
-        return bool(data.body_at(row, column)) and (type(value) is float or (value != "" and type(beside) is str and beside != ""))
+        return bool(data.body_at(row, column)) and (
+            type(value) is float or (value != "" and type(beside) is str and beside != "")
+        )
 
     here = run.area.sheet == area.sheet
     if area.height == 1:
@@ -95,7 +98,8 @@ def _whole_range(data: SheetView, run: Run, area: Area, corners: set[tuple[str, 
 def _totals(run: Run, row: int, column: int, area: Area) -> bool:
     text = run.at(row, column)
     return headings.sums_above(text, row, column) or (
-        bool(_AGGREGATES.search(text)) and any(other.size > 1 and other.overlap(area) for other in sources(run, row, column))
+        bool(_AGGREGATES.search(text))
+        and any(other.size > 1 and other.overlap(area) for other in sources(run, row, column))
     )
 
 

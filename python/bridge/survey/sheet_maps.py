@@ -165,7 +165,8 @@ class SheetMap:
         described = set(self._described)
         left_out = [*notes[most:], *(each.area for each in self._tables if not each.is_note and each not in described)]
         if left_out:
-            yield f"Not described: {listed([area.local for area in sorted(left_out)[:most]], most, total=len(left_out))}"
+            first = [area.local for area in sorted(left_out)[:most]]
+            yield f"Not described: {listed(first, most, total=len(left_out))}"
 
 
 def _short(value: Value, length: int = _CELL_CHARACTERS) -> str:

@@ -130,7 +130,9 @@ def _errors(book: Book, areas: list[Area], call: Search) -> _Hits:
         line = f"{cause.error}{meaning} arises in {_qualified(cause.cells, limits.SEARCH_MATCHES // len(found))}"
         lines.append((first, f"{line}{many} {formula}{passed}"))
     traced = f" (the first {causes.EXAMINED:,} were traced)" * (total > causes.EXAMINED)
-    return _Hits(lines, len(found), counted(total, "error") + f" from {counted(len(found), 'cause')}{traced}" * bool(total))
+    return _Hits(
+        lines, len(found), counted(total, "error") + f" from {counted(len(found), 'cause')}{traced}" * bool(total)
+    )
 
 
 def _qualified(cells: list[Area], most: int = 0) -> str:
@@ -179,7 +181,9 @@ def _duplicates(book: Book, areas: list[Area], call: Search) -> _Hits:
         groups: dict[tuple[object, ...], list[int]] = {}
         columns = [found.columns[key].cells for key in keys] if found.columns else []
         for row, record in paced(book, zip(found.rows, zip(*columns))):
-            groups.setdefault(tuple(" ".join(v.split()).casefold() if type(v) is str else v for v in record), []).append(row)
+            groups.setdefault(
+                tuple(" ".join(v.split()).casefold() if type(v) is str else v for v in record), []
+            ).append(row)
         for record, rows in paced(book, groups.items()):
             if len(rows) > 1 and any(value != "" for value in record):
                 count += len(rows) - 1
@@ -223,7 +227,10 @@ def _gaps(book: Book, areas: list[Area], call: Search) -> _Hits:
 
 def _data_areas(book: Book, areas: list[Area], call: Search) -> _Hits:
     lines = (
-        (table.area, f"{quote_sheet(area.sheet)}: {f'Loose {table.area.local}' if table.is_note else table_line(table)}")
+        (
+            table.area,
+            f"{quote_sheet(area.sheet)}: {f'Loose {table.area.local}' if table.is_note else table_line(table)}",
+        )
         for area in areas
         for table in paced(book, tables_on(book, area.sheet))
         if table.area.overlap(area)
