@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
+from ..interop import service
 from ..model.addresses import Area, column_of, letters
 from ..model.errors import Refusal
 from ..model.values import Value, show
@@ -181,11 +183,26 @@ def _count_totals(book: Book, body: Area) -> int:
     ]
     count = 0
     for row, summed in zip(reversed(values), reversed(sums)):
-        if not (summed or headings.is_total_label(row) or (count and not headings.filled(row))):
+        above = replace(body, bottom=body.bottom - count - 1)
+        if not (summed or _is_labelled_total(book, row, above) or (count and not headings.filled(row))):
             break
         count += 1
     # Where every row sums those above it, they are running totals.
     return 0 if count == foot.height and count > 1 and all(sums) else count
+
+
+def _is_labelled_total(book: Book, row: list[Value], above: Area) -> bool:
+    """`Total staff` is a total, and `Total Wine` a customer, by whether the last figure adds up."""
+    if headings.is_total_label(row):
+        return True
+    figures = [(column, value) for column, value in enumerate(row) if isinstance(value, float) and value]
+    if not figures or not headings.total_labels([value for value in row if isinstance(value, str)]):
+        return False
+    column, figure = figures[-1]
+    cells = book.cells(above.part(0, column, above.height))
+    return math.isclose(
+        figure, service("com.sun.star.sheet.FunctionAccess").callFunction("AGGREGATE", (9, 6, cells)) or 0
+    )
 
 
 def _with_titles(book: Book, tables: list[Table]) -> list[Table]:
@@ -251,7 +268,7 @@ class _Cutter:
 
     def _is_word(self, cell: Area) -> bool:
         self._looks -= 1
-        return self._looks > 0 and headings.is_word(self._book.cells(cell).String)
+        return self._looks > 0 and headings.is_word(self._book.cells(cell).getDataArray()[0][0])
 
     def _continues(self, upper: Area, lower: Area, labels: int) -> bool:
         shared = min(upper.right, lower.right) - max(upper.left, lower.left) + 1
