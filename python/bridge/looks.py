@@ -40,7 +40,7 @@ _PROPERTIES = (
 _NUMBERS = 1 | 2 | 16  # CellFlags
 _MOST_BLOCKS, _MOST_TILES = 2_000, 20_000
 _SAMPLE_ROWS = 200
-_WIDEST_TABLE = 256
+WIDEST_TABLE = 256
 
 
 def look_of(cells: Uno) -> Look:
@@ -170,7 +170,7 @@ def blend(tx: Transaction, area: Area) -> None:
     cursor = book.sheet(area.sheet).createCursorByRange(book.cells(area))
     cursor.collapseToCurrentRegion()
     table = book.area_of(cursor.RangeAddress)
-    if area.width <= _WIDEST_TABLE:
+    if area.width <= WIDEST_TABLE:
         if table.top < area.top and content_areas(book, area.part(-1, 0, 1, area.width)):
             with Restyling(tx, area):
                 _continue_rows(book, area, table)
@@ -183,8 +183,8 @@ def blend(tx: Transaction, area: Area) -> None:
 
 
 def _continue_rows(book: Book, area: Area, table: Area) -> None:
-    left = max(table.left, area.left - _WIDEST_TABLE)
-    last = Area(area.sheet, area.top - 1, left, area.top - 1, min(table.right, area.right + _WIDEST_TABLE))
+    left = max(table.left, area.left - WIDEST_TABLE)
+    last = Area(area.sheet, area.top - 1, left, area.top - 1, min(table.right, area.right + WIDEST_TABLE))
     if stands_out(book, last):
         return
     depth = min(3, area.top - table.top)

@@ -15,7 +15,7 @@ def sales(book):
     book.given("A6", [["Total", None, None, "=SUM(D4:D5)", "=SUM(E4:E5)"]])
 
 
-@pytest.mark.parametrize(("tool", "budget"), [("format", 1150)])
+@pytest.mark.parametrize(("tool", "budget"), [("format", 1150), ("grid", 750), ("sheet", 950)])
 def test_the_schema_keeps_to_its_budget(tool, budget):
     assert len(json.dumps(declaration(TOOLS[tool]))) <= budget
 

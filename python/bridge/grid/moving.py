@@ -1,0 +1,151 @@
+"""Moving and copying cells."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from ...model.addresses import Area
+from ...model.errors import Refusal
+from ...model.tools.grid import Grid
+from .. import guards
+from ..book import Book
+from ..effects import took_effect
+from ..look_undo import Restyling
+from ..reading import read_values
+from ..receipts import Receipt
+from ..referring import referring, restore_on_undo
+from ..transaction import Transaction
+from ..widths import fit
+from ..writing import put
+from .lines import filtered_rows, lines
+from .shifting import close_gap, make_room
+
+
+def places(book: Book, call: Grid) -> tuple[Area, Area]:
+    """The source and the target. Like Calc's own, a copy leaves out the rows that a filter hides."""
+    source, to = book.area(call.range[0]), book.area(call.to or "")
+    if to.size > 1 and (to.height, to.width) != (source.height, source.width) and not _names_first_line(source, to):
+        raise Refusal(
+            f"{source} is {source.height:,} by {source.width:,}, but {to} is {to.height:,} by {to.width:,}. "
+            "Give the target's first cell. To fill a range with a formula, use `write`."
+        )
+    target = to.part(0, 0, source.height, source.width)
+    if target == source and call.action != "copy_values":
+        raise Refusal(f"{source} is both the source and the target.")
+    if call.action == "copy" and not source.whole_columns:
+        target = replace(target, bottom=target.bottom - sum(1 for _ in filtered_rows(book, source)))
+        if target.height < 1:
+            raise Refusal(f"A filter hides all rows of {source}, and a copy takes only those that show.")
+    return source, target
+
+
+def _names_first_line(source: Area, to: Area) -> bool:
+    return (source.whole_rows and to.whole_rows and to.height == 1) or (
+        source.whole_columns and to.whole_columns and to.width == 1
+    )
+
+
+def replaced(book: Book, call: Grid, source: Area, target: Area) -> list[Area]:
+    """The parts of the target whose content is lost."""
+    if call.shift:
+        return []
+    shared = source.overlap(target) if call.action == "move" else None
+    if not shared:
+        return [book.clip(target)]
+    rims = [
+        replace(target, bottom=shared.top - 1),
+        replace(target, top=shared.bottom + 1),
+        replace(shared, left=target.left, right=shared.left - 1),
+        replace(shared, left=shared.right + 1, right=target.right),
+    ]
+    return [book.clip(rim) for rim in rims if rim.height > 0 and rim.width > 0]
+
+
+def check(book: Book, call: Grid, source: Area, target: Area) -> None:
+    if call.shift:
+        guards.check_unprotected(book, target.sheet)
+    for area in replaced(book, call, source, target):
+        guards.check_unlocked(book, area)
+        if not call.overwrite and guards.filled_areas(book, area):
+            try:
+                guards.check_empty(book, area)
+            except Refusal as refusal:
+                raise Refusal(f"{refusal} With `shift`, they make room instead.") from None
+    ends = [source] * (call.action == "move") + [target] * (not call.shift and call.action != "copy_values")
+    for area in ends:
+        guards.check_unlocked(book, area)
+        for merged in guards.merges(book, book.clip(area)):
+            if not area.contains(merged):
+                raise Refusal(f"{area} cuts the merged cells {merged.local}. Unmerge them first.")
+    if call.action == "copy":
+        guards.check_arrays(book, source)
+        if source.whole_columns and next(filtered_rows(book, source), None) is not None:
+            raise Refusal(f"A copy of {source} would leave out filtered rows and lose its alignment. Clear the filter.")
+
+
+def carry(tx: Transaction, call: Grid) -> Receipt:
+    book = tx.book
+    source, target = places(book, call)
+    check(book, call, source, target)
+    said = f"{source} to"
+    if call.shift:
+        source = _make_room(book, source, target, call.shift)
+    if call.action == "copy_values":
+        return _copy_values(tx, source, target)
+    filled = book.clip(source)
+    landing = target.part(0, 0, min(filled.height, target.height), filled.width)
+    held = book.cells(target)
+    _transfer(tx, call, source, target, landing)
+    if source.whole_columns:
+        for old, new in zip(lines(book, replace(source, right=filled.right)), lines(book, target)):
+            new.Width = old.Width if old.IsVisible else new.Width
+    fit(book, landing)
+    if call.action == "move" and call.shift and (source.whole_rows or source.whole_columns):
+        guards.check_unprotected(book, source.sheet)
+        close_gap(book, source, None)
+    now = book.area_of(held.RangeAddress) if call.shift else target
+    sample = book.cells(now.part(0, 0, landing.height, landing.width))
+    if call.action == "move":
+        return Receipt(f"Moved {said} {now}. References followed.", sample)
+    skipped = source.height - target.height
+    note = f" {skipped:,} rows that a filter hides were left out." if skipped else ""
+    return Receipt(f"Copied {said} {now}.{note}", sample)
+
+
+def _make_room(book: Book, source: Area, target: Area, shift: str) -> Area:
+    """Gives where the source is afterwards."""
+    held = book.cells(source)
+    make_room(book, target, shift)
+    now = book.area_of(held.RangeAddress)
+    if now.size != source.size or now.overlap(target):
+        raise Refusal(f"Making room at {target} would cut {source} apart. Choose a place outside it.")
+    return now
+
+
+def _transfer(tx: Transaction, call: Grid, source: Area, target: Area, landing: Area) -> None:
+    book, moves = tx.book, call.action == "move"
+    if not call.shift:
+        if moves:
+            tx.claim(book.clip(source), overwrite=True)
+        tx.claim(max(landing, book.clip(target), key=lambda area: area.size), overwrite=True)
+    if moves:
+        restore_on_undo(tx, referring(book, source.sheet))
+    sheet = book.sheet(target.sheet)
+    transfer = partial(sheet.moveRange if moves else sheet.copyRange, book.corner(target))
+    with Restyling(tx, landing):
+        if not took_effect(book, partial(transfer, book.cells(source).RangeAddress)):
+            guards.check_arrays(book, source)
+            raise Refusal(f"LibreOffice declined to {call.action} {source} to {target}.")
+
+
+def _copy_values(tx: Transaction, source: Area, target: Area) -> Receipt:
+    book = tx.book
+    height = max(book.clip(source).height, book.clip(target).height)
+    width = max(book.clip(source).width, book.clip(target).width)
+    source, target = source.part(0, 0, height, width), target.part(0, 0, height, width)
+    guards.check_size(target, target.size)
+    rows = read_values(book, source)
+    cells = tx.claim(target, overwrite=True, rows=rows)
+    put(tx, target, rows)
+    return Receipt(f"Copied the values of {source} to {target}.", cells)
