@@ -1,0 +1,79 @@
+"""How the formulas of a workbook depend on the positions of a table's records."""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import replace
+
+from ..interop import Uno
+from ..model.addresses import Area
+from ..model.formulas.patterns import pattern_of
+from .book import Book
+from .dependents import Run, Uses, formula_runs
+
+
+class Links:
+    """Calc's sort moves a formula as a copy would, and leaves references to the sorted cells where they point.
+
+    `cuts` are the rows at which something that is referred to begins, or before which it ends. Records can swap places
+    between two cuts and change no result. `chained` columns refer to other records by distance, as a running
+    balance does. `stray` is a record's formula whose reference out of the table would slip if it were sorted.
+    """
+
+    def __init__(self, book: Book, body: Area) -> None:
+        self.cuts: set[int] = set()
+        self.chained: set[int] = set()
+        self.stray: Area | None = None
+        self.formulas = 0
+        self._body = body
+        book = copy(book)
+        book.scope = None  # Sheets that are not chosen must stay right too. Nothing of them is told.
+        uses = Uses(book)
+        for sheet in book.sheet_names():
+            for run in formula_runs(book, book.used(sheet)):
+                self.formulas += run.area.size
+                self._add_run(uses, run)
+            self._add_names(uses, book.sheet(sheet).NamedRanges, sheet)
+            for chart in book.sheet(sheet).Charts:
+                for area in map(book.area_of, chart.Ranges):
+                    self._add_reference(area, area)
+        self._add_names(uses, book.document.NamedRanges, body.sheet)
+        self.cuts = {row for row in self.cuts if body.top < row <= body.bottom}
+
+    def _add_names(self, uses: Uses, names: Uno, sheet: str) -> None:
+        for name in names:
+            for area in uses.of(name.Content, sheet):
+                self._add_reference(area, area)
+
+    def _add_run(self, uses: Uses, run: Run) -> None:
+        body, cells = self._body, run.area
+        inside = cells.overlap(body)
+        if inside and cells.height == 1:  # One row further down shows which references are relative.
+            run = run._replace(
+                last=pattern_of(run.first, cells.top, cells.left, calc=True).at(cells.top + 1, cells.left)
+            )
+        for first, last in uses.of_run(run):
+            steps = [
+                end - cells.top for end, later in ((first.top, last.top), (first.bottom, last.bottom)) if end != later
+            ]
+            if not (inside and steps):
+                self._add_reference(first, last)
+            elif first.sheet == body.sheet:
+                self._add_relative(inside, first, last, steps)
+
+    def _add_reference(self, first: Area, last: Area) -> None:
+        """A reference as the first and the last of a run of like formulas have it."""
+        if replace(first, bottom=last.bottom).overlap(self._body):
+            self.cuts.update(range(first.top, last.top + 1), range(first.bottom + 1, last.bottom + 2))
+
+    def _add_relative(self, cells: Area, first: Area, last: Area, steps: list[int]) -> None:
+        body = self._body
+        in_table = body.left <= first.left and first.right <= body.right
+        if in_table and not any(steps):
+            if len(steps) == 1:  # As in SUM(B$2:B9).
+                self.cuts.add(first.top if first.top == last.top else first.bottom + 1)
+        elif in_table and all(abs(step) <= 1 or body.top <= cells.bottom + step <= body.bottom for step in steps):
+            self.chained.add(cells.left)
+        else:
+            self.stray = self.stray or cells.part(0, 0)
+            self.cuts.update(range(cells.top, cells.bottom + 2))

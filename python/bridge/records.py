@@ -1,0 +1,208 @@
+"""Delete, add and reorder a table's records in place, each with its formulas, formats and comments.
+
+`body` is the rows of the records over the table's whole width, without header and totals. Records count from 0.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import groupby
+from typing import Iterable, Iterator, Sequence
+
+import uno
+
+from ..interop import properties, struct
+from ..model.addresses import LAST_COLUMN, Area, letters, runs
+from ..model.errors import Refusal
+from ..model.formulas.patterns import pattern_of
+from ..model.values import Formula
+from . import guards, shifting
+from .book import Book
+from .occupancy import bounds, filled_blocks
+from .reading import CONTENT, FORMULAS, read_entries
+from .record_links import Links
+from .tables import Table, tables_on
+from .transaction import Transaction
+from .writing import fill
+from .writing.blocks import commented, empty
+
+_SORT_RANGE = "CalcAgentSort"
+_CHEAP_DELETIONS = 100_000
+"""Each deletion visits every formula. Past so many visits, one sort that gathers the records is quicker."""
+_ROWS_PER_VISIT = 50
+
+
+def table_around(book: Book, area: Area) -> Table:
+    """The table whose records an area's rows are parts of. Its area contains the given one."""
+    met = [table for table in tables_on(book, area.sheet) if table.area.overlap(area)]
+    hull = bounds(area.sheet, [(a.top, a.left, a.bottom, a.right) for a in [area, *(table.area for table in met)]])
+    totals = met[0].total_rows if len(met) == 1 and met[0].area.bottom == hull.bottom else 0
+    return Table(hull, ("",) * hull.width, total_rows=totals)
+
+
+def hidden_rows(book: Book, area: Area) -> list[int]:
+    rows = replace(area, left=0, right=LAST_COLUMN)
+    shown = {(block.top, block.bottom) for block in book.areas_in(rows, book.cells(rows).queryVisibleCells())}
+    return sorted(set(range(area.top, area.bottom + 1)).difference(*(range(top, low + 1) for top, low in shown)))
+
+
+def attachment(book: Book, part: Area, whole: bool) -> str:
+    """What belongs to the records besides their values in `part`, which is only some columns unless `whole`."""
+    table = table_around(book, part).area
+    if table.width > (part.width if whole else 1):
+        return f"further columns in {letters(table.left)}:{letters(table.right)}"
+    if filled_blocks(book, part, FORMULAS):
+        return "formulas"
+    if commented(book, part):
+        return "comments"
+    formats = book.cells(part).getUniqueCellFormatRanges()
+    blocks = [block for alike in formats for block in book.areas_in(part, alike)]
+    return "formats of their own" if any(block.height < part.height for block in blocks) else ""
+
+
+def arrange(tx: Transaction, body: Area, order: Sequence[int | None]) -> list[str]:
+    """Leave the records in `order`, where None is a new one with the table's formulas. Gives remarks for the model."""
+    guards.check_unprotected(tx.book, body.sheet)
+    kept = sorted(record for record in order if record is not None)
+    added = len(order) - len(kept)
+    slots = list(range(body.height))
+    fresh = iter(range(body.height, body.height + added))
+    wanted = [next(fresh) if record is None else record for record in order]
+    if added:
+        # References to the table grow only with rows that go inside it.
+        position = body.height - (body.height > 1)
+        _insert(tx, body, position, added)
+        slots[position:position] = range(body.height, body.height + added)
+        body = replace(body, bottom=body.bottom + added)
+    staying = set(wanted)
+    delete(tx, body, [position for position, record in enumerate(slots) if record not in staying])
+    positions = {record: position for position, record in enumerate(filter(staying.__contains__, slots))}
+    return reorder(tx, replace(body, bottom=body.top + len(wanted) - 1), [positions[record] for record in wanted])
+
+
+def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
+    """References to the other records follow them, as when rows are deleted by hand."""
+    book, rows = tx.book, {body.top + record for record in records}
+    if not rows:
+        return
+    guards.check_unprotected(book, body.sheet)
+    guards.check_pivots(book, body)
+    links, alone, blocks = Links(book, body), shifting.has_rows_to_itself(book, body), runs(rows)
+    is_slow = len(blocks) * (links.formulas + body.height // _ROWS_PER_VISIT) > _CHEAP_DELETIONS
+    # Rows are hidden with their records in a sort, but not when only the table's cells move up.
+    stays_hidden = not alone and bool(hidden_rows(book, body))
+    if (is_slow or stays_hidden) and not (_obstacle(book, body) or book.document.RecordChanges):
+        blocks = _gather(tx, body, rows, sorted(links.cuts))
+    with shifting.rows_below_kept(tx, body, -len(rows), alone):
+        for top, bottom in reversed(blocks):
+            with _chains_mended(book, body, links, top, top - bottom - 1):
+                shifting.shift_rows(book, replace(body, top=top, bottom=bottom), alone, remove=True)
+            body = replace(body, bottom=body.bottom - (bottom - top + 1))
+    if stays_hidden:
+        book.cells(body.part(body.height, 0, len(rows))).Rows.IsVisible = True
+
+
+def reorder(tx: Transaction, body: Area, order: Sequence[int]) -> list[str]:
+    """`order` names every record once. Gives remarks for the model."""
+    if list(order) == sorted(order):
+        return []
+    guards.check_unprotected(tx.book, body.sheet)
+    obstacle, links = _obstacle(tx.book, body), Links(tx.book, body)
+    if obstacle:
+        raise Refusal(f"The records of {body} cannot be reordered: {obstacle}.")
+    if links.stray:
+        raise Refusal(
+            f"The records of {body} cannot be reordered: the formula in {links.stray.local} has a relative reference "
+            "out of the table, which would slip. Fix its row with $ first."
+        )
+    _sort(tx, body, order)
+    remarks = ["Formulas or charts that refer to particular rows of the table now see other records."] * bool(
+        links.cuts
+    )
+    if links.chained:
+        names = ", ".join(map(letters, sorted(links.chained)))
+        remarks.append(f"The formulas in column {names} refer to neighbouring rows: check them in the new order.")
+    return remarks
+
+
+def _obstacle(book: Book, body: Area) -> str:
+    """Why Calc's sort would do nothing."""
+    merged = guards.merges(book, body)
+    if merged:
+        return f"{merged[0].local} is merged"
+    for top, left, bottom, right in filled_blocks(book, body, FORMULAS):
+        block = Area(body.sheet, top, left, bottom, right)
+        if any(text.startswith("{") for row in book.cells(block).getFormulaArray() for text in row):
+            return f"{block.local} holds an array formula"
+    return ""
+
+
+def _gather(tx: Transaction, body: Area, rows: set[int], cuts: list[int]) -> list[tuple[int, int]]:
+    """Move the rows down to the next cut, and give the blocks that they then form."""
+    order: list[int] = []
+    for _, section in groupby(range(body.top, body.bottom + 1), lambda row: bisect_right(cuts, row)):
+        order += sorted(section, key=rows.__contains__)
+    _sort(tx, body, [row - body.top for row in order])
+    return runs(place for place, row in enumerate(order, body.top) if row in rows)
+
+
+def _sort(tx: Transaction, body: Area, order: Sequence[int]) -> None:
+    """Calc's own sort, by ranks that stand in the column beside the table meanwhile."""
+    book = tx.book
+    moved = [position for position, record in enumerate(order) if position != record]
+    if not moved:
+        return
+    part = body.part(moved[0], 0, moved[-1] - moved[0] + 1, body.width + 1)
+    keys = part.part(0, body.width, part.height)
+    guards.check_pivots(book, part)
+    if guards.filled_areas(book, keys) or commented(book, keys) or guards.merges(book, keys):
+        raise Refusal(f"To move the records of {body}, the cells {keys.local} beside them must be empty.")
+    ranks = sorted(range(len(order)), key=order.__getitem__)[moved[0] : moved[-1] + 1]
+    empty(tx, keys)
+    book.cells(keys).setDataArray([[float(rank)] for rank in ranks])
+    field = struct("table.TableSortField", Field=body.width, IsAscending=True)
+    fields = uno.Any("[]com.sun.star.table.TableSortField", (field,))
+    # Without a database range of its own, a sort takes over the sheet's unnamed one, and undo does not give it back.
+    book.document.DatabaseRanges.addNewByName(_SORT_RANGE, book.cells(part).RangeAddress)
+    book.cells(part).sort(properties(SortFields=fields, ContainsHeader=False, BindFormatsToContent=True))
+    book.document.DatabaseRanges.removeByName(_SORT_RANGE)
+    if [row[0] for row in book.cells(keys).getDataArray()] != sorted(ranks):
+        raise Refusal(f"LibreOffice did not move the records of {body}.")
+    book.cells(keys).clearContents(CONTENT)
+
+
+def _insert(tx: Transaction, body: Area, position: int, count: int) -> None:
+    book, block = tx.book, body.part(position, 0, count, body.width)
+    alone = shifting.has_rows_to_itself(book, replace(body, bottom=max(body.top, body.bottom)))
+    with shifting.rows_below_kept(tx, body, count, alone), _chains_mended(
+        book, body, Links(book, body), block.top, count
+    ):
+        shifting.shift_rows(book, block, alone, remove=False)
+    for offset, entry in enumerate(
+        read_entries(book, body.part(position - 1, 0, 1, body.width))[0] if position else ()
+    ):
+        if isinstance(entry, Formula):
+            column = block.part(0, offset, count)
+            tx.claim(column, overwrite=False)
+            fill(tx, column, pattern_of(entry.text, column.top - 1, column.left).at(column.top, column.left))
+
+
+@contextmanager
+def _chains_mended(book: Book, body: Area, links: Links, row: int, count: int) -> Iterator[None]:
+    """While rows come or go at `row`, a formula on either side that refers to its neighbour goes on doing so."""
+    sheet, following = book.sheet(body.sheet), row + max(0, -count)
+    sides = [(row - 1, row - 1), (following, following + count)] if body.top < row and following <= body.bottom else []
+    formulas = [
+        (column, after, pattern_of(text, before, column, calc=True).at(after, column))
+        for column in links.chained
+        for before, after in sides
+        for text in [sheet.getCellByPosition(column, before).Formula]
+        if filled_blocks(book, Area(body.sheet, before, column, before, column), FORMULAS)
+    ]
+    yield
+    for column, place, text in formulas:
+        cell = sheet.getCellByPosition(column, place)
+        if cell.Formula != text and (count > 0 or "#REF!" in cell.Formula):
+            cell.setFormula(text)

@@ -1,0 +1,28 @@
+"""Typed cell values in JSON, for bulk data: what JSON lacks travels as a pair such as `["date", "2026-08-27"]`."""
+
+from __future__ import annotations
+
+from datetime import date, datetime, time
+from typing import Any, Callable, Iterable
+
+from .values import Error, Value
+
+_PLAIN = {type(None), bool, float, str}
+_READERS: dict[str, Callable[[str], Value]] = {
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
+    "time": time.fromisoformat,
+    "error": Error,
+}
+
+
+def pack(values: Iterable[Value]) -> list[Any]:
+    return [value if type(value) in _PLAIN else _pair(value) for value in values]
+
+
+def _pair(value: Any) -> list[str]:
+    return ["error", value.name] if isinstance(value, Error) else [type(value).__name__, value.isoformat()]
+
+
+def unpack(packed: Iterable[Any]) -> list[Value]:
+    return [item if type(item) in _PLAIN else _READERS[item[0]](item[1]) for item in packed]

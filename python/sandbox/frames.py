@@ -1,0 +1,111 @@
+"""A run's inputs as code sees them, and the care that columns of mixed text and numbers need."""
+
+import math
+from collections.abc import Iterable
+from datetime import date
+from numbers import Real
+from typing import Any
+
+import pandas as pd
+
+from ..model.numbers import read_numbers
+from ..model.packing import unpack
+from ..model.values import Error, Value
+from .messages import Input, row_label
+
+_EXACT = 2**53
+_EXAMPLES = 8
+_TEXT_TO_TEXT = {
+    *("strip", "lstrip", "rstrip", "lower", "upper", "title", "capitalize", "casefold", "swapcase", "replace"),
+    *("normalize", "translate", "removeprefix", "removesuffix"),
+}
+
+
+def cells_of(given: Input) -> list[list[Any]]:
+    """The input's columns, with whole numbers as `int`, dates as `Timestamp` and errors as None."""
+    return [list(map(_plain, unpack(column))) for column in given.columns]
+
+
+def _plain(value: Value) -> Any:
+    if type(value) is float:
+        return int(value) if value.is_integer() and abs(value) < _EXACT else value
+    if isinstance(value, date):
+        return pd.Timestamp(value).as_unit("us")
+    return None if isinstance(value, Error) else value
+
+
+def frame_of(number: int, given: Input, cells: list[list[Any]]) -> pd.DataFrame:
+    rows = pd.RangeIndex(given.first_row + given.header, given.first_row + len(cells[0]), name=row_label(number))
+    columns = (pd.Series(column[given.header :], rows) for column in cells)
+    return pd.DataFrame(dict(zip(given.names, columns, strict=True)))
+
+
+class MixedText:
+    """`.str` of a column that also holds numbers or dates. pandas would turn those into NaN; here they stay."""
+
+    def __init__(self, column: Any, methods: Any) -> None:
+        self._column, self._methods = column, methods
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._methods[key]
+
+    def __getattr__(self, name: str) -> Any:
+        method = getattr(self._methods, name)
+        if name not in _TEXT_TO_TEXT:
+            return method
+        is_text = [isinstance(value, str) for value in self._column]
+        return lambda *arguments, **options: method(*arguments, **options).astype(object).where(is_text, self._column)
+
+
+def guard_text(owner: Any, name: str, value: Any) -> Any:
+    mixed = name == "str" and isinstance(owner, pd.Series) and owner.dtype == object
+    return MixedText(owner, value) if mixed else value
+
+
+class NumberReader:
+    """`to_number` for one run, with all that it could not convert."""
+
+    def __init__(self) -> None:
+        self.unread: dict[str, str] = {}
+        """Each text, and where it was first seen."""
+
+    def to_number(self, data: Any, decimal: str = "") -> Any:
+        if decimal not in ("", ".", ","):
+            raise ValueError('decimal must be "." or ",".')
+        if isinstance(data, pd.DataFrame):
+            return data.apply(self.to_number, decimal=decimal)
+        if isinstance(data, pd.Series):
+            return self._column(data, decimal)
+        if isinstance(data, Iterable) and not isinstance(data, str):
+            return self._column(pd.Series(list(data), dtype=object), decimal).tolist()
+        return self._read([data], decimal)[0]
+
+    def _column(self, column: Any, decimal: str) -> Any:
+        known = set(self.unread)
+        numbers = pd.Series(self._read(column.tolist(), decimal), column.index, float, column.name)
+        if str(column.index.name).startswith(row_label(0)):
+            for row, value in column[numbers.isna()].items():
+                if str(value) not in known and self.unread.get(str(value)) == "":
+                    self.unread[str(value)] = f" (row {row})"
+        return numbers
+
+    def _read(self, values: list[Any], decimal: str) -> list[float]:
+        texts = ["" if isinstance(value, Real) or pd.isna(value) else str(value) for value in values]
+        numbers = read_numbers(texts, decimal)
+        if numbers.ambiguous:
+            raise ValueError(
+                f"{texts[numbers.ambiguous[0]]!r} is ambiguous, and no other value shows the decimal mark. "
+                'Pass the whole column, or say to_number(..., decimal=".") or decimal=",".'
+            )
+        for position in numbers.failed:
+            self.unread.setdefault(texts[position], "")
+        return [
+            float(value) if isinstance(value, Real) else math.nan if number is None else number
+            for value, number in zip(values, numbers.values, strict=True)
+        ]
+
+    def notes(self) -> list[str]:
+        if not self.unread:
+            return []
+        examples = ", ".join(f"{text!r:.40}{place}" for text, place in list(self.unread.items())[:_EXAMPLES])
+        return [f"to_number gave NaN for {len(self.unread):,} different texts that are not numbers: {examples}."]
