@@ -24,8 +24,10 @@ _TOTAL = re.compile(rf"\W*(?:{_TOTAL_WORDS})\W*", re.IGNORECASE)
 _MENTIONS_TOTAL = re.compile(rf"^(?:{_TOTAL_WORDS})\b|\b(?:{_TOTAL_WORDS})\W*$", re.IGNORECASE)
 _AGGREGATE = re.compile(
     r"\b(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|COUNTA?|MIN|MAX)\((?:[0-9]+;)*"
-    r"(?:\$?([A-Z]+)\$?([0-9]+):\$?\1\$?([0-9]+)|\w+\[[^#\[\]]+\])\)"
+    r"\$?([A-Z]+)\$?([0-9]+):\$?\1\$?([0-9]+)\)"
 )
+_TABLE_TOTAL = re.compile(r"=SUBTOTAL\(10?[0-9]{1,2};\w+\[[^#\[\]]+\]\)")
+_LABELS = 2
 _YEARS = range(1900, 2101)
 
 
@@ -46,8 +48,8 @@ def find_header(rows: Sequence[Row], is_bold: Callable[[int], bool]) -> tuple[in
         return 0, int(widest > 1 and _all_words(rows[0]))
     if not _heads(rows[first], rows[first + 1 :]) and not (is_bold(first) and not is_bold(first + 1)):
         # A header may name only some of the columns.
-        above = next((index for index in range(first) if _is_partial_header(rows[index], rows[first])), None)
-        return (0, 0) if above is None else (above, 1)
+        above = [index for index in range(first) if _is_partial_header(rows[index], rows[first])][:2]
+        return (above[0], 1 + (above[-1] == above[0] + 1)) if above else (0, 0)
     top, bottom = first, first
     while top and filled(rows[top - 1]) > 1 and _all_words(rows[top - 1]) and not _is_label_pair(rows[top - 1]):
         top -= 1
@@ -123,7 +125,11 @@ def total_labels(texts: Collection[str]) -> list[str]:
 
 def sums_above(formula: str, row: int, column: int) -> bool:
     """Whether a formula in Calc's syntax aggregates the cells above it in its own column."""
-    return formula.startswith(("=", "{=")) and any(
-        not name or (name == letters(column) and int(top) < int(bottom) <= row)
-        for name, top, bottom in _AGGREGATE.findall(formula)
-    )
+    ranges = _AGGREGATE.findall(formula) if formula.startswith(("=", "{=")) else []
+    own = any(name == letters(column) and int(top) < int(bottom) <= row for name, top, bottom in ranges)
+    return own or bool(_TABLE_TOTAL.fullmatch(formula))
+
+
+def only_sums(row: Row, summed: int, computed: int) -> bool:
+    """Whether a row with `summed` sums among its `computed` formulas is no record that happens to stand beside one."""
+    return summed > 0 and filled(row) - computed <= max(summed, _LABELS)

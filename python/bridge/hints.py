@@ -190,10 +190,12 @@ def _table_totals(book: Book, found: Profile) -> Iterator[str]:
             skipped.append(f"{_name(column)}: {reason}")
             continue
         if plain:
-            total, count = _sum(book, column, subtotals)
+            total, count = _sum(book, column, subtotals | column.sums)
             shares = all(format_kind(book, key) == PERCENT for key in column.numbers)
             shown = f"{_number(book, total * 100)}%" if shares else _number(book, total)
             rows.append(f"| {_name(column)} | {shown} | {_number(book, count)} |")
+        own = [column.cell(row) for row in sorted(column.sums - subtotals)]
+        skipped += [f"{_name(column)}: " + _("totals in {places}").format(places=_places(own))] if own else []
         skipped += [f"{_name(column)}: {text}" for text in _uncounted(book, column, bool(plain))]
         book.breathe()
     header = [f"| {_('Column')} | {_('Total')} | {_('Numbers')} |", "|---|--:|--:|"]

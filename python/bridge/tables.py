@@ -178,13 +178,15 @@ def _count_totals(book: Book, body: Area) -> int:
     formulas = book.cells(foot).getFormulaArray()
     values = read_values(book, foot)
     sums = [
-        {column for column, text in enumerate(texts, body.left) if headings.sums_above(text, row, column)}
+        sum(headings.sums_above(text, row, column) for column, text in enumerate(texts, body.left))
         for row, texts in enumerate(formulas, foot.top)
     ]
     count = 0
-    for row, summed in zip(reversed(values), reversed(sums)):
+    for row, summed, texts in reversed([*zip(values, sums, formulas)]):
         above = replace(body, bottom=body.bottom - count - 1)
-        if not (summed or _is_labelled_total(book, row, above) or (count and not headings.filled(row))):
+        computed = sum(text.startswith(("=", "{=")) for text in texts)
+        spacer = count and not headings.filled(row)
+        if not (headings.only_sums(row, summed, computed) or _is_labelled_total(book, row, above) or spacer):
             break
         count += 1
     # Where every row sums those above it, they are running totals.

@@ -23,8 +23,8 @@ _DATE = re.compile(
 )
 _PUNCTUATION = re.compile(r"[\s.,'’_-]+")
 _FORM_PARTS = re.compile(r"([0-9]{4})|([0-9]+)|[^\W\d]+")
-_CATEGORIES = 200
-_TYPO_LETTERS, _TYPO_RARITY = 4, 5
+_CATEGORIES = 60
+_TYPO_LETTERS, _TYPO_RARITY = 4, 3
 
 
 @dataclass
@@ -94,7 +94,7 @@ def misspellings(found: Blemishes, counts: Counter[str]) -> dict[str, str]:
         if len(bare) < _TYPO_LETTERS or _HAS_DIGIT(words):
             continue
         commoner = [other for other, total in totals.items() if total > count]
-        common = [other for other in commoner if totals[other] >= count * _TYPO_RARITY - 1 and _one_slip(words, other)]
+        common = [other for other in commoner if totals[other] >= count**2 * _TYPO_RARITY and _one_slip(words, other)]
         near = common or [other for other in commoner if other[:1] == words[0] and _PUNCTUATION.sub("", other) == bare]
         if near:
             slips.update(dict.fromkeys(found.spellings[words], usual(found.spellings[near[0]], counts)))

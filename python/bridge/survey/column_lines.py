@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from datetime import date, time
 from typing import Iterator
@@ -14,27 +15,28 @@ from ..reading import converter, read_values
 from . import blemishes
 from .profiles import Column
 from .scope import spelled
-from .wording import clipped, counted, example, listed
+from .wording import clipped, counted, example, listed, rows_named
 
 FORMULA_CHARACTERS = 240
+_PADDING = re.compile(r"[_*].|\[\$-[0-9A-F]+\]|\\")
 _CATEGORIES, _EXAMPLES, _EXCEPTIONS = 12, 3, 4
 
 
 def column_line(book: Book, column: Column, empty_rows: int) -> str:
     kinds = sorted([*_numbers(book, column), *_words(column)], key=lambda kind: -kind[0])
     mixed = len(kinds) > 1 or column.blemishes.numbers or column.blemishes.dates
-    blanks = column.blanks - empty_rows
     parts = [
         *(f"{count:,} {text}" if mixed else text for count, text in kinds),
         *flaws(book, column),
-        *(["empty"] if column.blanks == len(column.cells) else [f"{blanks:,} blank"] if blanks else []),
+        *_errors(book, column),
+        *_blanks(column, empty_rows),
         *_formulas(book, column),
     ]
     return f"{label(column)}: {'; '.join(parts)}"
 
 
 def label(column: Column) -> str:
-    return f"{column.letter} {example(column.header, 60)}" if column.header else column.letter
+    return f"{column.letter} {example(column.header, 60)}" if column.header else column.area.local
 
 
 def _numbers(book: Book, column: Column) -> Iterator[tuple[int, str]]:
@@ -51,8 +53,13 @@ def _numbers(book: Book, column: Column) -> Iterator[tuple[int, str]]:
         if kind == "numbers" and all(map(float.is_integer, counts)):
             text = f"integers {'..'.join(ends)}" + (", unique" if len(counts) == total > _CATEGORIES * 4 else "")
         if kind != "booleans" and not is_general(key):
-            text += f" as {clipped(format_code(book, key).partition(';')[0], 30)}"
+            text += f" as {short_format(book, key)}"
         yield total, text
+
+
+def short_format(book: Book, key: int) -> str:
+    """The code for positive numbers, without what only pads it or names its language."""
+    return clipped(_PADDING.sub("", format_code(book, key).partition(";")[0]).strip(), 30)
 
 
 def _typed(book: Book, key: int, number: float) -> Value:
@@ -87,8 +94,16 @@ def flaws(book: Book, column: Column) -> Iterator[str]:
     found = column.blemishes
     variants = blemishes.case_variants(found, column.texts)
     for texts, what, examples in (
-        (found.numbers, "numbers as text", blemishes.one_of_each_form(found.numbers)[:5]),
-        (found.dates, "dates as text", blemishes.one_of_each_form(found.dates)[:4]),
+        (
+            found.numbers,
+            "number as text" if column.count(found.numbers) == 1 else "numbers as text",
+            blemishes.one_of_each_form(found.numbers)[:5],
+        ),
+        (
+            found.dates,
+            "date as text" if column.count(found.dates) == 1 else "dates as text",
+            blemishes.one_of_each_form(found.dates)[:4],
+        ),
         (found.spaced, "with stray spaces", found.spaced[:2]),
         (variants, "in another case", sorted(variants, key=lambda text: text != text.strip())[:_EXAMPLES]),
     ):
@@ -97,6 +112,20 @@ def flaws(book: Book, column: Column) -> Iterator[str]:
     slips = blemishes.misspellings(found, column.texts)
     if slips:
         yield "maybe misspelt " + listed([f"{example(text)} for {example(slips[text])}" for text in slips], _EXAMPLES)
+
+
+def _blanks(column: Column, empty_rows: int) -> Iterator[str]:
+    """Where few cells are filled, their place says more than the number of the others."""
+    if column.blanks == len(column.cells):
+        yield "shows nothing" if column.runs else "empty"
+    elif column.blanks * 2 > len(column.cells):
+        rows = (row for row, value in zip(column.rows, column.cells) if value != "")
+        yield f"{column.blanks:,} blank, filled only in rows {rows_named(rows, _EXCEPTIONS)}"
+    elif column.blanks > empty_rows:
+        yield f"{column.blanks - empty_rows:,} blank"
+
+
+def _errors(book: Book, column: Column) -> Iterator[str]:
     if column.errors:
         first = column.cell(column.rows[column.cells.index(None)])
         yield f"{counted(column.errors, 'error')} ({first.local} {example(read_values(book, first)[0][0])})"

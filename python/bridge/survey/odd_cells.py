@@ -7,7 +7,9 @@ from collections import Counter
 from difflib import SequenceMatcher
 from typing import Iterator, NamedTuple
 
+from ...model.addresses import Area
 from ...model.formulas.patterns import Pattern
+from .. import headings
 from ..reading import paced
 from .findings import Fault, Finding, SheetView
 from .formula_runs import Run, sources
@@ -62,16 +64,21 @@ def _suspects(line: _Line, sizes: Counter[Pattern]) -> Iterator[tuple[int, Patte
     """Places in and beside a run, with its pattern and the step that leads into it: 0 from a hole in it."""
     alike: dict[Pattern, list[tuple[int, int]]] = {}
     for first, last, pattern in line.stretches:
-        if sizes[pattern] > 1:
+        if sizes[pattern] > 1 and (pattern.rows or pattern.columns) and "#REF!" not in pattern.template:
             alike.setdefault(pattern, []).append((first, last))
     for pattern, stretches in alike.items():
-        gaps = [range(before[1] + 1, after[0]) for before, after in zip(stretches, stretches[1:])]
-        holes = [place for gap in gaps if len(gap) <= _LONGEST_HOLE for place in gap]
+        fewest = 2 if len(stretches) == 2 else _FEWEST_LIKE
+        holes = [
+            place
+            for (start, before), (after, end) in zip(stretches, stretches[1:])
+            if after - before - 1 <= _LONGEST_HOLE and (before - start + 1) + (end - after + 1) >= fewest
+            for place in range(before + 1, after)
+        ]
         if len(holes) * _FEWEST_LIKE <= sizes[pattern] + 1:
             yield from ((place, pattern, 0) for place in holes)
-        if sizes[pattern] >= _FEWEST_LIKE:
-            yield stretches[0][0] - 1, pattern, 1
-            yield stretches[-1][1] + 1, pattern, -1
+        for (first, last), inward in ((stretches[0], 1), (stretches[-1], -1)):
+            if sizes[pattern] >= _FEWEST_LIKE and last > first:
+                yield first - 1 if inward > 0 else last + 1, pattern, inward
 
 
 def _judge(
@@ -106,8 +113,17 @@ def _belongs(view: SheetView, line: _Line, place: int, pattern: Pattern, inward:
     body = view.body_at(*cell)
     if body is None or body != view.body_at(*inner):
         return False
-    used = sources(Run(view.cell(*inner), pattern), *inner)
-    return not any(area.contains(view.cell(*cell)) for area in used)
+    run = Run(view.cell(*inner), pattern)
+    if inward > 0 and any(area.contains(view.cell(*cell)) for area in sources(run, *inner) if area.size == 1):
+        return False
+    return not any(
+        area.sheet == view.name and area.size == 1 and _is_word(view, area) and not _is_word(view, usual)
+        for area, usual in zip(sources(run, *cell), sources(run, *inner))
+    )
+
+
+def _is_word(view: SheetView, cell: Area) -> bool:
+    return headings.is_word(view.value(cell.top, cell.left))
 
 
 def _is_odd(view: SheetView, line: _Line, place: int, own: Run, expected: str, inward: int) -> bool:

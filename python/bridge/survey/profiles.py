@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -55,6 +56,12 @@ class Column:
     def number_count(self) -> int:
         return len(self.cells) - self.blanks - self.errors - sum(self.texts.values())
 
+    @cached_property
+    def sums(self) -> set[int]:
+        """The rows in which a formula of its own sums up cells above it."""
+        single = (run for run in self.runs if run.area.height == 1)
+        return {run.area.top for run in single if headings.sums_above(run.text, run.area.top, run.area.left)}
+
     def count(self, texts: Collection[str]) -> int:
         return sum(map(self.texts.__getitem__, texts))
 
@@ -83,23 +90,21 @@ class Profile:
     @cached_property
     def subtotals(self) -> list[int]:
         """Rows inside the body that sum up others, by their formula or by their label and figures."""
-        found = {
-            run.area.top
-            for column in self.columns
-            for run in column.runs
-            if run.area.height == 1 and headings.sums_above(run.text, run.area.top, run.area.left)
-        }
+        summed = Counter(row for column in self.columns for row in column.sums)
+        single = Counter(run.area.top for column in self.columns for run in column.runs if run.area.height == 1)
+        found = {row for row in summed if headings.only_sums(self._record(row), summed[row], single[row])}
         labels = [(column, headings.total_labels(column.texts)) for column in self.columns]
-        labelled = sorted({row for column, texts in labels if texts for row in column.rows_with(texts)})
-        places = {row: place for place, row in enumerate(self.rows)} if labelled else {}
         start = 0
-        for row in labelled:
-            place = places[row]
-            cells = [column.cells[place] if column.cells[place] != "" else None for column in self.columns]
-            if headings.is_total_label(cells) or any(_adds_up(column, start, place) for column in self.columns):
+        for row in sorted({row for column, texts in labels if texts for row in column.rows_with(texts)}):
+            place = bisect_left(self.rows, row)
+            if headings.is_total_label(self._record(row)) or any(_adds_up(each, start, place) for each in self.columns):
                 found.add(row)
             start = place + 1
         return sorted(found)
+
+    def _record(self, row: int) -> list[Any]:
+        place = bisect_left(self.rows, row)
+        return [None if column.cells[place] == "" else column.cells[place] for column in self.columns]
 
 
 def gaps(book: Book, found: Profile) -> Iterator[tuple[Column, list[Area]]]:
@@ -148,10 +153,12 @@ def profile(book: Book, table: Table, cells: int | None = None, runs: int | None
         for column, values in zip(columns, zip(*data)):
             column.cells += values
         book.breathe()
-    has_formulas = bool(body and filled_blocks(book, body, FORMULAS))
+    formulas = filled_blocks(book, body, FORMULAS) if body else []
+    if found.empty_rows:
+        found.empty_rows = sorted(set(found.empty_rows).difference(*(range(b[0], b[2] + 1) for b in formulas)))
     for column in columns:
         _count(book, column, bands)
-        strips = [replace(band, left=column.area.left, right=column.area.left) for band in bands if has_formulas]
+        strips = [replace(band, left=column.area.left, right=column.area.left) for band in bands if formulas]
         column.runs = list(islice((run for strip in strips for run in runs_in(book, strip)), runs))
         book.breathe()
     return found

@@ -7,15 +7,17 @@ from ..book import Book
 from ..formulas import to_excel
 from ..formulas.names import find_name
 
-UNCHOSEN = "[unchosen sheet]"
+_UNCHOSEN = "[not chosen]"
 
 
 def spelled(book: Book, formula: str, sheet: str) -> str:
-    """A formula that stands on `sheet`, in Excel's syntax, without its references to sheets out of scope."""
-    if book.scope is None:
-        return to_excel(book, formula)
-    tokens = tokenize(formula, calc=True)
-    return to_excel(book, "".join(UNCHOSEN if _is_outside(book, token, sheet, ()) else token.text for token in tokens))
+    """As `to_excel` for a formula on `sheet`, but names and tables that lead out of scope are masked too."""
+    if book.scope is not None:
+        formula = "".join(
+            _UNCHOSEN if token.kind != "reference" and _is_outside(book, token, sheet, ()) else token.text
+            for token in tokenize(formula, calc=True)
+        )
+    return to_excel(book, formula)
 
 
 def reaches_outside(book: Book, formula: str, sheet: str, within: tuple[str, ...] = ()) -> bool:

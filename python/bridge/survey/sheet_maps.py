@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -12,15 +13,16 @@ from ...model.addresses import Area, letters, quote_sheet
 from ...model.grid_text import cell_text, grid_text, letters_line, row_line
 from ...model.values import Value
 from ..book import Book
-from ..number_formats import format_code, is_general
+from ..number_formats import is_general
 from ..reading import read_values
 from ..tables import Table, tables_on
 from . import features
-from .column_lines import FORMULA_CHARACTERS, column_line, flaws, label
+from .column_lines import FORMULA_CHARACTERS, column_line, flaws, label, short_format
 from .formula_runs import run_line, runs_in, widened
 from .profiles import Profile, profile
-from .wording import clipped, counted, example, listed, row_spans, rows_named
+from .wording import clipped, counted, example, listed, rounded, row_spans, rows_named
 
+_BARE_ERROR = re.compile(r"=#[A-Z/0]+[!?]?").fullmatch
 _RUNS = 200
 _SMALL_TABLE_CELLS = 60
 _CELL_CHARACTERS = 60
@@ -126,12 +128,13 @@ class SheetMap:
     def _whole(self) -> Iterator[str]:
         found = [self._profile(table) for table in self._described]
         yield from map(table_line, self._described, found)
-        yield from grid_text(self.used, read_values(self._book, self.used)).split("\n")
+        rows = ([*map(rounded, row)] for row in read_values(self._book, self.used))
+        yield from grid_text(self.used, rows).split("\n")
         yield from self._formulas(self.used, self._reach.listed * 4)
         yield from self._flaws(found)
 
     def _formulas(self, area: Area, most: int = 0) -> Iterator[str]:
-        runs = widened(islice(runs_in(self._book, area), _RUNS * 5))
+        runs = widened(run for run in islice(runs_in(self._book, area), _RUNS * 5) if not _BARE_ERROR(run.text))
         most = most or self._reach.listed
         yield from (run_line(self._book, run, FORMULA_CHARACTERS * 2) for run in runs[:most])
         if runs[most:]:
@@ -147,7 +150,7 @@ class SheetMap:
             if said:
                 yield f"{label(column)}: {said}"
         codes = [
-            f"{','.join(columns)} {clipped(format_code(self._book, key).partition(';')[0], 30)}"
+            f"{','.join(columns)} {short_format(self._book, key)}"
             for key, columns in formats.items()
             if not is_general(key)
         ]
@@ -208,6 +211,6 @@ def _oddities(table: Table, found: Profile) -> Iterator[str]:
         yield f"subtotals in rows {rows_named(found.subtotals, 8)}"
     if found.empty_rows:
         yield f"{counted(len(found.empty_rows), 'empty row')} ({rows_named(found.empty_rows, 5)})"
-    if found.repeats and len(found.columns) == table.area.width > 1:
+    if found.repeats and table.header and len(found.columns) == table.area.width > 1:
         row, first = next(iter(found.repeats.items()))
         yield f"{counted(len(found.repeats), 'duplicate row')} (row {row + 1} repeats {first + 1})"

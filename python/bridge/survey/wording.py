@@ -21,7 +21,12 @@ def example(value: Value, length: int = EXAMPLE_CHARACTERS) -> str:
     """Text is always quoted, so that it is told from a number and from the words around it."""
     if isinstance(value, str):
         return quoted(clipped(value, length))
-    return cell_text(float(f"{value:.10g}") if isinstance(value, float) and value % 1 else value)
+    return cell_text(rounded(value, 10))
+
+
+def rounded(value: Value, digits: int = 15) -> Value:
+    """Without the binary noise that Calc does not show either."""
+    return float(f"{value:.{digits}g}") if isinstance(value, float) and value % 1 else value
 
 
 def listed(items: Sequence[str], most: int, separator: str = ", ", total: int = 0) -> str:
