@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import re
 import time
-from functools import cached_property
 
 from ..interop import Uno, service, struct
 from ..model.addresses import Area, column_of, find_area
 from ..model.errors import OutOfScope, Refusal
-from .formulas import Translator
 from .journal import Journal
 from .steps import Steps
 from .versions.keeper import Keeper
@@ -48,10 +46,6 @@ class Book:
             self.scope = [self.sheet_name(name) for name in present or sheets]
         active = self.document.CurrentController.ActiveSheet.Name
         self.home = active if active in self.sheet_names() else self.sheet_names()[0]
-
-    @cached_property
-    def translator(self) -> Translator:
-        return Translator(self.document)
 
     @property
     def restricted(self) -> bool:
@@ -134,7 +128,11 @@ class Book:
         return [block for block in map(area.overlap, found) if block]
 
     def used(self, sheet: str) -> Area:
-        cursor = self.sheet(sheet).createCursor()
+        return self.used_on(self.sheet(sheet))
+
+    def used_on(self, sheet: Uno) -> Area:
+        """Of a UNO sheet, whether in scope or not."""
+        cursor = sheet.createCursor()
         cursor.gotoStartOfUsedArea(False)
         cursor.gotoEndOfUsedArea(True)
         return self.area_of(cursor.RangeAddress)

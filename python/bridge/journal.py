@@ -71,6 +71,7 @@ class Journal:
         self.pause()
         events, self._events, self._told = self._visible(self._events), [], 0
         self._watch = self._watch or Watch(self._book, self)
+        self._watch.renew(self._book.document.Sheets.ElementNames)
         self.resume()
         return None if first else events
 
@@ -81,13 +82,15 @@ class Journal:
 
     def tell(self) -> str:
         """A note for the model on what the user did since its last one. From here on, addresses are present ones."""
-        events = self._visible(self.untold())
+        events, changed = self._visible(self.untold()), {event.sheet for event in self._events[self._told :]}
         self._told = len(self._events)
-        if not events:
-            return ""
-        self.pause()
-        self.resume()
-        return f"The workbook changed meanwhile; use present addresses from now on. {describe(events)}"
+        if changed and self._watch:
+            self.pause()
+            self._watch.renew(changed)
+            self.resume()
+        return (
+            f"The workbook changed meanwhile; use present addresses from now on. {describe(events)}" if events else ""
+        )
 
     def doubt(self) -> None:
         """Call this after a read. If rows moved while it ran, nobody knows which of its addresses are the old ones."""

@@ -9,7 +9,7 @@ from ..model import requests
 from ..model.codec import Message
 from ..model.errors import Refusal
 from ..model.language import _
-from . import editing, files, overview
+from . import editing, files, hints, overview
 from .book import Book
 from .carrying import Drift
 from .receipts import noted
@@ -62,6 +62,8 @@ def answer(request: Message) -> object:
         text = overview.brief(book, request.selection, request.whole)
         book.journal.doubt()
         return text
+    elif isinstance(request, requests.Compute):
+        return hints.answer(book, request.hint)
     elif isinstance(request, requests.Look):
         return _look(book, request)
     elif isinstance(request, requests.Fetch):

@@ -8,7 +8,8 @@ from typing import Iterator
 from ..interop import Uno
 from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from .book import Book
-from .reading import error_name
+from .occupancy import _strips
+from .reading import SLICE_CELLS, error_name
 
 _ERROR_RESULT = 4  # FormulaResult
 _PLACES_NAMED = 8
@@ -21,22 +22,30 @@ class ErrorWatch:
         self._book = book
         self._old = self._query()
 
-    def _query(self) -> dict[str, Uno]:
-        found = ((sheet.Name, sheet.queryFormulaCells(_ERROR_RESULT)) for sheet in self._book.document.Sheets)
-        return {name: ranges for name, ranges in found if ranges.Count}
+    def _query(self) -> dict[str, list[Uno]]:
+        book, found = self._book, {}
+        for sheet in book.document.Sheets:
+            used = book.used_on(sheet)
+            parts = [sheet] if used.size <= SLICE_CELLS else map(book.cells, _strips(used))
+            answers = (part.queryFormulaCells(_ERROR_RESULT) for part in parts)
+            found[used.sheet] = [ranges for ranges in answers if ranges.Count]
+        return found
 
     def follow(self, old: str, new: str) -> None:
         """A sheet was renamed, or deleted if `new` is empty."""
-        ranges = self._old.pop(old, None)
-        if new and ranges is not None:
-            self._old[new] = ranges
+        self._old[new] = self._old.pop(old, [])
 
     def report(self, reordered: bool) -> str:
         """Ranges do not follow a sort, so after one only a rise in a sheet's errors counts."""
         book, fresh = self._book, []
-        for name, ranges in self._query().items():
+        for name, present in self._query().items():
+            earlier = self._old.get(name, [])
+            if _spelled(present) == _spelled(earlier):
+                continue
             sheet = Area(name, 0, 0, LAST_ROW, LAST_COLUMN)
-            now, old = book.areas_in(sheet, ranges), book.areas_in(sheet, self._old[name]) if name in self._old else []
+            now, old = (
+                [area for ranges in found for area in book.areas_in(sheet, ranges)] for found in (present, earlier)
+            )
             if not reordered or _count(now) > _count(old):
                 fresh += sorted(_without(now, old))
         visible = set(book.sheet_names())
@@ -50,6 +59,10 @@ class ErrorWatch:
         if _count(fresh) > _count(named):
             places.append(f"{_count(fresh) - _count(named):,} on sheets that the user has not chosen")
         return f"New errors ({_count(fresh):,}): {'; '.join(places)}." if fresh else ""
+
+
+def _spelled(found: list[Uno]) -> list[str]:
+    return [ranges.RangeAddressesAsString for ranges in found]
 
 
 def _count(areas: list[Area]) -> int:

@@ -10,7 +10,7 @@ from __future__ import annotations
 import logging
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING, Callable, Container
 
 import unohelper
 from com.sun.star.uno import RuntimeException
@@ -52,21 +52,27 @@ class Watch(UndoListener, XChangesListener):
         self._in_step = False
 
     def start(self) -> None:
+        """From now on changes are the user's."""
         book = self._book
         book.document.addChangesListener(self)
         book.document.UndoManager.addUndoManagerListener(self)
-        for name in book.sheet_names():
+        heard = {signal.sheet for signal in self._signals}
+        for name in (name for name in book.sheet_names() if name not in heard):
             # Listening to all 16,384 columns would take 40 ms a sheet.
             right = min(book.used(name).right + _SPARE_COLUMNS, LAST_COLUMN)
             self._signals.append(_SheetSignal(book.cells(Area(name, 0, 0, LAST_ROW, right)), self._touched.add))
             self._signals[-1].cells.addModifyListener(self._signals[-1])
+        self._touched.clear()
 
     def stop(self) -> None:
         self.settle()
         self._book.document.removeChangesListener(self)
         self._book.document.UndoManager.removeUndoManagerListener(self)
-        while self._signals:
-            signal = self._signals.pop()
+
+    def renew(self, sheets: Container[str]) -> None:
+        """These sheets may have grown, so the next `start` listens to them anew."""
+        for signal in [signal for signal in self._signals if signal.sheet in sheets or not signal.sheet]:
+            self._signals.remove(signal)
             with suppress(RuntimeException):  # Its columns were deleted.
                 signal.cells.removeModifyListener(signal)
 
@@ -87,6 +93,7 @@ class Watch(UndoListener, XChangesListener):
         self._in_step = True
 
     def actionUndone(self, event: Uno) -> None:
+        """A place that Calc named during an undo may be only one part of it."""
         self._in_step = True
         self.settle()
 
@@ -110,7 +117,6 @@ class Watch(UndoListener, XChangesListener):
             self._journal.shifted(areas[0].sheet, self._shift(kind, areas[0]))
         else:
             return
-        self._touched.clear()
         self._in_step = False
 
     def _several_sheets_selected(self) -> bool:

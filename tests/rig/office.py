@@ -1,5 +1,6 @@
 """A real headless office: the product's own wire to it, and beside that a UNO connection for looking at the result."""
 
+import resource
 import sys
 import time
 import uuid
@@ -13,6 +14,7 @@ sys.path.append("/usr/lib/python3/dist-packages")  # Debian's python3-uno, after
 import uno
 
 NoConnectException = uno.getClass("com.sun.star.connection.NoConnectException")
+_FILE_BYTES = 2 << 30
 
 
 def properties(**values):
@@ -62,6 +64,9 @@ class Office:
 
 @contextmanager
 def start_office(locale="en-US"):
+    # The office inherits this. A flat export of a sheet that is formatted all over would fill the disk.
+    if resource.getrlimit(resource.RLIMIT_FSIZE)[0] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (_FILE_BYTES, resource.RLIM_INFINITY))
     pipe, accept = new_pipe()
     settings = {
         "/org.openoffice.Setup/L10N/ooSetupSystemLocale": locale,

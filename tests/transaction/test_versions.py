@@ -262,7 +262,9 @@ def test_an_unknown_mark_lists_the_known_ones(prices):
 def test_history_tells_nothing_of_a_sheet_out_of_scope(prices):
     prices.given("Secret!A1", [["marker"]])
     prices.given("Gone!A1", [["marker"]])
+    prices.given("D1", [["=$Secret.B1"]])
     mark(prices)
+    prices.given("D1", [["=1"]])
     prices.call("write", range="Secret!A1", values=[["marker 2"]], overwrite=True)
     prices.begin(["Sheet1"])
     texts = [prices.refused("history", action="undo"), prices.call("history", action="compare")]

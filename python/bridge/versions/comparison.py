@@ -17,7 +17,7 @@ from ...model.shifts import Shift
 from ..book import Book
 from ..guards import each_cell, filled_areas
 from ..previews import shown_part
-from ..reading import SLICE_CELLS, read_entries
+from ..reading import SLICE_CELLS, paced, read_entries
 from ..receipts import short
 
 Cells = Dict[int, Dict[int, str]]
@@ -44,6 +44,8 @@ def differences(earlier: Book, book: Book, sheet: str = "") -> str:
     """Contents only. An inserted row is one change, and the references that moved with it are none."""
     before, now = earlier.sheet_names(), book.document.Sheets.ElementNames
     gone = [name for name in before if name not in now]
+    if book.scope is not None:  # Old formulas must not name the other sheets either.
+        earlier.scope = [_old_name(name, before, now) for name in book.sheet_names()]
     lines, pairs = [], {}
     for name in [book.sheet_name(sheet)] if sheet else book.sheet_names():
         old_name = _old_name(name, before, now)
@@ -119,15 +121,17 @@ def _row_keys(cells: Cells, columns: list[int]) -> list[tuple[tuple[int, str], .
 def _changed_cells(book: Book, pair: _Pair, pairs: dict[str, _Pair]) -> Iterator[tuple[Area, Area]]:
     """The old and the new address of each."""
     sources = {new: old for old, new in pair.columns.items()}
-    for old_row, row in pair.rows.items():
+    columns_stayed = all(new == old for new, old in sources.items())
+    for old_row, row in paced(book, pair.rows.items()):
         old, new = pair.old.get(old_row, {}), pair.new.get(row, {})
+        if columns_stayed and old == new:
+            continue
         columns = {pair.columns[column] for column in old if column in pair.columns} | (new.keys() & sources.keys())
         for column in sorted(columns):
             source = sources[column]
             was, now = old.get(source, ""), new.get(column, "")
             if was != now and not (_key(was) == _key(now) and _moved_only(was, now, pair, pairs)):
                 yield Area(pair.old_name, old_row, source, old_row, source), Area(pair.name, row, column, row, column)
-        book.breathe()
 
 
 def _moved_only(was: str, now: str, pair: _Pair, pairs: dict[str, _Pair]) -> bool:
