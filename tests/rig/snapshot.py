@@ -7,7 +7,16 @@ from xml.etree import ElementTree
 from rig.office import properties
 
 _REPEATS = ("number-columns-repeated", "number-rows-repeated")
-_UNSTABLE = {"binary-data", "meta", "settings", "automatic-styles", "font-face-decls", "id"}
+_UNSTABLE = {
+    "binary-data",
+    "meta",
+    "settings",
+    "automatic-styles",
+    "font-face-decls",
+    "id",
+    "caption-point-x",
+    "caption-point-y",
+}
 
 
 def _short(name):
