@@ -1,0 +1,1 @@
+"""Charts: what they plot, how they are drawn, and where they lie."""

@@ -1,0 +1,1 @@
+"""Pivot tables: finding them, their sources, their layouts and their output."""

@@ -1,0 +1,195 @@
+"""A `pivot` call as Calc's descriptor. A pivot that stands is computed anew at each change, a descriptor is not."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+from typing import Tuple, Union
+
+import uno
+
+from ...interop import Uno, struct
+from ...model.addresses import letters
+from ...model.errors import Refusal
+from ...model.language import _
+from ...model.tools.pivot import Measure, Pivot, Selection
+from ..number_formats import DATE, TIME, format_kind
+from .catalog import GROWS, MARK
+from .fields import BY_LABEL, BY_VALUE, FUNCTIONS, PERIODS, SHOWN_AS, caption, function_named
+from .sources import Source, unshared
+
+Key = Tuple[int, Union[str, float]]
+"""A column of the sheet and how it is grouped: by a period, by a step, or not ("")."""
+
+_ITEMS_NAMED = 30
+
+
+class Design:
+    """`descriptor` is ready to insert. `notes` tell of data that the figures leave out."""
+
+    def __init__(self, source: Source, call: Pivot) -> None:
+        self._source, self._book = source, source.book
+        self.notes: list[str] = []
+        measures = [self._measure(measure) for measure in call.values or ()]
+        if not measures:
+            raise Refusal('A pivot needs `values`, such as [{"field": "Revenue", "function": "sum"}].')
+        rows, columns, filters = self._axes(call)
+        self.descriptor = self._start()
+        self._fields = self._group([*rows, *columns, *filters])
+        for keys, side in (
+            (rows, "ROW"),
+            (columns, "COLUMN"),
+            ([k for k in filters if k not in rows + columns], "PAGE"),
+        ):
+            for key in keys:
+                self._fields[key].Orientation = _orientation(side)
+        for key, selection in filters.items():
+            _keep(self._fields[key], selection)
+        if len(measures) > 1:
+            self.descriptor.DataLayoutField.Orientation = _orientation("COLUMN")
+        self._order(call, rows or columns, measures[0][0])
+        self._add_values(list(dict.fromkeys(measures)), rows or columns)
+
+    def _start(self) -> Uno:
+        area = self._source.area
+        descriptor = self._book.sheet(area.sheet).DataPilotTables.createDataPilotDescriptor()
+        descriptor.SourceRange = self._book.cells(unshared(self._book, area)).RangeAddress
+        descriptor.Tag = MARK + (GROWS if self._source.grows else "")
+        descriptor.ShowFilterButton = False
+        descriptor.IgnoreEmptyRows = True
+        descriptor.GrandTotalName = _("Total")
+        return descriptor
+
+    def _field(self, column: int) -> Uno:
+        return self.descriptor.DataPilotFields.getByIndex(column - self._source.area.left)
+
+    def _axes(self, call: Pivot) -> tuple[list[Key], list[Key], dict[Key, Selection]]:
+        rows, columns = ([self._key(text) for text in texts or ()] for texts in (call.rows, call.columns))
+        filters = {self._key(selection.field): selection for selection in call.filters or ()}
+        if len({*rows, *columns}) < len(rows) + len(columns):
+            raise Refusal("A field can stand only once in `rows` and `columns`.")
+        for keys in (rows, columns):
+            for column, period in list(keys):
+                # Months alone would add January of one year to January of the next.
+                if period in ("day", "month", "quarter") and (column, "year") not in rows + columns:
+                    first = next(index for index, key in enumerate(keys) if key[0] == column)
+                    keys.insert(first, (column, "year"))
+        return rows, columns, filters
+
+    def _key(self, text: str) -> Key:
+        table = self._source.table
+        header, colon, way = text.rpartition(":")
+        if not colon:
+            return table.column(text), ""
+        with suppress(Refusal):
+            return table.column(text), ""
+        column, way = table.column(header), way.strip().lower()
+        cell = self._source.first_number(column)
+        is_date = cell and format_kind(self._book, cell.NumberFormat) & (DATE | TIME)
+        if way.rstrip("s") in PERIODS and is_date:
+            return column, way.rstrip("s")
+        with suppress(ValueError):
+            if cell and not is_date and 0 < float(way) < math.inf:
+                return column, float(way)
+        held = "dates" if is_date else "numbers" if cell else "only text, which must be converted first"
+        raise Refusal(
+            f"{header!r} cannot be grouped by {way!r:.40}: it holds {held}. Dates group by {', '.join(PERIODS)}; "
+            "numbers by a step such as 10."
+        )
+
+    def _group(self, keys: list[Key]) -> dict[Key, Uno]:
+        fields = {}
+        for column in dict.fromkeys(column for column, _way in keys):
+            ways = {way for other, way in keys if other == column}
+            field, header = self._field(column), self._source.header(column)
+            if len(ways) > 1 and not ways <= set(PERIODS):
+                raise Refusal(f"{header!r} is used in two forms. Give it the same grouping, or periods, everywhere.")
+            # The finest period takes the place of the field itself, and each further one adds a field.
+            for way in sorted(ways, key=lambda way: PERIODS.get(str(way), 0)):
+                fields[column, way] = self._grouped(field, column, way) or field
+            if ways != {""}:
+                self._note_text(column, "are in no group")
+        return fields
+
+    def _grouped(self, field: Uno, column: int, way: str | float) -> Uno:
+        group = struct("sheet.DataPilotFieldGroupInfo", HasAutoStart=True, HasAutoEnd=True)
+        if isinstance(way, float):
+            group.HasAutoStart, group.Start, group.Step = False, self._source.smallest(column) // way * way, way
+            field.GroupInfo = group
+        elif way:
+            group.HasDateValues, group.GroupBy = True, PERIODS[way]
+            return field.createDateGroup(group)
+        return None
+
+    def _measure(self, measure: Measure) -> tuple[int, Measure]:
+        column = self._source.table.column(measure.field)
+        header = self._source.header(column) or letters(column)
+        has_numbers = bool(self._source.first_number(column))
+        function = function_named(measure.function or ("sum" if has_numbers else "count"))
+        if function != "count":
+            if not has_numbers:
+                raise Refusal(f"{header!r} holds no numbers. Use count, or first convert numbers stored as text.")
+            self._note_text(column, "are left out of the figures")
+        return column, replace(measure, field=header, function=function)
+
+    def _note_text(self, column: int, effect: str) -> None:
+        if note := self._source.text_note(column, effect):
+            self.notes.append(note)
+
+    def _add_values(self, measures: list[tuple[int, Measure]], axis: list[Key]) -> None:
+        for column, measure in measures:
+            field = self._field(column)
+            field.Orientation = _orientation("DATA")  # Of a field in use, this makes a copy.
+            field.Function2 = FUNCTIONS[measure.function]
+            field.Name = caption(measure)
+            if measure.show == "running" and not axis:
+                raise Refusal("A running total needs `rows`.")
+            if measure.show:
+                along = self._fields[axis[-1]].Name if measure.show == "running" else ""
+                field.Reference = struct(
+                    "sheet.DataPilotFieldReference", ReferenceType=SHOWN_AS[measure.show], ReferenceField=along
+                )
+
+    def _order(self, call: Pivot, axis: list[Key], column: int) -> None:
+        """By the first value, which is in `column`. Calc adds a star to the name of a field that is used again."""
+        value = self._field(column).Name + "*" * any(key[0] == column for key in self._fields)
+        sort = call.sort or ("label" if not call.top else "descending" if call.top > 0 else "ascending")
+        for key, field in self._fields.items():
+            by_value = sort != "label" and key in axis
+            field.SortInfo = struct(
+                "sheet.DataPilotFieldSortInfo",
+                Field=value if by_value else "",
+                Mode=BY_VALUE if by_value else BY_LABEL,
+                IsAscending=not by_value or sort == "ascending",
+            )
+        if call.top and axis:
+            self._fields[axis[-1]].AutoShowInfo = struct(
+                "sheet.DataPilotFieldAutoShowInfo",
+                IsEnabled=True,
+                ShowItemsMode=int(call.top < 0),
+                ItemCount=min(abs(call.top), self._source.area.height),
+                DataField=value,
+            )
+            self.notes.append("The total is that of the rows shown.")
+
+
+def _orientation(side: str) -> Uno:
+    return uno.Enum("com.sun.star.sheet.DataPilotFieldOrientation", side)
+
+
+def _keep(field: Uno, selection: Selection) -> None:
+    if not selection.values:
+        return
+    items = field.Items
+    names = items.ElementNames
+    wanted = {value.strip().casefold(): value for value in selection.values}
+    known = {name.strip().casefold() for name in names}
+    if missing := [value for folded, value in wanted.items() if folded not in known]:
+        raise Refusal(
+            f"{selection.field!r} has no item {missing[0]!r}. Of its {len(names):,} items, the first are: "
+            f"{', '.join(map(repr, names[:_ITEMS_NAMED]))}."
+        )
+    for index, name in enumerate(names):
+        if name.strip().casefold() not in wanted:
+            items.getByIndex(index).IsHidden = True

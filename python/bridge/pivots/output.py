@@ -1,0 +1,139 @@
+"""A pivot table on its sheet: put there without harm to other content, refreshed, and made easy to read."""
+
+from __future__ import annotations
+
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import filterfalse
+from typing import Callable, Iterator
+
+from ...interop import Uno
+from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ...model.errors import Refusal
+from ..book import Book
+from ..figures import plain_code
+from ..looks import BOLD, Look, paint
+from ..number_formats import format_key, is_general
+from ..occupancy import filled_blocks
+from ..reading import CONTENT
+from ..transaction import Transaction
+from ..widths import Ruler, show_text
+from .catalog import Found, pivots_on
+from .sources import unshared
+
+_COMMENTS = 8  # CellFlags
+_HEADER = {"CellBackColor": 0xDDEBF7, "CharWeight": BOLD, "CharColor": 0x1F3864}
+_STYLED = ("CharWeight", "CharWeightAsian", "CharWeightComplex", "HoriJustify")
+_BUTTON = 600
+"""The width of the button in a field's heading."""
+
+
+def insert(tx: Transaction, name: str, corner: Area, descriptor: Uno, *, overwrite: bool) -> Found:
+    book, found = tx.book, Found(tx.book, corner.sheet, name)
+    tables = book.sheet(corner.sheet).DataPilotTables
+    check = _watch(found, corner, None, overwrite)
+    with _styles_undone(tx):
+        tables.insertNewByName(name, book.corner(corner), descriptor)
+    check(book.area_of(descriptor.SourceRange))
+    _finish(tx, found)
+    return found
+
+
+def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> None:
+    """Read the source again, and keep every setting. Calc's own refresh has no undo and overwrites what is near."""
+    book, table = tx.book, found.table
+    check = _watch(found, found.area, found.area, overwrite)
+    with _styles_undone(tx):
+        # Undo restores the settings that a pivot has after a change, so the first change must be none.
+        _redraw(table)
+    # A source that no pivot has is read afresh. The second step gives up the empty edge that this may take.
+    for _step in range(2):
+        fresh = unshared(book, source)
+        table.SourceRange = book.cells(fresh).RangeAddress
+        check(source)
+        if fresh == source:
+            break
+    _finish(tx, found)
+
+
+def _redraw(table: Uno) -> None:
+    table.ShowFilterButton = table.ShowFilterButton
+
+
+def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Callable[[Area], None]:
+    """Note what a pivot might run into, since its size is known only once it stands. Gives the check for then."""
+    book = found.book
+    reach = replace(corner, bottom=LAST_ROW, right=LAST_COLUMN)
+    blocks = [] if overwrite else filled_blocks(book, book.clip(reach), CONTENT | _COMMENTS)
+    others = {other.name: other.area for other in pivots_on(book, found.sheet) if other != found}
+
+    def check(source: Area) -> None:
+        area = found.needed
+        opening = f"The pivot needs {area}, which"
+        if area.overlap(source):
+            raise Refusal(f"{opening} overlaps its source. Choose another `target`.")
+        for name, other in others.items():
+            if area.overlap(other):
+                raise Refusal(f"{opening} overlaps the pivot {name!r} at {other.local}. Choose another `target`.")
+        met = (area.overlap(Area(area.sheet, *block)) for block in blocks)
+        if hit := next((part for part in met if part and not (own and own.contains(part))), None):
+            raise Refusal(f"{opening} holds data in {hit.local}. Choose another `target`, or set overwrite.")
+
+    return check
+
+
+@contextmanager
+def _styles_undone(tx: Transaction) -> Iterator[None]:
+    """Calc makes cell styles for a workbook's first pivot, and its undo leaves them."""
+    document = tx.book.document
+    styles = document.StyleFamilies.getByName("CellStyles")
+    before = set(styles.ElementNames)
+    made: dict[str, Look] = {}
+
+    def back() -> None:
+        for name in filter(styles.hasByName, made):
+            styles.removeByName(name)
+
+    def again() -> None:
+        # Redo would make them too, but 7.4 then leaves formatted cells without any style.
+        for name in filterfalse(styles.hasByName, made):
+            styles.insertByName(name, document.createInstance("com.sun.star.style.CellStyle"))
+            styles.getByName(name).ParentStyle = "Default"
+            paint(styles.getByName(name), made[name])
+
+    tx.remember(back, again)
+    try:
+        yield
+    finally:
+        for name in set(styles.ElementNames) - before:
+            style = styles.getByName(name)
+            own = (setting for setting in _STYLED if style.getPropertyState(setting).value == "DIRECT_VALUE")
+            made[name] = {setting: style.getPropertyValue(setting) for setting in own}
+
+
+def _finish(tx: Transaction, found: Found) -> None:
+    book, area = tx.book, found.needed
+    if found.area != area:  # Newer versions show an error where content is in the way.
+        book.cells(area).clearContents(CONTENT)
+        _redraw(found.table)
+    if found.area != area or not book.cells(area).queryContentCells(CONTENT).Count:
+        raise Refusal(f"The pivot does not fit at {area}. Choose another `target`, or fields with fewer items.")
+    grid, figures = found.grid, found.figures
+    if figures.top > grid.top:
+        paint(book.cells(replace(grid, bottom=figures.top - 1)), _HEADER)
+    _format_plain_numbers(book, figures)
+    show_text(book, area)
+    for column in range(grid.left, figures.left):
+        heading = book.cells(Area(area.sheet, figures.top - 1, column, figures.top - 1, column))
+        need = round(Ruler(heading).width(heading.getCellByPosition(0, 0).String)) + _BUTTON
+        if 0 < heading.Size.Width < need:
+            heading.Columns.Width = need
+
+
+def _format_plain_numbers(book: Book, figures: Area) -> None:
+    """Calc takes over the source's formats. Where it has none, an average would show fifteen digits."""
+    for left, values in enumerate(zip(*book.cells(figures).getDataArray())):
+        numbers = [value for value in values if type(value) is float]
+        column = book.cells(figures.part(0, left, figures.height))
+        if numbers and is_general(column.NumberFormat):
+            column.NumberFormat = format_key(book, plain_code(numbers))

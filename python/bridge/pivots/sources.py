@@ -1,0 +1,95 @@
+"""The records that a pivot table sums up."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ...interop import Uno
+from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ...model.errors import Refusal
+from ..book import Book
+from ..occupancy import filled_blocks
+from ..reading import content_areas
+from ..tables import Table, table_at
+from .catalog import all_pivots
+
+_NUMBER_CELLS, _TEXT_CELLS = 3, 4  # CellFlags
+_NUMBER_RESULTS, _TEXT_RESULTS = 1, 2  # FormulaResult
+
+
+@dataclass(frozen=True)
+class Source:
+    """`area` is one header row and the records. `grows` says that no record lies below it."""
+
+    book: Book
+    table: Table
+    area: Area
+    grows: bool
+
+    def header(self, column: int) -> str:
+        return " ".join(self.book.cells(self._column(column).part(-1, 0)).getCellByPosition(0, 0).String.split())
+
+    def first_number(self, column: int) -> Uno:
+        """The first cell of a column that holds a number or a date, if any does."""
+        cells = self._column(column)
+        results = self.book.areas_in(cells, self.book.cells(cells).queryFormulaCells(_NUMBER_RESULTS))
+        blocks = content_areas(self.book, cells, _NUMBER_CELLS) + results
+        return self.book.cells(min(blocks)).getCellByPosition(0, 0) if blocks else None
+
+    def smallest(self, column: int) -> float:
+        return min(value for (value,) in self.book.cells(self._column(column)).getDataArray() if type(value) is float)
+
+    def text_note(self, column: int, effect: str) -> str:
+        """A warning of the text in a column of numbers, or nothing."""
+        cells = self._column(column)
+        results = self.book.areas_in(cells, self.book.cells(cells).queryFormulaCells(_TEXT_RESULTS))
+        if not (results or content_areas(self.book, cells, _TEXT_CELLS)):
+            return ""
+        rows = enumerate(self.book.cells(cells).getDataArray())
+        texts = [(row, value) for row, (value,) in rows if isinstance(value, str) and value.strip()]
+        if not texts:
+            return ""
+        example = f"{cells.part(texts[0][0], 0)} = {texts[0][1]!r:.40}"
+        return f"Warning: {len(texts):,} cells of {self.header(column)!r} hold text and {effect}, such as {example}."
+
+    def _column(self, column: int) -> Area:
+        return replace(self.area, top=self.area.top + 1, left=column, right=column)
+
+
+def source_at(book: Book, area: Area, *, grow: bool = False) -> Source:
+    """Without title, total rows and empty edges. With `grow`, down to the end of the table."""
+    table = table_at(book, area)
+    whole = table if area.size == 1 else table_at(book, table.area.part(0, 0))
+    if grow:
+        table = table_at(book, replace(table.area, bottom=max(table.area.bottom, whole.area.bottom)))
+    if not table.header and whole.header and whole.header.bottom + 1 == table.area.top:
+        table = table_at(book, replace(table.area, top=whole.header.top))
+    if not table.header:
+        first = book.cells(table.area.part(0, 0, 1, table.area.width)).getDataArray()[0]
+        if whole.header or not all(isinstance(value, str) for value in first):
+            raise Refusal(f"A pivot's source must start with a row of headers, and {table.area} does not.")
+        table = table_at(book, table.area, header=True)
+    if not (table.header and table.body):
+        raise Refusal(f"{table.area} has no records below its headers.")
+    records = replace(table.body, top=table.header.bottom)
+    return Source(book, table, records, records.bottom >= (whole.body or records).bottom)
+
+
+def unshared(book: Book, area: Area) -> Area:
+    """`area`, or where a pivot reads just that, the same with an empty edge.
+
+    Pivots with equal sources share one snapshot of the data and one set of groups: the new one would show the old
+    figures, and be grouped as the other is.
+    """
+    taken = {book.area_of(found.table.SourceRange) for found in all_pivots(book)}
+    if area not in taken:
+        return area
+    for extra in range(1, len(taken) + 1):
+        taller = replace(area, bottom=area.bottom + extra)
+        if taller.bottom > LAST_ROW or filled_blocks(book, replace(taller, top=area.bottom + 1)):
+            break
+        if taller not in taken:
+            return taller
+    # A further column only adds a field that the pivot does not use.
+    wider = (replace(area, right=right) for right in range(area.right + 1, LAST_COLUMN + 1))
+    return next((other for other in wider if other not in taken), area)

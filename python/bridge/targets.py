@@ -1,0 +1,43 @@
+"""The sheet on which a pivot table or a chart is to stand."""
+
+from __future__ import annotations
+
+import re
+from itertools import count
+
+from ..model.addresses import find_area
+from . import guards
+from .book import Book
+from .transaction import Transaction
+
+_LONGEST_NAME = 31
+"""What xlsx allows."""
+
+
+def sheet_meant(book: Book, target: str) -> str:
+    """The sheet that a target names without a cell, or nothing."""
+    name = target.strip().rstrip("!").strip("'")
+    return book.sheet_name(name) if book.document.Sheets.hasByName(name) else ""
+
+
+def provide_sheet(tx: Transaction, target: str | None) -> None:
+    """A target such as `Report!B2` may name a sheet that is still to be made."""
+    area, sheets = find_area(target or ""), tx.book.document.Sheets
+    if area and area.sheet and not sheets.hasByName(area.sheet) and area.sheet == _allowed(area.sheet):
+        new_sheet(tx, area.sheet, sheets.ElementNames[-1])
+
+
+def new_sheet(tx: Transaction, wish: str, after: str) -> str:
+    """Add a sheet with a free name that is close to `wish`, and give that name."""
+    guards.check_structure(tx.book)
+    sheets = tx.book.document.Sheets
+    endings = (f" {number}" if number > 1 else "" for number in count(1))
+    names = (_allowed(_allowed(wish)[: _LONGEST_NAME - len(ending)] + ending) for ending in endings)
+    name = next(name for name in names if name and not sheets.hasByName(name))
+    sheets.insertNewByName(name, sheets.ElementNames.index(after) + 1)
+    tx.book.admit(name)
+    return name
+
+
+def _allowed(name: str) -> str:
+    return re.sub(r"[\[\]*?:/\\]", " ", name).strip(" '")

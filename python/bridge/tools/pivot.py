@@ -1,0 +1,171 @@
+"""`pivot`: add, change, refresh and remove pivot tables."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ...model.addresses import Area
+from ...model.errors import Refusal
+from ...model.grid_text import grid_text
+from ...model.language import _
+from ...model.tools.pivot import Pivot
+from ...model.transcript import Change
+from ...model.values import Value
+from .. import guards
+from ..book import Book
+from ..charts.making import follow, followers, remove
+from ..pivots import output
+from ..pivots.catalog import GROWS, Found, all_pivots, describe, find_pivot
+from ..pivots.design import Design
+from ..pivots.sources import Source, source_at
+from ..reading import content_areas, read_values
+from ..receipts import Receipt
+from ..targets import new_sheet, provide_sheet, sheet_meant
+from ..transaction import Transaction
+
+_LAYOUT = ("source", "rows", "columns", "values", "filters", "sort", "top", "target")
+_CELLS_SHOWN, _COLUMNS_SHOWN = 400, 20
+
+
+def apply(tx: Transaction, call: Pivot) -> Receipt:
+    book = tx.book
+    old = find_pivot(book, call.name)
+    if not old:
+        return _report("Added", *_create(tx, call))
+    guards.check_unprotected(book, old.sheet)
+    given = _given(call)
+    if (given or call.remove) and not (old.is_ours or call.overwrite):
+        raise Refusal(f"The user made the pivot {old.name!r} at {old.area}. Set overwrite, or use another name.")
+    charts = followers(old)
+    if call.remove:
+        text = f"Removed the pivot {old.name!r} from {old.area}."
+        for shown, _plot in charts:
+            text += f" Removed its chart {shown.title or shown.name!r}."
+            remove(tx, shown)
+        book.sheet(old.sheet).DataPilotTables.removeByName(old.name)
+        return Receipt(text)
+    found, notes = _rebuild(tx, call, old) if given else _refresh(tx, call, old)
+    return _report("Updated" if given else "Refreshed", found, notes + follow(tx, found, charts))
+
+
+def _given(call: Pivot) -> dict[str, Any]:
+    return {name: getattr(call, name) for name in _LAYOUT if getattr(call, name) is not None}
+
+
+def _create(tx: Transaction, call: Pivot) -> tuple[Found, list[str]]:
+    book = tx.book
+    pivots = all_pivots(book)
+    if call.remove or not call.source:
+        known = ", ".join(repr(found.name) for found in pivots if found.sheet in book.sheet_names()) or "none"
+        advice = "" if call.remove else " Give `source` to add one."
+        raise Refusal(f"There is no pivot {call.name!r}.{advice} The pivots are: {known:.2000}.")
+    if any(found.name == call.name.strip() for found in pivots):
+        raise Refusal(f"The name {call.name!r} is taken. Choose another.")
+    source = source_at(book, book.area(call.source))
+    corner = _corner(tx, call, source)
+    design = Design(source, call)
+    found = output.insert(tx, call.name.strip(), corner, design.descriptor, overwrite=call.overwrite)
+    return found, design.notes + follow(tx, found, [])
+
+
+def _rebuild(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]]:
+    """Undo does not restore a layout that was changed in place."""
+    book = tx.book
+    layout = replace(old.layout, **_given(call))
+    source = source_at(book, book.area(call.source)) if call.source else _source_now(old)
+    corner = old.area.part(0, 0)
+    book.sheet(old.sheet).DataPilotTables.removeByName(old.name)
+    corner = _corner(tx, call, source) if call.target else corner
+    design = Design(source, layout)
+    return output.insert(tx, old.name, corner, design.descriptor, overwrite=call.overwrite), design.notes
+
+
+def _refresh(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]]:
+    book, source = tx.book, _source_now(old)
+    area = source.area if old.is_ours else old.source
+    named = (
+        names.getByIndex(i)
+        for names in (book.document.NamedRanges, book.document.DatabaseRanges)
+        for i in range(names.Count)
+    )
+    cells = (name.ReferredCells for name in named)
+    if not (old.is_ours or call.overwrite) and any(c and book.area_of(c.RangeAddress) == area for c in cells):
+        raise Refusal(
+            f"The pivot {old.name!r} may read {area} through its name, and would then be tied to the cells instead. "
+            "Set overwrite to accept that, or ask the user to refresh it."
+        )
+    output.refresh(tx, old, area, overwrite=call.overwrite)
+    notes = [] if source.grows else ["The table goes on below the source. Give `source` to take in those rows."]
+    for measure in old.layout.values or ():
+        with suppress(Refusal):  # Calc makes up names for columns whose headers are missing or repeat.
+            if measure.function != "count":
+                notes.append(source.text_note(source.table.column(measure.field), "are left out of the figures"))
+    return old, notes
+
+
+def _source_now(pivot: Found) -> Source:
+    return source_at(pivot.book, pivot.source, grow=pivot.table.Tag.endswith(GROWS))
+
+
+def _corner(tx: Transaction, call: Pivot, source: Source) -> Area:
+    """A sheet of its own lets it grow, and keeps it clear of filters and deleted rows in the data."""
+    book = tx.book
+    provide_sheet(tx, call.target)
+    if call.target:
+        sheet = sheet_meant(book, call.target)
+    else:
+        sheet = source.area.sheet if book.document.isProtected() else new_sheet(tx, call.name, source.area.sheet)
+    if sheet:
+        used = book.used(sheet)
+        corner = used.part(0, used.width + 1) if content_areas(book, used.part(0, 0)) or used.size > 1 else used
+    else:
+        corner = book.area(call.target or "").part(0, 0)
+    guards.check_unprotected(book, corner.sheet)
+    return corner
+
+
+def _report(verb: str, found: Found, notes: list[str]) -> Receipt:
+    book, grid = found.book, found.grid
+    width = min(grid.width, _COLUMNS_SHOWN)
+    height = min(grid.height, _CELLS_SHOWN // max(width, 8))
+    head, last = grid.part(0, 0, height, width), grid.part(grid.height - 1, 0, 1, width)
+    lines = [f"{verb} {describe(found)}.", grid_text(head, _rounded(book, head))]
+    if height < grid.height:
+        lines += ["…", *grid_text(last, _rounded(book, last)).splitlines()[1:]]
+    if (height, width) != (grid.height, grid.width):
+        lines.append(f"That is a part of its {grid.height:,} rows and {grid.width:,} columns; `read` gives the rest.")
+    return Receipt("\n".join([*lines, *filter(None, dict.fromkeys([*notes, _twins(found)]))]))
+
+
+def _rounded(book: Book, area: Area) -> list[list[Value]]:
+    """Without the noise that long sums gather in their last digits."""
+    return [[float(f"{v:.14g}") if type(v) is float else v for v in row] for row in read_values(book, area)]
+
+
+def _twins(found: Found) -> str:
+    """Calc takes labels in another case for the same, but not those with stray spaces."""
+    headings = (replace(found.grid, right=found.figures.left - 1), replace(found.grid, bottom=found.figures.top - 1))
+    labels = {
+        v for a in headings if a.size > 0 for row in found.book.cells(a).getDataArray() for v in row if type(v) is str
+    }
+    counts = Counter(" ".join(label.split()).casefold() for label in labels if label.strip())
+    twins = sorted(label for label in labels if counts[" ".join(label.split()).casefold()] > 1)
+    if len({label.casefold() for label in twins}) < 2:
+        return ""
+    return f"Warning: labels that differ only in spaces are counted apart: {', '.join(map(repr, twins[:8]))}."
+
+
+def preview(book: Book, call: Pivot) -> Change:
+    old = find_pivot(book, call.name)
+    if old and call.remove:
+        return Change(
+            call.label(), loss=_("The pivot table in {range} and its charts are deleted.").format(range=old.area)
+        )
+    place = call.target or (old.area if old else _("a new sheet"))
+    detail = _("From {source}, in {target}").format(source=call.source or (old.source if old else ""), target=place)
+    if old and _given(call) and not old.is_ours:
+        return Change(call.label(), detail, _("A pivot table that you made is rebuilt."))
+    return Change(call.label(), detail, _("Cells in its way are overwritten.") if call.overwrite else "")

@@ -1,0 +1,68 @@
+import pytest
+
+from rig.charts import BY_REGION, categories, charts, families, given_sales, overlap, pivot_rows, plotted, series, title
+
+CHART = {"title": "Revenue", "type": "column", "data": "Totals"}
+
+
+@pytest.fixture
+def charted(book):
+    given_sales(book)
+    book.send(("pivot", BY_REGION), ("chart", CHART))
+    return book
+
+
+def test_one_message_totals_by_region_and_charts_it(local_book):
+    book = local_book
+    given_sales(book)
+    figures, _ = book.edits(("pivot", BY_REGION), ("chart", CHART))
+    assert pivot_rows(book) == [
+        ["Region", "Sum of Revenue"],
+        ["North", 150],
+        ["South", 225],
+        ["West", 700],
+        ["Total", 1075],
+    ]
+    assert "4|West|700\n5|Total|1075" in figures
+    (chart,) = charts(book, "Totals")
+    assert (title(chart.Model), families(chart)) == ("Revenue", ["Column"])
+    assert (categories(chart), plotted(chart)) == (["North", "South", "West"], {"Sum of Revenue": [150, 225, 700]})
+    assert not overlap(chart, book.cells("Totals!A1:B5"))
+
+
+def test_the_chart_follows_a_refresh_and_keeps_what_was_set_by_hand(charted):
+    series(charts(charted, "Totals")[0])[0].Color = 0x123456
+    charted.given("A7", [["East", "Di", 45700, 1, 9]])
+    charted.edit("pivot", name="Totals")
+    (chart,) = charts(charted, "Totals")
+    assert categories(chart) == ["East", "North", "South", "West"]
+    assert plotted(chart) == {"Sum of Revenue": [9, 150, 225, 700]}
+    assert series(chart)[0].Color == 0x123456
+
+
+def test_the_chart_follows_a_new_layout_and_makes_way_for_it(charted):
+    charted.edit("pivot", name="Totals", columns=["Customer"])
+    (chart,) = charts(charted, "Totals")
+    assert list(plotted(chart)) == ["Ada", "Bo", "Cy"]
+    assert plotted(chart)["Ada"] == [100, 25, 700]
+    assert title(chart.Model) == "Revenue"
+    assert not overlap(chart, charted.cells("Totals!A1:E6"))
+
+
+def test_a_removed_pivot_takes_its_chart_along(charted):
+    assert "Removed its chart 'Revenue'" in charted.edit("pivot", name="Totals", remove=True)
+    assert not charts(charted, "Totals")
+
+
+@pytest.mark.parametrize("suffix", ["ods", "xlsx"])
+def test_both_survive_saving_and_the_chart_still_follows(charted, suffix):
+    again = charted.reopened(suffix)
+    try:
+        assert pivot_rows(again)[1:4] == [["North", 150], ["South", 225], ["West", 700]]
+        assert plotted(charts(again, "Totals")[0]) == {"Sum of Revenue": [150, 225, 700]}
+        again.cell("A5").String = "North"
+        again.call("pivot", name="Totals")
+        (chart,) = charts(again, "Totals")
+        assert (title(chart.Model), list(plotted(chart).values())) == ("Revenue", [[850, 225]])
+    finally:
+        again.close()
