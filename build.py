@@ -31,7 +31,7 @@ from calc_agent.office.uv import fetch_uv  # noqa: E402
 from rig.sales import sales  # noqa: E402
 
 RUN_PACKAGES = "libreoffice-calc libreoffice-gtk3 python3-uno ca-certificates fonts-dejavu-core fonts-liberation"
-TEST_PACKAGES = f"{RUN_PACKAGES} xvfb xauth xdotool openbox imagemagick git"
+TEST_PACKAGES = f"{RUN_PACKAGES} xvfb xauth xdotool openbox xclip imagemagick git"
 DEBIAN_PYTHON = "/usr/bin/python3"  # The one for which python3-uno is built, whichever is first on the path.
 
 

@@ -23,6 +23,7 @@ _SETTINGS = {
     "/org.openoffice.Office.Common/Save/Document/CreateBackup": "false",
     "/org.openoffice.Office.Recovery/AutoSave/Enabled": "false",
 }
+_PARTS = (("libsclo.so", "Calc", "libreoffice-calc"), ("pythonloader.py", "Python", "python3-uno"))
 _LEAVING_SECONDS = 3
 _REASON_LINES = 5
 
@@ -48,6 +49,7 @@ def headless_office(
 
 
 def _start(folder: Path, settings: Mapping[str, str], arguments: Sequence[str]) -> subprocess.Popen[bytes]:
+    _check_parts(Path(program("soffice")).resolve().parent)
     unpack(folder / "extensions" / "calc-agent")
     command = [
         program("soffice"),
@@ -69,13 +71,21 @@ def _start(folder: Path, settings: Mapping[str, str], arguments: Sequence[str]) 
         )
 
 
+def _check_parts(programs: Path) -> None:
+    """Linux distributions package these separately. Without Python the office would start, and never answer."""
+    if sys.platform == "linux" and (programs / "soffice.bin").exists():
+        for file, part, package in _PARTS:
+            if not (programs / file).exists():
+                raise Refusal(f"LibreOffice is installed without {part}. On Debian or Ubuntu, install {package}.")
+
+
 def _await_answer(peer: Peer, patience: float, errors: Path) -> None:
     try:
         peer.request(Halt("")).result(patience)  # With no workbook to halt, this only shows that the bridge is there.
     except (TimeoutError, Disconnected) as error:
         what = f"did not answer within {patience:g} seconds" if isinstance(error, TimeoutError) else "ended at once"
         said = errors.read_text(errors="replace").splitlines()[-_REASON_LINES:]
-        advice = "Calc Agent needs LibreOffice 7.4 or newer, with Calc and Python (on Debian: python3-uno)."
+        advice = "Calc Agent needs LibreOffice 7.4 or newer."
         raise Refusal("\n".join([f"LibreOffice ({program('soffice')}) {what}. {advice}", *said])) from None
 
 

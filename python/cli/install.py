@@ -17,21 +17,24 @@ def install() -> str:
     """Replaces any version that is there. Returns what to tell the user."""
     shared = sys.platform != "win32" and os.geteuid() == 0  # unopkg installs nothing for root alone.
     command = [program("unopkg"), "add", "--force", *(["--shared"] if shared else [])]
-    with tempfile.TemporaryDirectory(prefix="calc-agent-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="calc-agent-", ignore_cleanup_errors=True) as scratch:
         command.append(str(pack(Path(scratch, "calc-agent.oxt"))))
-        try:
-            result = subprocess.run(
-                command,
-                env=office_environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                timeout=_PATIENCE_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise Refusal("LibreOffice's installer does not answer. Close LibreOffice and try again.") from None
-    if result.returncode:
-        raise Refusal(f"LibreOffice did not accept the extension:\n{result.stdout.decode(errors='replace').strip()}")
+        # Not a pipe: unopkg may start an office, which would hold it open.
+        with (said := Path(scratch, "output")).open("wb") as output:
+            try:
+                status = subprocess.call(
+                    command,
+                    env=office_environment(),
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    timeout=_PATIENCE_SECONDS,
+                )
+            except subprocess.TimeoutExpired:
+                raise Refusal("LibreOffice's installer does not answer. Close LibreOffice and try again.") from None
+        if status:
+            reason = said.read_text(errors="replace").strip() or f"unopkg ended with status {status}."
+            raise Refusal(f"The extension was not installed. If LibreOffice is open, close it and try again.\n{reason}")
     return (
         f"Calc Agent is installed{' for all users of this computer' if shared else ''}. "
         "Start LibreOffice Calc, or restart it if it is open, and choose Tools > Calc Agent."

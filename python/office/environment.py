@@ -100,16 +100,13 @@ def _set_up(home: Path, prefix: str, progress: Progress) -> Path:
 
 def _follow_downloads(progress: Progress) -> Callable[[str], None]:
     """uv announces each large download, and later its end."""
-    begun: list[str] = []
-    ended: list[str] = []
+    counts = {"Downloading": 0, "Downloaded": 0}
 
     def hear(line: str) -> None:
-        verb, name, *_rest = [*line.split(), "", ""]
-        if verb in ("Downloading", "Downloaded"):
-            (begun if verb == "Downloading" else ended).append(name)
-            left = [name for name in begun if name not in ended]
-            text = _("Downloading {names}…").format(names=", ".join(left)) if left else _("Installing packages…")
-            progress(text, 0.3 + 0.65 * len(ended) / (len(begun) + 1))
+        verb = line.strip().partition(" ")[0]
+        if verb in counts:
+            counts[verb] += 1
+            progress(_("Installing packages…"), 0.3 + 0.7 * counts["Downloaded"] / (counts["Downloading"] + 1))
 
     return hear
 

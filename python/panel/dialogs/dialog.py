@@ -2,48 +2,22 @@
 
 from __future__ import annotations
 
-import logging
 from pathlib import Path
 from typing import Callable, Sequence, TypeVar
 
 import uno
-import unohelper
-from com.sun.star.awt import XActionListener, XItemListener, XMouseListener, XTextListener
-from com.sun.star.awt.grid import XGridSelectionListener
+from com.sun.star.awt import XActionListener, XItemListener, XTextListener
 
 from ...interop import Uno, service, struct
 from ...model.link import Link
 from ...model.wire import Request
+from ..listeners import listener
 
 R = TypeVar("R")
-log = logging.getLogger(__name__)
 
 _LAYOUTS = Path(__file__).parents[3] / "dialogs"
 _NORMAL, _BOLD = 100.0, 150.0
 _ERROR_ON_LIGHT, _ERROR_ON_DARK = 0xB3261E, 0xFF8A80
-
-
-class Listener(unohelper.Base, XActionListener, XItemListener, XTextListener, XMouseListener, XGridSelectionListener):
-    """Calls `react` on whichever event it is added for. Of the mouse it hears only a double click."""
-
-    def __init__(self, react: Callable[[], object]) -> None:
-        self._react = react
-
-    def _hear(self, event: Uno) -> None:
-        try:
-            self._react()
-        except Exception:
-            log.exception("A dialog failed")
-
-    def _ignore(self, event: Uno) -> None:
-        pass
-
-    def mousePressed(self, event: Uno) -> None:
-        if event.ClickCount == 2:
-            self._hear(event)
-
-    actionPerformed = itemStateChanged = textChanged = selectionChanged = _hear
-    mouseReleased = mouseEntered = mouseExited = disposing = _ignore
 
 
 class Dialog:
@@ -106,21 +80,25 @@ class Dialog:
 
     def on_click(self, **reactions: Callable[[], object]) -> None:
         for name, react in reactions.items():
-            self[name].addActionListener(Listener(react))
+            self[name].addActionListener(listener(XActionListener, actionPerformed=_without_event(react)))
 
     def on_choice(self, **reactions: Callable[[], object]) -> None:
         for name, react in reactions.items():
-            self[name].addItemListener(Listener(react))
+            self[name].addItemListener(listener(XItemListener, itemStateChanged=_without_event(react)))
 
     def on_typing(self, **reactions: Callable[[], object]) -> None:
         for name, react in reactions.items():
-            self[name].addTextListener(Listener(react))
+            self[name].addTextListener(listener(XTextListener, textChanged=_without_event(react)))
 
     def request(
         self, link: Link, request: Request[R], done: Callable[[R], object], failed: Callable[[str], object]
     ) -> None:
         """A reply that comes after the dialog has closed is dropped."""
         link.request(request, lambda reply: self._closed or done(reply), lambda reason: self._closed or failed(reason))
+
+
+def _without_event(react: Callable[[], object]) -> Callable[[Uno], object]:
+    return lambda event: react()
 
 
 def set_typed(model: Uno, name: str, uno_type: str, value: object) -> None:

@@ -9,13 +9,16 @@ from typing import Literal
 from urllib.parse import unquote
 
 import uno
+from com.sun.star.awt import XMouseListener
+from com.sun.star.awt.grid import XGridSelectionListener
 from com.sun.star.style.VerticalAlignment import MIDDLE
 
 from ...interop import Uno, service
 from ...model.commands import Conversation, ListConversations, Manage, Switch
 from ...model.language import _
 from ...model.link import Link
-from .dialog import Dialog, Listener, message, set_typed
+from ..listeners import listener
+from .dialog import Dialog, message, set_typed
 
 _ON_SELECTION = ("open", "rename", "export", "clear", "delete")
 _ROW_HEIGHT = 13
@@ -57,8 +60,12 @@ class _HistoryDialog(Dialog):
         )
         self.on_typing(query=self._search)
         self.on_choice(everywhere=self._search)
-        self["list"].addSelectionListener(Listener(self._follow_selection))
-        self["list"].addMouseListener(Listener(self._open))
+        self["list"].addSelectionListener(
+            listener(XGridSelectionListener, selectionChanged=lambda event: self._follow_selection())
+        )
+        self["list"].addMouseListener(
+            listener(XMouseListener, mousePressed=lambda event: self._open() if event.ClickCount == 2 else None)
+        )
         self["query"].setFocus()
         self._follow_selection()
         self._search()
@@ -136,7 +143,7 @@ class _HistoryDialog(Dialog):
         conversation = self._selected()
         assert conversation
         picker = service("com.sun.star.ui.dialogs.FilePicker")
-        uno.invoke(picker, "initialize", ((uno.Any("short", _SAVE_WITH_EXTENSION),),))
+        picker.initialize((_SAVE_WITH_EXTENSION,))
         picker.appendFilter("Markdown", "*.md")
         picker.setDefaultName(re.sub(r"[^\w -]", "", _title(conversation))[:60].strip() + ".md")
         if picker.execute():

@@ -17,7 +17,9 @@ from ...model.wire import Request
 from .dialog import Dialog
 
 R = TypeVar("R")
-_FROM_ENVIRONMENT = "CALC_AGENT_MODEL"  # The name of the provider that the engine forms from variables and never stores.
+_FROM_ENVIRONMENT = (
+    "CALC_AGENT_MODEL"  # The name of the provider that the engine forms from variables and never stores.
+)
 _MENU_DOWN = 1
 
 

@@ -58,13 +58,16 @@ class _SentDialog(Dialog):
         )
 
     def _loaded(self, body: str) -> None:
+        if not body.startswith("{"):  # The engine says why there is none.
+            self.say("status", body)
+            return
         self._body = body
         size = ngettext(
             "{count} character. The key goes separately, in a header.",
             "{count} characters. The key goes separately, in a header.",
             len(body),
         )
-        self.say("status", size.format(count=len(body)) if body else _("Nothing has been sent yet."))
+        self.say("status", size.format(count=len(body)))
         self._display()
 
     def _display(self) -> None:
