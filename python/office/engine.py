@@ -19,6 +19,7 @@ from ..model.commands import GetSettings, Shown, TurnChanged
 from ..model.errors import Disconnected, Refusal
 from ..model.language import _, speak
 from ..model.link import EngineState, Event, Link
+from ..model.requests import FROM_THE_PANEL
 from ..model.wire import Peer, Request
 from ..user_profile import own_folder
 from . import jobs
@@ -84,13 +85,16 @@ class _Engine:
         done: Callable[[R], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        if self._peer:
+        if isinstance(request, FROM_THE_PANEL):  # The bridge answers these, so they work without the engine.
+            reply = jobs.submit(request)
+        elif self._peer:
             reply = self._peer.request(request)
-            reply.add_done_callback(lambda reply: post(partial(_deliver, reply, done, failed)))
+        else:
+            self._waiting.append(partial(self.request, request, done, failed))
+            if self.state.phase == "off":
+                self.start()
             return
-        self._waiting.append(partial(self.request, request, done, failed))
-        if self.state.phase == "off":
-            self.start()
+        reply.add_done_callback(lambda reply: post(partial(_deliver, reply, done, failed)))
 
     def listen(self, listener: Callable[[Event], object]) -> None:
         self._listeners.append(listener)
@@ -182,7 +186,9 @@ def _deliver(reply: Future[R], done: Callable[[R], object] | None, failed: Calla
         if done:
             done(reply.result())
         return
-    reason = str(error) if isinstance(error, Refusal) else _("The engine stopped before it answered.")
+    if not isinstance(error, (Refusal, Disconnected)):
+        log.error("A request failed", exc_info=error)
+    reason = _("The engine stopped before it answered.") if isinstance(error, Disconnected) else str(error)
     (failed or log.warning)(reason)
 
 

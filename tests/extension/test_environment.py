@@ -1,4 +1,4 @@
-"""Setting up the engine's environment with the real uv. Small locks keep this quick; a window test uses the real one."""
+"""Setting up the engine with the real uv. The locks here are small; a window test uses the real one."""
 
 import os
 import re

@@ -60,7 +60,7 @@ def test_a_dead_engine_is_restarted_and_one_that_keeps_dying_is_given_up(start, 
     window.sees("Half an answer")
     os.kill(engines(window)[0], signal.SIGKILL)
     hold.set()
-    window.sees("restarted")
+    window.sees("exit status -9", "started again")
     until(lambda: window.panel["engine"] == "ready" and not window.panel["busy"])
     window.ask("Still there?")
     window.finishes("Back again.")

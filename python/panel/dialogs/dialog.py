@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Callable, Sequence, TypeVar
 
 import uno
-from com.sun.star.awt import XActionListener, XItemListener, XTextListener
+from com.sun.star.awt import XActionListener, XItemListener, XMouseListener, XTextListener
 
 from ...interop import Uno, service, struct
 from ...model.link import Link
@@ -16,6 +17,7 @@ from ..listeners import listener
 R = TypeVar("R")
 
 _LAYOUTS = Path(__file__).parents[3] / "dialogs"
+_POSITION = 3
 _NORMAL, _BOLD = 100.0, 150.0
 _ERROR_ON_LIGHT, _ERROR_ON_DARK = 0xB3261E, 0xFF8A80
 
@@ -30,6 +32,8 @@ class Dialog:
         url = uno.systemPathToFileUrl(str(_LAYOUTS / f"{layout}.xdl"))
         self.window = service("com.sun.star.awt.DialogProvider2").createDialogWithArguments(url, arguments)
         self.window.setTitle(title)
+        own, around = self.window.PosSize, parent.PosSize
+        self.window.setPosSize((around.Width - own.Width) // 2, (around.Height - own.Height) // 2, 0, 0, _POSITION)
         self._closed = False
 
     def __getitem__(self, name: str) -> Uno:
@@ -86,6 +90,10 @@ class Dialog:
         for name, react in reactions.items():
             self[name].addItemListener(listener(XItemListener, itemStateChanged=_without_event(react)))
 
+    def on_double_click(self, **reactions: Callable[[], object]) -> None:
+        for name, react in reactions.items():
+            self[name].addMouseListener(listener(XMouseListener, mousePressed=partial(_if_double, react)))
+
     def on_typing(self, **reactions: Callable[[], object]) -> None:
         for name, react in reactions.items():
             self[name].addTextListener(listener(XTextListener, textChanged=_without_event(react)))
@@ -99,6 +107,11 @@ class Dialog:
 
 def _without_event(react: Callable[[], object]) -> Callable[[Uno], object]:
     return lambda event: react()
+
+
+def _if_double(react: Callable[[], object], event: Uno) -> None:
+    if event.ClickCount == 2:
+        react()
 
 
 def set_typed(model: Uno, name: str, uno_type: str, value: object) -> None:

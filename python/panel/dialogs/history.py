@@ -9,7 +9,6 @@ from typing import Literal
 from urllib.parse import unquote
 
 import uno
-from com.sun.star.awt import XMouseListener
 from com.sun.star.awt.grid import XGridSelectionListener
 from com.sun.star.style.VerticalAlignment import MIDDLE
 
@@ -63,9 +62,7 @@ class _HistoryDialog(Dialog):
         self["list"].addSelectionListener(
             listener(XGridSelectionListener, selectionChanged=lambda event: self._follow_selection())
         )
-        self["list"].addMouseListener(
-            listener(XMouseListener, mousePressed=lambda event: self._open() if event.ClickCount == 2 else None)
-        )
+        self.on_double_click(list=self._open)
         self["query"].setFocus()
         self._follow_selection()
         self._search()
@@ -157,15 +154,15 @@ class _HistoryDialog(Dialog):
             )
 
     def _clear(self) -> None:
-        self._confirm("clear", _("Remove all messages from “{title}”? This cannot be undone."))
+        self._confirm("clear", _("Clear conversation"), _("Remove all messages from “{title}”? This cannot be undone."))
 
     def _delete(self) -> None:
-        self._confirm("delete", _("Delete “{title}”? This cannot be undone."))
+        self._confirm("delete", _("Delete conversation"), _("Delete “{title}”? This cannot be undone."))
 
-    def _confirm(self, action: Literal["clear", "delete"], question: str) -> None:
+    def _confirm(self, action: Literal["clear", "delete"], title: str, question: str) -> None:
         conversation = self._selected()
         assert conversation
-        if message(self.window.Peer, "QUERYBOX", _("History"), question.format(title=_title(conversation))):
+        if message(self.window.Peer, "QUERYBOX", title, question.format(title=_title(conversation))):
             self._manage(Manage(conversation.id, action))
 
     def _manage(self, request: Manage) -> None:

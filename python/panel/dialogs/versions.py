@@ -8,7 +8,7 @@ from ...interop import Uno
 from ...model.language import _
 from ...model.link import Link
 from ...model.requests import ListVersions, MarkVersion, RestoreVersion, Version
-from .dialog import Dialog, Listener, message
+from .dialog import Dialog, message
 
 
 def show(link: Link, frame: Uno, book: str, chosen: int = 0) -> None:
@@ -35,7 +35,7 @@ class _VersionsDialog(Dialog):
             name_label=_("Name"), mark=_("Mark the present"), restore=_("Go to this version…"), cancel=_("Close")
         )
         self.on_click(mark=self._mark, restore=self._restore)
-        self["list"].addMouseListener(Listener(self._restore))
+        self.on_double_click(list=self._restore)
         self.enable(False, "restore")
         self._refresh()
 
