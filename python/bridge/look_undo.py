@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from ..interop import Uno
 from ..model.addresses import LAST_COLUMN, Area
+from .book import Book
+from .occupancy import bounds
 from .transaction import Transaction
 from .undo import unrecorded
 
@@ -16,6 +18,14 @@ def record_formats(cells: Uno) -> None:
     cells.setPropertyToDefault(max(states, key=lambda state: state[1].value == "DEFAULT_VALUE")[0])
 
 
+def record_rules(book: Book, sheet: str) -> None:
+    """Undo in part of a conditional format's range cuts up or shifts the rule. Undo of all its range mends it."""
+    rules = book.sheet(sheet).ConditionalFormats.ConditionalFormats
+    parts = [book.area_of(address) for rule in rules for address in rule.Range.RangeAddresses]
+    if parts:
+        record_formats(book.cells(bounds(sheet, [(p.top, p.left, p.bottom, p.right) for p in parts])))
+
+
 class Restyling:
     """A context in which formats of an area are set, so that undo and redo are whole."""
 
@@ -24,6 +34,8 @@ class Restyling:
 
     def __enter__(self) -> None:
         self._tx.remember(self._fit_rows, lambda: None)
+        if self._book.cells(self._area).getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE":
+            record_rules(self._book, self._area.sheet)
         # 7.4 cannot undo formats in columns that were never used. Any change uses the columns up to its own.
         last = self._book.cells(self._area.part(0, self._area.width - 1)).getCellByPosition(0, 0)
         if self._area.right < LAST_COLUMN:

@@ -17,7 +17,7 @@ from .look_undo import Restyling
 from .number_formats import DATE, LOGICAL, PERCENT, TEXT, TIME, format_code, format_kind, is_general
 from .reading import content_areas
 from .transaction import Transaction
-from .widths import show_numbers, show_text
+from .widths import fit
 
 Look = Dict[str, Any]
 """UNO's cell properties by name."""
@@ -179,7 +179,7 @@ def blend(tx: Transaction, area: Area) -> None:
                 _continue_columns(book, area)
         if table.width > 1 and table.height > 1:
             _show_text_of_new_columns(book, area)
-    show_numbers(book, area)
+    fit(book, area)
 
 
 def _continue_rows(book: Book, area: Area, table: Area) -> None:
@@ -267,4 +267,4 @@ def _show_text_of_new_columns(book: Book, area: Area) -> None:
         column = area.part(0, left, area.height)
         whole = Area(area.sheet, 0, column.left, LAST_ROW, column.left)
         if all(map(column.contains, content_areas(book, whole))):
-            show_text(book, column)
+            fit(book, column, text=True)

@@ -1,6 +1,8 @@
 import pytest
 import uno
 
+from rig.office import properties
+
 
 @pytest.fixture
 def filtered(book):
@@ -12,3 +14,18 @@ def filtered(book):
     descriptor.ContainsHeader = True
     descriptor.setFilterFields([field])
     book.cells("A1:B6").filter(descriptor)
+
+
+@pytest.fixture
+def ruled(book):
+    """A1:C6 of `book`, with conditional formats over B2:B6 and C1:D9."""
+    book.given("A1", [["Kind", "N", "M"], *[["a", number, number * 2] for number in range(5)]])
+    greater = uno.Enum("com.sun.star.sheet.ConditionOperator", "GREATER")
+    for address, condition in (("B2:B6", "$A2"), ("C1:D9", "2")):
+        rules = book.cells(address).ConditionalFormat
+        rules.addNew(
+            properties(
+                Operator=greater, Formula1=condition, StyleName="Good", SourcePosition=book.cell(address).CellAddress
+            )
+        )
+        book.cells(address).ConditionalFormat = rules

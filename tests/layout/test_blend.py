@@ -79,6 +79,7 @@ def test_a_new_column_takes_the_look_but_not_the_number_format(book):
 
 def test_columns_widen_for_numbers_and_never_narrow(local_book):
     local_book.given("A1", [["A title that is far longer than any number below it, and spills over"]])
+    local_book.given("B2", [["unit"]])
     local_book.cells("B1").Columns.Width = 8000
     local_book.edit("write", range="A3", values=[["2026-08-27 14:30", 1]])
     assert 2700 < local_book.cell("A3").Size.Width < 4200

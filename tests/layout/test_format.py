@@ -159,3 +159,10 @@ def test_a_look_is_not_copied_from_outside_the_scope(book):
     book.sheet("Secret")
     book.begin(["Sheet1"])
     assert "not among" in book.refused("format", range="A1", like="Secret!A1")
+
+
+def test_undo_leaves_conditional_formats_in_one_piece(book, ruled):
+    book.edit("format", range="B3:C4", bold=True, borders="all", style="Note")
+    book.edit("format", range="B3", clear=True)
+    book.edit("format", range="A1", table=True)
+    book.edit("write", range="A7", values=[["b", 1, 2]])

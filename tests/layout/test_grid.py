@@ -258,3 +258,8 @@ def test_the_layout_survives_saving(book, suffix):
     assert (hidden(saved, range(1, 5)), saved.cell("A6").getIsMerged(), frozen(saved, "Sheet1")) == ([3], True, (0, 1))
     saved.call("grid", action="ungroup", range="2:4")
     saved.close()
+
+
+@each_edit
+def test_each_edit_is_undone_whole_under_conditional_formats(book, ruled, edit):
+    book.edit("grid", **edit)

@@ -11,7 +11,7 @@ from ...model.tools.grid import Grid
 from .. import guards
 from ..book import Book
 from ..effects import took_effect
-from ..look_undo import Restyling
+from ..look_undo import Restyling, record_rules
 from ..reading import read_values
 from ..receipts import Receipt
 from ..referring import referring, restore_on_undo
@@ -130,6 +130,7 @@ def _transfer(tx: Transaction, call: Grid, source: Area, target: Area, landing: 
             tx.claim(book.clip(source), overwrite=True)
         tx.claim(max(landing, book.clip(target), key=lambda area: area.size), overwrite=True)
     if moves:
+        record_rules(book, source.sheet)
         restore_on_undo(tx, referring(book, source.sheet))
     sheet = book.sheet(target.sheet)
     transfer = partial(sheet.moveRange if moves else sheet.copyRange, book.corner(target))

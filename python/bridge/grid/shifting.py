@@ -14,6 +14,7 @@ from ...model.tools.grid import Grid
 from .. import guards
 from ..book import Book
 from ..effects import took_effect
+from ..look_undo import record_rules
 from ..transaction import Transaction
 from .lines import filtered_rows, lines, shown_rows
 from .new_rows import welcome
@@ -25,6 +26,7 @@ _VERTICAL = ("down", "up")
 def insert(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     """Each address is one from before the call."""
     notes = []
+    _record_rules(tx.book, areas)
     for area in _from_the_end(areas, call.shift):
         make_room(tx.book, area, call.shift)
         notes += welcome(tx, area) if area.whole_rows else []
@@ -48,6 +50,7 @@ def make_room(book: Book, area: Area, shift: str | None) -> None:
 
 def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     book, areas = tx.book, doomed(tx.book, call, areas)
+    _record_rules(book, areas)
     with lift_formulas(tx, areas):
         for area in _from_the_end(areas, call.shift):
             close_gap(book, area, call.shift)
@@ -87,6 +90,11 @@ def close_gap(book: Book, area: Area, shift: str | None) -> None:
     vertical = _is_vertical(area, shift)
     mode = "ROWS" if area.whole_rows else "COLUMNS" if area.whole_columns else "UP" if vertical else "LEFT"
     _shift(book, "removeRange", area, strip, uno.Enum("com.sun.star.sheet.CellDeleteMode", mode))
+
+
+def _record_rules(book: Book, areas: list[Area]) -> None:
+    for sheet in {area.sheet for area in areas}:
+        record_rules(book, sheet)
 
 
 def _is_vertical(area: Area, shift: str | None) -> bool:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from itertools import count
+from functools import partial
+from itertools import chain, count
+from typing import Iterable
 
 from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
@@ -13,6 +15,7 @@ from ..colors import parse_color, show_color
 from ..dependents import Run
 from ..referring import referring, restore_on_undo
 from ..transaction import Transaction
+from ..undo import unrecorded
 
 _LONGEST_NAME = 31  # In an xlsx file.
 _FORBIDDEN = re.compile(r"[\[\]*?:/\\\x00-\x1f]|^'|'$")
@@ -35,9 +38,12 @@ def _free_name(book: Book, name: str) -> str:
     return name
 
 
-def _numbered(book: Book, pattern: str, stem: str) -> str:
-    names = (pattern.format(stem[: _LONGEST_NAME - len(pattern.format("", n))], n) for n in count(2))
-    return next(name for name in names if not book.document.Sheets.hasByName(name))
+def fitting_name(wish: str, taken: Iterable[str]) -> str:
+    """The nearest name that a sheet may have, and that is not taken in any case."""
+    stem, used = _FORBIDDEN.sub("_", wish.strip()) or "Sheet", {name.casefold() for name in taken}
+    endings = chain([""], (f" ({number})" for number in count(2)))
+    names = (stem[: _LONGEST_NAME - len(ending)].rstrip("' ") + ending for ending in endings)
+    return next(name for name in names if name.casefold() not in used)
 
 
 def _index(book: Book, position: int, others: list[str]) -> int:
@@ -58,7 +64,7 @@ def _admit(tx: Transaction, call: Sheet, name: str) -> str:
 def add(tx: Transaction, call: Sheet) -> str:
     book, sheets = tx.book, tx.book.document.Sheets
     guards.check_structure(book)
-    name = _free_name(book, call.name) if call.name else _numbered(book, "{}{}", "Sheet")
+    name = _free_name(book, call.name) if call.name else fitting_name(f"Sheet{sheets.Count + 1}", sheets.ElementNames)
     index = sheets.Count if call.position is None else _index(book, call.position, book.sheet_names())
     sheets.insertNewByName(name, index)
     return f"Added {_admit(tx, call, name)}. A range without a sheet still means {book.home!r}."
@@ -67,11 +73,11 @@ def add(tx: Transaction, call: Sheet) -> str:
 def copy(tx: Transaction, call: Sheet) -> str:
     book, source = tx.book, tx.book.sheet(call.name or "")
     guards.check_structure(book)
-    name = _free_name(book, call.new_name) if call.new_name else _numbered(book, "{} ({})", source.Name)
+    original, sheets = source.Name, book.document.Sheets
+    name = _free_name(book, call.new_name) if call.new_name else fitting_name(original, sheets.ElementNames)
     after = source.RangeAddress.Sheet + 1
     index = after if call.position is None else _index(book, call.position, book.sheet_names())
-    original = source.Name
-    book.document.Sheets.copyByName(original, name, index)
+    sheets.copyByName(original, name, index)
     return f"Copied {original!r} to {_admit(tx, call, name)}."
 
 
@@ -91,9 +97,22 @@ def move(tx: Transaction, call: Sheet) -> str:
     book, name = tx.book, tx.book.sheet_name(call.name or "")
     guards.check_structure(book)
     index = _index(book, call.position or 0, [other for other in book.sheet_names() if other != name])
-    if index - book.sheet(name).RangeAddress.Sheet not in (0, 1):
-        book.document.Sheets.moveByName(name, index)
+    now = book.sheet(name).RangeAddress.Sheet
+    if index not in (now, now + 1):
+        place = index - (index > now)
+        _put(book, name, place)
+        # On 26.8, Calc's own undo does nothing for a sheet that went to the end.
+        tx.remember(partial(_put, book, name, now), partial(_put, book, name, place))
     return f"The sheets are now: {', '.join(book.sheet_names())}."
+
+
+def _put(book: Book, name: str, place: int) -> None:
+    """Sheets only move towards the front, since versions differ in what a later index means."""
+    sheets = book.document.Sheets
+    order = list(sheets.ElementNames)
+    now = order.index(name)
+    for index, moved in [(place, name)] if place < now else enumerate(order[now + 1 : place + 1], now):
+        unrecorded(book.document, partial(sheets.moveByName, moved, index))
 
 
 def set_visible(tx: Transaction, call: Sheet) -> str:
