@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Sequence
 
 from ..bridge.book import Book
+from ..bridge.window import is_typing
 from ..interop import Uno, service
 from ..model.addresses import Area, find_area
 from ..model.errors import Refusal
@@ -27,6 +28,9 @@ class CalcDesk:
 
     def active_sheet(self) -> str:
         return str(self.controller.ActiveSheet.Name)
+
+    def is_typing(self) -> bool:
+        return is_typing(self._book.document)
 
     def selection(self, even_empty: bool = False) -> str:
         """Several ranges, as the visible rows of a filter are, count as the one that spans them."""

@@ -7,17 +7,17 @@ from functools import partial
 from typing import Sequence, cast
 
 from ..model.addresses import find_area
-from ..model.commands import Hint, Insert, Switch
+from ..model.commands import Hint, Insert, Switch, hints
 from ..model.errors import Refusal
 from ..model.language import _
+from ..model.requests import UndoAnswer
 from ..model.settings import Mode, Settings
 from ..model.transcript import Verdict
 from .composing import Composer
 from .desk import Desk
-from .dialogs import history, sent, settings
+from .dialogs import history, sent, settings, versions
 from .layout.composer import modes
 from .layout.display import Action, Target
-from .layout.welcome import hints
 from .menus import Entry, choose_files, copy, pop_up
 from .screen import Screen
 from .session import Session
@@ -102,6 +102,16 @@ class Actions:
         if not cell:
             raise Refusal(_("Select the cell where the answer should go."))
         self._session.send(Insert(self._session.book, self._chat.turns[action.turn].answer, cell))
+
+    def _undo(self, action: Action) -> None:
+        session, steps = self._session, [change.step for change in self._chat.turns[action.turn].changes]
+        undone = _("The answer's changes were undone. Edit > Redo brings them back.")
+        session.link.request(UndoAnswer(session.book, steps), lambda _: session.notify(undone), session.notify)
+
+    def _versions(self, action: Action) -> None:
+        changes = self._chat.turns[action.turn].changes if action.turn >= 0 else []
+        before = next((change.version for change in changes if change.version), 0)
+        versions.show(self._session.link, self._desk.frame, self._session.book, before)
 
     def _end(self, action: Action) -> None:
         self._view.anchor = None
@@ -189,6 +199,7 @@ class Actions:
         entries = [
             Entry(_("New temporary conversation"), partial(session.send, Switch(session.book, kind="temporary"))),
             Entry(_("What is sent…"), self._what_is_sent),
+            Entry(_("Versions…"), partial(self._versions, action)),
             Entry(),
             Entry(_("Settings…"), partial(self._settings, action)),
         ]

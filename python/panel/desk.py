@@ -14,6 +14,9 @@ class Desk(Protocol):
 
     def active_sheet(self) -> str: ...
 
+    def is_typing(self) -> bool:
+        """Whether a cell is in edit mode."""
+
     def selection(self, even_empty: bool = False) -> str:
         """The address of the selected cells, or "" for anything else and for one empty cell."""
 

@@ -20,6 +20,7 @@ _SHAPES = {
     "dots": "".join(f'<circle cx="{x}" cy="12" r="1"{_FILLED}/>' for x in (4.5, 12, 19.5)),
     "down": '<path d="m5 9 7 7 7-7"/>',
     "grid": '<rect x="3" y="4" width="18" height="16" rx="2.5"/><path d="M3 10h18M10 4v16"/>',
+    "info": '<circle cx="12" cy="12" r="9.5"/><path d="M12 11v6M12 7.3v.2"/>',
     "insert": '<path d="M12 3v12M7 10l5 5 5-5M4 16v4h16v-4"/>',
     "lock": '<rect x="4.5" y="10.5" width="15" height="10.5" rx="2.5"/><path d="M8 10V7a4 4 0 0 1 8 0v3"/>',
     "pencil": '<path d="m4.5 19.5 1-4.5L16 4.5a2.47 2.47 0 0 1 3.5 3.5L9 18.5z"/>',
@@ -31,7 +32,6 @@ _SHAPES = {
     "spinner": '<circle cx="12" cy="12" r="8.5" opacity=".25"/><path d="M12 3.5a8.5 8.5 0 0 1 8.5 8.5"/>',
     "stop": f'<rect x="6" y="6" width="12" height="12" rx="1.5"{_FILLED}/>',
     "sum": '<path d="M18.5 7V4h-13l7 8-7 8h13v-3"/>',
-    "undo": '<path d="M8.5 4 4 8.5 8.5 13M4 8.5h10a6 6 0 0 1 0 12h-4"/>',
     "up": '<path d="M12 20V4.5M5.5 11 12 4.5l6.5 6.5" stroke-width="2.6"/>',
     "warning": '<path d="M12 3.5 2.5 20.5h19zM12 10v4.5M12 17.4v.2"/>',
 }

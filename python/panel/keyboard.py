@@ -7,7 +7,7 @@ from functools import partial
 from com.sun.star.awt import Key, XFocusListener, XKeyHandler
 from com.sun.star.awt.KeyModifier import MOD1, MOD2, SHIFT
 
-from ..interop import Uno
+from ..interop import Uno, struct
 from .actions import Actions
 from .composing import Composer
 from .desk import Desk
@@ -37,6 +37,8 @@ class Keyboard:
         self._desk, self._screen, self._view, self._composer = desk, screen, screen.view, composer
         self._actions = actions
         self._handler = listener(XKeyHandler, keyPressed=self._pressed)
+        # A Python object keeps its UNO identity only while UNO holds it. Without that, removing it can fail.
+        self._hold: Uno = struct("lang.EventObject", Source=self._handler)
         self._focus = listener(XFocusListener, focusGained=self._gained, focusLost=self._lost)
         self.proxies = Proxies(screen, actions.perform, lambda control: control.addFocusListener(self._focus))
         for window in (screen.surface.input, screen.surface.upper):
@@ -47,6 +49,7 @@ class Keyboard:
 
     def dispose(self) -> None:
         self._screen.surface.toolkit.removeKeyHandler(self._handler)
+        self._hold = None
         self.proxies.dispose()
 
     def _pass_on(self, window: Uno, event: Uno) -> None:
@@ -54,6 +57,8 @@ class Keyboard:
             self._screen.soon(self._composer.focus)
 
     def _gained(self, event: Uno) -> None:
+        if self._hold is None:  # Disposing of the windows hands the focus from one to the next.
+            return
         surface = self._screen.surface
         surface.toolkit.removeKeyHandler(self._handler)
         surface.toolkit.addKeyHandler(self._handler)

@@ -66,7 +66,10 @@ class Draft:
 
 @dataclass
 class View:
-    """Without an `anchor` the view follows the end. `typing` is whether the input has the keyboard's focus."""
+    """Without an `anchor` the view follows the end. `typing` is whether the input has the keyboard's focus.
+
+    `cell_in_edit` is whether a step is under way while the user types in a cell, which holds edits back.
+    """
 
     draft: Draft = field(default_factory=Draft)
     anchor: Anchor | None = None
@@ -76,6 +79,7 @@ class View:
     hover: Action | None = None
     focus: Action | None = None
     typing: bool = False
+    cell_in_edit: bool = False
     copied: int | None = None
     completions: list[str] = field(default_factory=list)
     completion: int = 0

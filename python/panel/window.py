@@ -12,6 +12,7 @@ from .screen import Screen
 from .session import Session
 
 _DRAG_SECONDS = 0.06
+_WATCH_SECONDS = 0.5
 
 
 class PanelWindow:
@@ -43,3 +44,13 @@ class PanelWindow:
             view.anchor = view.selected = view.draft.replaces = None
             view.toggled.clear()
         self.screen.soon(self.composer.follow_workbook)
+        self.screen.soon(self._watch_cell, _WATCH_SECONDS)
+
+    def _watch_cell(self) -> None:
+        chat, view = self._session.chat, self.screen.view
+        stepping = chat.busy and any(step.state == "running" for step in chat.turns[-1].steps)
+        if view.cell_in_edit != (stepping and self.desk.is_typing()):
+            view.cell_in_edit = not view.cell_in_edit
+            self.screen.refresh()
+        if stepping:
+            self.screen.soon(self._watch_cell, _WATCH_SECONDS)

@@ -5,9 +5,31 @@ import queue
 import sys
 import traceback
 
+import uno
 import unohelper
 from com.sun.star.awt import XCallback, XMouseMotionListener
+from com.sun.star.beans import PropertyValue
 from com.sun.star.task import XJob
+
+
+def service(name):
+    return uno.getComponentContext().ServiceManager.createInstance(name)
+
+
+def load(url, options):
+    arguments = tuple(PropertyValue(Name=name, Value=value) for name, value in options.items())
+    return service("com.sun.star.frame.Desktop").loadComponentFromURL(url, "_blank", 0, arguments)
+
+
+def workbook(book):
+    """The document, and the panel of its front window if that has one."""
+    document = next(each for each in service("com.sun.star.frame.Desktop").Components if book == each.RuntimeUID)
+    windows = getattr(sys.modules.get("calc_agent.office.sidebar"), "windows", [])
+    return document, next((each for each in windows if each.desk.controller == document.CurrentController), None)
+
+
+def select(document, sheet, top, left, bottom, right):
+    document.CurrentController.select(document.Sheets[sheet or 0].getCellRangeByPosition(left, top, right, bottom))
 
 
 def picture(window):
@@ -59,8 +81,7 @@ class Probe(unohelper.Base, XJob, XCallback):
         return self._results.get(timeout=60)
 
     def notify(self, code):
-        sidebar = sys.modules.get("calc_agent.office.sidebar")
-        names = {**globals(), "windows": sidebar.windows if sidebar else []}
+        names = dict(globals())
         try:
             exec(code, names)
             self._results.put(json.dumps({"result": names.get("result")}))

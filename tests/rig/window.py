@@ -10,13 +10,15 @@ import sys
 import time
 import zipfile
 from contextlib import contextmanager, suppress
+from dataclasses import astuple
 from pathlib import Path
 
 from calc_agent.cli.installation import office_environment, program
 from calc_agent.cli.packaging import pack
 from calc_agent.cli.profile import NO_GREETINGS, create_profile
+from calc_agent.model.addresses import find_area
 from rig.book import Book
-from rig.office import Office, connect, new_pipe, properties, uno
+from rig.office import Office, connect, new_pipe, uno
 
 unohelper = importlib.import_module("unohelper")  # It is on the path once `rig.office` is loaded.
 
@@ -97,7 +99,9 @@ def install(folder):
         manager = context.getValueByName("/singletons/com.sun.star.deployment.ExtensionManager")
         for oxt in (pack(folder / "calc-agent.oxt"), folder / "probe.oxt"):
             manager.addExtension(oxt.as_uri(), (), "user", None, _Approving())
-        _terminate(Office(None, context, "en-US"), process)
+        with suppress(uno.getClass("com.sun.star.lang.DisposedException")):
+            context.getValueByName("/singletons/com.sun.star.frame.theDesktop").terminate()
+        process.wait(60)
     return folder / "profile"
 
 
@@ -117,18 +121,13 @@ def open_window(display, installed, folder, *arguments, environment=None, settin
         yield Window(display, Office(None, connect(pipe), "en-US"), process, folder / "profile", variables)
 
 
-def _terminate(office, process):
-    with suppress(uno.getClass("com.sun.star.lang.DisposedException")):
-        office.service("com.sun.star.frame.Desktop").terminate()
-    process.wait(60)
-
-
 class _Workbook(Book):
-    def begin(self):
-        """The panel begins the answers here."""
+    def __init__(self, window, document):
+        self.window, self.office, self.document = window, window.office, document
 
     def select(self, address):
-        self.document.CurrentController.select(self.cells(address))
+        self.cells(address)  # Adds the sheet if it is missing.
+        self.window.evaluate(f"select(document, *{astuple(find_area(address))})")
 
 
 class Window:
@@ -141,30 +140,39 @@ class Window:
         self._probe = office.service("org.calcagent.test.Probe")
         self.use(until(lambda: hasattr(self.desktop.CurrentComponent, "Sheets") and self.desktop.CurrentComponent))
 
+    # With GTK, opening or closing a window from a remote connection's thread can deadlock the office.
+
     def use(self, document):
         """Bring a workbook's window to the front, filling the screen."""
-        self.book, self.frame = _Workbook(self.office, document), document.CurrentController.Frame
-        window = self.frame.ContainerWindow
-        until(window.isVisible, "the window")
-        self._id = str(window.getWindowHandle((), 6).WindowHandle)
-        window.IsMaximized = True
+        self.book, self.frame = _Workbook(self, document), document.CurrentController.Frame
+        until(self.frame.ContainerWindow.isVisible, "the window")
+        self._id = self.evaluate(
+            "window = document.CurrentController.Frame.ContainerWindow\n"
+            "window.IsMaximized = True\n"
+            "result = window.getWindowHandle((), 6).WindowHandle"
+        )
         self.xdotool("windowactivate", "--sync", self._id)
 
     def open(self, url="private:factory/scalc", **options):
-        self.use(self.desktop.loadComponentFromURL(url, "_blank", 0, properties(**options)))
+        book = self._run(f"result = load({url!r}, {options!r}).RuntimeUID")
+        self.use(next(document for document in self.desktop.Components if book == document.RuntimeUID))
+
+    def close(self):
+        self.evaluate("document.close(True)")
 
     def quit(self):
         for document in list(self.desktop.Components):
             document.setModified(False)
-        _terminate(self.office, self.process)
+        self.press("ctrl+q")
+        self.process.wait(60)
 
     # Looking
 
     def evaluate(self, code):
-        """Run Python on the office's main thread, with `panel` as this window's. Returns its `result`."""
-        book = self.book.document.RuntimeUID
-        mine = f"[w for w in windows if w.desk.controller.Model.RuntimeUID == {book!r}]"
-        code = f"panel = max({mine}, key=lambda w: w.desk.frame.isActive(), default=None)\n{code}"
+        """Run Python on the office's main thread, with this window's `document` and `panel`. Returns its `result`."""
+        return self._run(f"document, panel = workbook({self.book.document.RuntimeUID!r})\n{code}")
+
+    def _run(self, code):
         reply = json.loads(self._probe.execute((uno.createUnoStruct("com.sun.star.beans.NamedValue", "code", code),)))
         assert "error" not in reply, reply["error"]
         return reply["result"]
@@ -213,9 +221,12 @@ class Window:
     def type(self, text):
         self.xdotool("type", "--delay", 6, "--", text)
 
+    def trigger(self, question):
+        self._run(f"service('org.calcagent.Agent').trigger({question!r})")
+
     def open_panel(self):
         """Not by the toggle: a new window may come with the deck that was last used."""
-        self.office.service("org.calcagent.Agent").trigger("")
+        self.trigger("")
         until(lambda: self.panel.get("typing"), lambda: f"the input's focus\n{self.log}")
 
     def ask(self, question):

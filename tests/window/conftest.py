@@ -56,5 +56,6 @@ def window(shared, model):
     logged = window.log
     yield window
     window.press("Escape")  # Out of a menu that a failed test left open.
-    document.close(True)
-    assert "Traceback" not in window.log.replace(logged, "")
+    window.use(document)
+    window.close()
+    assert window.log.count("Traceback") == logged.count("Traceback"), window.log[-1500:]

@@ -94,7 +94,7 @@ def test_a_sheet_that_the_agent_needs_is_added_with_one_click(window, model):
 def test_a_macro_asks_in_the_panel_and_leaves_the_draft(window, model):
     model.script("Two regions.")
     window.type("half a thought")
-    window.office.service("org.calcagent.Agent").trigger("How many regions?")
+    window.trigger("How many regions?")
     window.finishes("How many regions?", "Two regions.")
     assert window.panel["input"] == "half a thought"
 

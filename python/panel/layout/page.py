@@ -119,7 +119,7 @@ class Page:
     def natural_width(self, button: Button) -> float:
         if not button.caption:
             return CONTROL
-        padding = 14 if button.look == "quiet" else 22
+        padding = 14 if button.look == "quiet" else 18
         return self.measure(button.label, SMALL) + padding + 19 * bool(button.icon) + 15 * bool(button.after)
 
     def button(self, button: Button, x: float, room: float | None = None) -> float:
@@ -134,7 +134,7 @@ class Page:
         if not button.caption:
             self.icon(button.icon, x + (CONTROL - ICON) / 2, self.y + (CONTROL - ICON) / 2, color)
             return width
-        x += 7 if button.look == "quiet" else 11
+        x += 7 if button.look == "quiet" else 9
         if button.icon:
             self.icon(button.icon, x, self.y + 7, color, 14)
             x += 19

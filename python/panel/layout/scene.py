@@ -42,7 +42,9 @@ def lay_out(chat: Chat, view: View, transcript: Transcript, height: float, input
     foot = column(measure, width, 8)
     foot.y = 4
     add_engine_state(foot, chat.engine)
-    if chat.notice:
+    if view.cell_in_edit:
+        add_notice(foot, _("Changes wait until you finish the cell with Enter or Escape."), dismissible=False)
+    elif chat.notice:
         add_notice(foot, chat.notice)
     field = add_composer(foot, chat, view.draft, view.typing, input_line)
     foot.y += 8

@@ -122,6 +122,10 @@ def _steps(page: Page, steps: Sequence[Step], color: Color, showing: Showing) ->
 
 def _ending(page: Page, turn: Turn, showing: Showing) -> None:
     """Why the answer ended where it did, and for the last turn the way on."""
+    if turn.error and turn.state != "failed":
+        page.y += 8
+        with page.beside("warning", "danger"):
+            page.text(turn.error, SMALL, "danger")
     if turn.state == "done" and not (turn.wanted_sheet and showing.last):
         return
     page.y += 8 if turn.blocks else 2
@@ -165,6 +169,15 @@ def _changes(page: Page, turn: Turn, showing: Showing) -> None:
         if is_open:
             add_changes(page, turn.changes, "made", showing.toggled)
             page.y += 6
+        ways_back = []
+        if any(change.step for change in turn.changes):
+            ways_back.append(Button(_("Undo this answer"), Action("undo")))
+        if any(change.version for change in turn.changes):
+            ways_back.append(Button(_("Before agent edits"), Action("versions")))
+        if ways_back and not showing.busy:
+            page.y += 3
+            page.buttons(ways_back)
+            page.y += 7
         page.y -= 4
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.commands import Hint
+from ...model.commands import hints
 from ...model.language import _
 from ...model.link import EngineState
 from .display import SMALL, Action, Box, Font, Rect
@@ -10,15 +10,6 @@ from .page import Button, Page
 from .turn import add_problem
 
 _HINT_ICONS = {"overview": "grid", "errors": "search", "totals": "sum", "fill": "sparkle"}
-
-
-def hints() -> dict[Hint, str]:
-    return {
-        "overview": _("What's in this spreadsheet?"),
-        "errors": _("Find errors and empty cells"),
-        "totals": _("Calculate the totals by column"),
-        "fill": _("Fill in the selection"),
-    }
 
 
 def add_welcome(page: Page, temporary: bool) -> None:
@@ -60,14 +51,13 @@ def add_engine_state(page: Page, engine: EngineState) -> None:
     page.y += 8
 
 
-def add_notice(page: Page, text: str) -> None:
-    """Something that the user should know once, until they dismiss it."""
+def add_notice(page: Page, text: str, dismissible: bool = True) -> None:
     with page.boxed("shade"):
-        top = page.y
-        page.y -= 5
-        page.button(Button(_("Dismiss"), Action("dismiss"), "quiet", "close", caption=False), page.right - 22, 28)
-        page.y = top
-        with page.inset(0, 24), page.beside("warning", "danger"):
+        if dismissible:
+            page.y -= 5
+            page.button(Button(_("Dismiss"), Action("dismiss"), "quiet", "close", caption=False), page.right - 22, 28)
+            page.y += 5
+        with page.inset(0, 24), page.beside("info", "link"):
             page.text(_clipped(text), SMALL)
     page.y += 8
 

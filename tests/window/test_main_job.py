@@ -1,0 +1,73 @@
+"""The main job on 10,000 rows, from the shortcut to Ctrl+Z."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from rig.endpoint import calls
+from rig.sales import HEADER, sales
+from rig.window import until
+
+CLEANING = """\
+df = tables[0]
+df["Region"] = df["Region"].str.strip().str.title()
+df["Revenue"] = to_number(df["Revenue"])
+result = df.drop_duplicates()"""
+CLEAN = {"code": CLEANING, "inputs": ["A1:G10001"], "output": "A1", "overwrite": True, "title": "Cleaning data"}
+PIVOT = {
+    "name": "Revenue by region",
+    "source": "Sales!A:G",
+    "rows": ["Region"],
+    "values": [{"field": "Revenue", "function": "sum"}],
+    "sort": "descending",
+    "target": "Sales!I1",
+}
+CHART = {"title": "Revenue by region", "type": "column", "data": "Revenue by region", "target": "Sales!I9"}
+
+
+def answer(data):
+    totals = sorted(data.revenue_by_region.items(), key=lambda pair: -pair[1])
+    rows = "".join(f"| {region} | {total:,.0f} |\n" for region, total in totals)
+    return (
+        f"I removed **{len(data.rows) - len(data.clean)} duplicate rows**, unified the region names and turned "
+        f"text amounts into numbers. The totals are in Sales!I1:J7, with a chart below.\n\n"
+        f"| Region | Revenue |\n|---|--:|\n{rows}"
+    )
+
+
+def test_clean_total_and_chart(start, endpoint, tmp_path):
+    data = sales(10_000)
+    endpoint.script(calls(("run_code", CLEAN)), calls(("pivot", PIVOT), ("chart", CHART)), answer(data))
+    window = start(data.save(tmp_path / "sales.ods"), environment=endpoint.environment)
+    book, sheet = window.book, window.book.sheet("Sales")
+    messy = book.values("A1:G10001")
+
+    window.press("ctrl+alt+a")
+    until(lambda: window.panel.get("typing"), "the input's focus")
+    window.ask("Clean this data, total the revenue by region and chart it")
+    window.sees("Run this code?", "drop_duplicates()")
+    window.click("Run")
+    window.sees("Apply this change?")
+    assert book.values("A1:G10001") == messy
+    window.click("Apply all")
+    window.finishes("duplicate rows", "Steps · 3")
+
+    header, *rows = cleaned = book.values("A1:G10001")
+    expected = [[row[0], *("" if value is None else value for value in row[2:])] for row in data.clean]
+    assert header == HEADER
+    assert [[row[0], *row[2:]] for row in rows if row[0]] == expected
+    assert sheet.DataPilotTables.ElementNames == ("Revenue by region",)
+    assert dict(book.values("I2:J6")) == pytest.approx(data.revenue_by_region)
+    (chart,) = (shape.Model for shape in sheet.DrawPage)
+    assert chart.Title.String == "Revenue by region"
+    plotted = dict(zip(chart.Data.RowDescriptions, (row[0] for row in chart.Data.Data), strict=True))
+    assert plotted == pytest.approx(data.revenue_by_region)
+    if os.environ.get("CALC_AGENT_PICTURES"):
+        window.screenshot(Path(os.environ["CALC_AGENT_PICTURES"], "panel.png"))
+
+    window.press("ctrl+z")
+    until(lambda: not sheet.DrawPage.Count and not sheet.DataPilotTables.Count, "the chart and the pivot to go")
+    assert book.values("A1:G10001") == cleaned
+    window.press("ctrl+z")
+    until(lambda: book.values("A1:G10001") == messy, "the data as it was")
