@@ -36,7 +36,8 @@ class Keyboard:
     def __init__(self, desk: Desk, screen: Screen, composer: Composer, actions: Actions) -> None:
         self._desk, self._screen, self._view, self._composer = desk, screen, screen.view, composer
         self._actions = actions
-        self._handler = listener(XKeyHandler, keyPressed=self._pressed)
+        self._taking = False
+        self._handler = listener(XKeyHandler, keyPressed=lambda event: self._taking and self._pressed(event))
         # A Python object keeps its UNO identity only while UNO holds it. Without that, removing it can fail.
         self._hold: Uno = struct("lang.EventObject", Source=self._handler)
         self._focus = listener(XFocusListener, focusGained=self._gained, focusLost=self._lost)
@@ -48,9 +49,15 @@ class Keyboard:
             window.addFocusListener(listener(XFocusListener, focusGained=partial(self._pass_on, window)))
 
     def dispose(self) -> None:
-        self._screen.surface.toolkit.removeKeyHandler(self._handler)
+        self._take_keys(False)
         self._hold = None
         self.proxies.dispose()
+
+    def _take_keys(self, take: bool) -> None:
+        toolkit = self._screen.surface.toolkit
+        if take != self._taking:
+            self._taking = take
+            (toolkit.addKeyHandler if take else toolkit.removeKeyHandler)(self._handler)
 
     def _pass_on(self, window: Uno, event: Uno) -> None:
         if window.hasFocus():
@@ -59,17 +66,15 @@ class Keyboard:
     def _gained(self, event: Uno) -> None:
         if self._hold is None:  # Disposing of the windows hands the focus from one to the next.
             return
-        surface = self._screen.surface
-        surface.toolkit.removeKeyHandler(self._handler)
-        surface.toolkit.addKeyHandler(self._handler)
-        self._view.typing = event.Source == surface.input
+        self._take_keys(True)
+        self._view.typing = event.Source == self._screen.surface.input
         if self._view.typing:
             self._view.focus = None
             self._composer.follow_workbook()
         self._screen.refresh()
 
     def _lost(self, event: Uno) -> None:
-        self._screen.surface.toolkit.removeKeyHandler(self._handler)
+        self._take_keys(False)
         self._view.typing, self._view.focus = False, None
         self._screen.refresh()
 

@@ -32,6 +32,11 @@ def select(document, sheet, top, left, bottom, right):
     document.CurrentController.select(document.Sheets[sheet or 0].getCellRangeByPosition(left, top, right, bottom))
 
 
+def tell(event):
+    codec = sys.modules["calc_agent.model.codec"]
+    sys.modules["calc_agent.office.engine"].link()._tell(codec.decode(codec.Message, json.loads(event)))
+
+
 def picture(window):
     """What a panel shows, and where, in pixels from its corner."""
     scene, surface = window.screen.scene, window.screen.surface

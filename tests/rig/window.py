@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+import uuid
 import zipfile
 from contextlib import contextmanager, suppress
 from dataclasses import astuple
@@ -17,6 +18,8 @@ from calc_agent.cli.installation import office_environment, program
 from calc_agent.cli.packaging import pack
 from calc_agent.cli.profile import NO_GREETINGS, create_profile
 from calc_agent.model.addresses import find_area
+from calc_agent.model.codec import dumps
+from calc_agent.model.commands import Conversation, Shown
 from rig.book import Book
 from rig.office import Office, connect, new_pipe, uno
 
@@ -223,6 +226,29 @@ class Window:
 
     def trigger(self, question):
         self._run(f"service('org.calcagent.Agent').trigger({question!r})")
+
+    def show(self, turns):
+        """Hand the panel a conversation, as the engine would."""
+        shown = dumps(Shown(self.book.document.RuntimeUID, Conversation(uuid.uuid4().hex), turns))
+        self.evaluate(f"tell({shown!r})\npanel.screen.draw()")
+
+    def choose(self, place):
+        """Take the entry at `place` among the enabled ones of the menu that is opening. 0 is the first, -1 the last."""
+        self.await_menu()
+        self.press(*(["Home", *["Down"] * place] if place >= 0 else ["End", *["Up"] * (-place - 1)]), "Return")
+
+    def await_menu(self):
+        def menus():
+            with suppress(subprocess.CalledProcessError):
+                return self.xdotool("search", "--onlyvisible", "--maxdepth", 1, "--class", "office")
+
+        until(menus, "a menu")
+        time.sleep(0.2)  # It takes the keyboard only after it has appeared.
+
+    @property
+    def clipboard(self):
+        command = ["xclip", "-display", self.display, "-selection", "clipboard", "-out"]
+        return subprocess.run(command, capture_output=True, text=True, timeout=30).stdout
 
     def open_panel(self):
         """Not by the toggle: a new window may come with the deck that was last used."""

@@ -64,6 +64,10 @@ def test_clean_total_and_chart(start, endpoint, tmp_path):
     plotted = dict(zip(chart.Data.RowDescriptions, (row[0] for row in chart.Data.Data), strict=True))
     assert plotted == pytest.approx(data.revenue_by_region)
     if os.environ.get("CALC_AGENT_PICTURES"):
+        window.evaluate("document.CurrentController.setFirstVisibleColumn(5)")
+        window.click("Steps")
+        window.click_at(*window.panel["field"][:2])
+        window.sees("Cleaning data")
         window.screenshot(Path(os.environ["CALC_AGENT_PICTURES"], "panel.png"))
 
     window.press("ctrl+z")
