@@ -7,14 +7,14 @@ import marshal
 from dataclasses import replace
 
 from ..model import limits
-from ..model.addresses import Area, runs
+from ..model.addresses import Area
 from ..model.errors import Refusal
 from ..model.packing import pack
 from ..model.tools.run_code import Source
 from .book import Book
 from .occupancy import bounds, filled_blocks
-from .reading import FORMULAS, SLICE_CELLS, read_values
-from .records import hidden_rows, table_around
+from .reading import FORMULAS, SLICE_CELLS, hidden_rows, read_values
+from .records import table_around
 from .tables import table_at
 
 _ERRORS_NAMED = 5
@@ -68,7 +68,7 @@ def remarks(book: Book, given: str, area: Area, source: Source) -> list[str]:
     found = [] if book.area(given) == area else [f"is {area}"]
     if source.totals:
         found.append(f"ends with totals, from row {area.bottom + 2 - source.totals}: leave them out of sums")
-    hidden = runs(hidden_rows(book, area))
+    hidden = hidden_rows(book, area)
     if hidden:
         spans = [str(top + 1) + f"-{bottom + 1}" * (bottom > top) for top, bottom in hidden[: limits.HIDDEN_RUNS_NAMED]]
         count = sum(bottom - top + 1 for top, bottom in hidden)

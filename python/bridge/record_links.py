@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..interop import Uno
 from ..model.addresses import Area
 from ..model.formulas.patterns import pattern_of
+from . import guards
 from .book import Book
 from .dependents import Run, Uses, formula_runs
 
@@ -17,7 +18,8 @@ class Links:
 
     `cuts` are the rows at which something that is referred to begins, or before which it ends. Records can swap places
     between two cuts and change no result. `chained` columns refer to other records by distance, as a running
-    balance does. `stray` is a record's formula whose reference out of the table would slip if it were sorted.
+    balance does. `stray` is a record's formula whose reference would slip in a sort, as a subtotal's would.
+    `obstacle` says why Calc would not sort at all.
     """
 
     def __init__(self, book: Book, body: Area) -> None:
@@ -25,6 +27,7 @@ class Links:
         self.chained: set[int] = set()
         self.stray: Area | None = None
         self.formulas = 0
+        self.obstacle = next((f"{merge.local} is merged" for merge in guards.merges(book, body)), "")
         self._body = body
         book = copy(book)
         book.scope = None  # Sheets that are not chosen must stay right too. Nothing of them is told.
@@ -48,6 +51,8 @@ class Links:
     def _add_run(self, uses: Uses, run: Run) -> None:
         body, cells = self._body, run.area
         inside = cells.overlap(body)
+        if inside and run.first.startswith("{"):
+            self.obstacle = f"{inside.local} holds an array formula"
         if inside and cells.height == 1:  # One row further down shows which references are relative.
             run = run._replace(
                 last=pattern_of(run.first, cells.top, cells.left, calc=True).at(cells.top + 1, cells.left)
@@ -72,8 +77,9 @@ class Links:
         if in_table and not any(steps):
             if len(steps) == 1:  # As in SUM(B$2:B9).
                 self.cuts.add(first.top if first.top == last.top else first.bottom + 1)
-        elif in_table and all(abs(step) <= 1 or body.top <= cells.bottom + step <= body.bottom for step in steps):
+        elif in_table and cells.height > 1:
             self.chained.add(cells.left)
         else:
             self.stray = self.stray or cells.part(0, 0)
             self.cuts.update(range(cells.top, cells.bottom + 2))
+            self._add_reference(first, last)

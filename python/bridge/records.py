@@ -14,14 +14,14 @@ from typing import Iterable, Iterator, Sequence
 import uno
 
 from ..interop import properties, struct
-from ..model.addresses import LAST_COLUMN, Area, letters, runs
+from ..model.addresses import Area, letters, runs
 from ..model.errors import Refusal
 from ..model.formulas.patterns import pattern_of
 from ..model.values import Formula
-from . import guards, shifting
+from . import guards, table_shape
 from .book import Book
 from .occupancy import bounds, filled_blocks
-from .reading import CONTENT, FORMULAS, read_entries
+from .reading import CONTENT, FORMULAS, hidden_rows, read_entries
 from .record_links import Links
 from .tables import Table, tables_on
 from .transaction import Transaction
@@ -40,12 +40,6 @@ def table_around(book: Book, area: Area) -> Table:
     hull = bounds(area.sheet, [(a.top, a.left, a.bottom, a.right) for a in [area, *(table.area for table in met)]])
     totals = met[0].total_rows if len(met) == 1 and met[0].area.bottom == hull.bottom else 0
     return Table(hull, ("",) * hull.width, total_rows=totals)
-
-
-def hidden_rows(book: Book, area: Area) -> list[int]:
-    rows = replace(area, left=0, right=LAST_COLUMN)
-    shown = {(block.top, block.bottom) for block in book.areas_in(rows, book.cells(rows).queryVisibleCells())}
-    return sorted(set(range(area.top, area.bottom + 1)).difference(*(range(top, low + 1) for top, low in shown)))
 
 
 def attachment(book: Book, part: Area, whole: bool) -> str:
@@ -89,19 +83,24 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
         return
     guards.check_unprotected(book, body.sheet)
     guards.check_pivots(book, body)
-    links, alone, blocks = Links(book, body), shifting.has_rows_to_itself(book, body), runs(rows)
+    links, alone, blocks = Links(book, body), table_shape.has_rows_to_itself(book, body), runs(rows)
     is_slow = len(blocks) * (links.formulas + body.height // _ROWS_PER_VISIT) > _CHEAP_DELETIONS
-    # Rows are hidden with their records in a sort, but not when only the table's cells move up.
-    stays_hidden = not alone and bool(hidden_rows(book, body))
-    if (is_slow or stays_hidden) and not (_obstacle(book, body) or book.document.RecordChanges):
+    if is_slow and not (links.obstacle or book.document.RecordChanges):
         blocks = _gather(tx, body, rows, sorted(links.cuts))
-    with shifting.rows_below_kept(tx, body, -len(rows), alone):
+    if not alone and hidden_rows(book, body):
+        _close_up_hiding(tx, body, blocks)
+    with table_shape.rows_below_kept(tx, body, -len(rows), alone):
         for top, bottom in reversed(blocks):
             with _chains_mended(book, body, links, top, top - bottom - 1):
-                shifting.shift_rows(book, replace(body, top=top, bottom=bottom), alone, remove=True)
+                table_shape.shift_rows(book, replace(body, top=top, bottom=bottom), alone, remove=True)
             body = replace(body, bottom=body.bottom - (bottom - top + 1))
-    if stays_hidden:
-        book.cells(body.part(body.height, 0, len(rows))).Rows.IsVisible = True
+
+
+def _close_up_hiding(tx: Transaction, body: Area, blocks: list[tuple[int, int]]) -> None:
+    """Cells that shift up leave their rows' hiding behind. A sort of no columns at all moves just that."""
+    rows = {row for top, bottom in blocks for row in range(top, bottom + 1)}
+    ((top, bottom),) = _gather(tx, replace(body, left=body.right + 1), rows, [])
+    tx.book.cells(replace(body, top=top, bottom=bottom)).Rows.IsVisible = True
 
 
 def reorder(tx: Transaction, body: Area, order: Sequence[int]) -> list[str]:
@@ -109,13 +108,13 @@ def reorder(tx: Transaction, body: Area, order: Sequence[int]) -> list[str]:
     if list(order) == sorted(order):
         return []
     guards.check_unprotected(tx.book, body.sheet)
-    obstacle, links = _obstacle(tx.book, body), Links(tx.book, body)
-    if obstacle:
-        raise Refusal(f"The records of {body} cannot be reordered: {obstacle}.")
+    links = Links(tx.book, body)
+    if links.obstacle:
+        raise Refusal(f"The records of {body} cannot be reordered: {links.obstacle}.")
     if links.stray:
         raise Refusal(
             f"The records of {body} cannot be reordered: the formula in {links.stray.local} has a relative reference "
-            "out of the table, which would slip. Fix its row with $ first."
+            "to other rows or out of the table, which would slip. Fix its rows with $, or sort between subtotals."
         )
     _sort(tx, body, order)
     remarks = ["Formulas or charts that refer to particular rows of the table now see other records."] * bool(
@@ -125,18 +124,6 @@ def reorder(tx: Transaction, body: Area, order: Sequence[int]) -> list[str]:
         names = ", ".join(map(letters, sorted(links.chained)))
         remarks.append(f"The formulas in column {names} refer to neighbouring rows: check them in the new order.")
     return remarks
-
-
-def _obstacle(book: Book, body: Area) -> str:
-    """Why Calc's sort would do nothing."""
-    merged = guards.merges(book, body)
-    if merged:
-        return f"{merged[0].local} is merged"
-    for top, left, bottom, right in filled_blocks(book, body, FORMULAS):
-        block = Area(body.sheet, top, left, bottom, right)
-        if any(text.startswith("{") for row in book.cells(block).getFormulaArray() for text in row):
-            return f"{block.local} holds an array formula"
-    return ""
 
 
 def _gather(tx: Transaction, body: Area, rows: set[int], cuts: list[int]) -> list[tuple[int, int]]:
@@ -175,11 +162,11 @@ def _sort(tx: Transaction, body: Area, order: Sequence[int]) -> None:
 
 def _insert(tx: Transaction, body: Area, position: int, count: int) -> None:
     book, block = tx.book, body.part(position, 0, count, body.width)
-    alone = shifting.has_rows_to_itself(book, replace(body, bottom=max(body.top, body.bottom)))
-    with shifting.rows_below_kept(tx, body, count, alone), _chains_mended(
+    alone = table_shape.has_rows_to_itself(book, replace(body, bottom=max(body.top, body.bottom)))
+    with table_shape.rows_below_kept(tx, body, count, alone), _chains_mended(
         book, body, Links(book, body), block.top, count
     ):
-        shifting.shift_rows(book, block, alone, remove=False)
+        table_shape.shift_rows(book, block, alone, remove=False)
     for offset, entry in enumerate(
         read_entries(book, body.part(position - 1, 0, 1, body.width))[0] if position else ()
     ):

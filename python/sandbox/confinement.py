@@ -15,12 +15,9 @@ import pandas as pd
 from . import linux, macos, windows
 
 _SYSTEMS = {"Linux": linux, "Darwin": macos, "Windows": windows}
-_ZONES = "/usr/share/zoneinfo"  # For dateutil.
-_LIBRARIES = [
-    Path(folder).resolve()
-    for folder in {*map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib")), Path(pd.__file__).parents[1], _ZONES}
-    if Path(folder).is_dir()
-]
+_ZONES = Path("/usr/share/zoneinfo")  # For dateutil.
+_FOLDERS = {Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib", "purelib")}
+_LIBRARIES = [folder.resolve() for folder in {*_FOLDERS, Path(pd.__file__).parents[1], _ZONES} if folder.is_dir()]
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _READS = {"open", "os.listdir", "os.scandir"}
 _DENIED = (

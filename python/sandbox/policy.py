@@ -3,11 +3,12 @@
 import ast
 import builtins
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from importlib import import_module
 from types import CodeType, ModuleType
 from typing import Any
 
-from RestrictedPython import compile_restricted_exec
+from RestrictedPython.compile import compile_restricted_exec
 from RestrictedPython.transformer import INSPECT_ATTRIBUTES, RestrictingNodeTransformer
 
 from ..model.errors import Refusal
@@ -37,13 +38,13 @@ def _is_private(attribute: str) -> bool:
     return attribute.startswith("_") or attribute in INSPECT_ATTRIBUTES
 
 
-class _Policy(RestrictingNodeTransformer):  # type: ignore[misc]
+class _Policy(RestrictingNodeTransformer):
     """Attributes and imports are guarded. Items, loops and calls need no guard, and so keep their speed and meaning."""
 
     def _as_written(self, node: ast.AST) -> Any:
         return self.node_contents_visit(node)
 
-    visit_Subscript = visit_Call = visit_Assign = visit_AugAssign = visit_AnnAssign = guard_iter = _as_written
+    visit_Subscript = visit_Call = visit_AugAssign = visit_AnnAssign = guard_iter = _as_written
     visit_With = visit_Nonlocal = visit_ClassDef = visit_Match = visit_match_case = visit_MatchOr = _as_written
     visit_MatchAs = visit_MatchSingleton = visit_MatchSequence = visit_MatchStar = _as_written
 
@@ -58,6 +59,14 @@ class _Policy(RestrictingNodeTransformer):  # type: ignore[misc]
         if name in _RESERVED:
             self.error(node, f"The name {name} is reserved.")
 
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        """With sheet rows as labels, pandas' idiom for a new row would overwrite a record."""
+        for target in node.targets:
+            match target:
+                case ast.Subscript(ast.Attribute(frame, "loc"), ast.Call(ast.Name("len"), [_]) as length):
+                    target.slice = ast.Call(ast.Name("_new_label_", ast.Load()), [deepcopy(frame), length], [])
+        return self._as_written(ast.fix_missing_locations(node))
+
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         if node.attr.startswith("_") and not _is_private(node.attr):
             return self._as_written(node)
@@ -71,10 +80,13 @@ def compile_code(source: str) -> CodeType:
         last.value = ast.Call(ast.Name("_show_", ast.Load()), [last.value], [])
         ast.fix_missing_locations(tree)
     compiled = compile_restricted_exec(tree, FILE, policy=_Policy)
-    if compiled.errors:
+    if not compiled.code:
         raise Refusal("\n".join(compiled.errors))
-    code: CodeType = compiled.code
-    return code
+    return compiled.code
+
+
+def _new_label(frame: Any, length: int) -> int:
+    return max(length, frame.index.max() + 1) if len(frame) and frame.index.dtype.kind == "i" else length
 
 
 def _checked(value: Any) -> Any:
@@ -111,5 +123,6 @@ def namespace(adapt: Callable[[Any, str, Any], Any]) -> dict[str, Any]:
         "__name__": "__main__",
         "_getattr_": read,
         "_write_": lambda owner: owner,
+        "_new_label_": _new_label,
         "_show_": lambda value: None if value is None else print(value),
     }

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.errors import ChainedAssignmentError  # type: ignore[attr-defined]
 
 from ..model import limits
 from ..model.errors import Refusal
@@ -53,7 +54,7 @@ def run(task: Task) -> Report:
         code = policy.compile_code(task.code)
         names |= _given(task) | {"to_number": reader.to_number}
         with redirect_stdout(printed), warnings.catch_warnings():
-            warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
+            warnings.simplefilter("error", ChainedAssignmentError)
             exec(code, names)
             blocks = [] if names.get("result") is None else results.blocks(names["result"], task.output)
     except BaseException as error:  # noqa: BLE001 - Whatever the code raised is its outcome.
@@ -82,7 +83,7 @@ def _explain(error: BaseException, task: Task) -> str:
         lines, cause = [error.lineno or 1], f"SyntaxError: {error.msg}"
     elif isinstance(error, MemoryError):
         cause = f"The code passed its memory limit of {limits.CODE_BYTES >> 20:,} MB. Work on less data at a time."
-    elif isinstance(error, pd.errors.ChainedAssignmentError):
+    elif isinstance(error, ChainedAssignmentError):
         cause = _LOST_ASSIGNMENT
     elif isinstance(error, KeyError):
         for number, given in enumerate(task.inputs):

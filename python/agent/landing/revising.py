@@ -39,6 +39,7 @@ class Reviser:
         self._counts: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
         self._notes: list[str] = []
+        self._totals = 0 if match.untraced else min(match.original.source.totals, match.original.records)
 
     def revision(self) -> Revision:
         match, original = self._match, self._original
@@ -58,7 +59,8 @@ class Reviser:
         return Revision(
             str(original.area),
             original.header,
-            None if order == list(range(original.records)) else order,
+            self._totals,
+            None if order == list(range(original.records)) else order[: len(order) - self._totals],
             layout,
             [column for column in cells if column.rows],
             match.untraced,
@@ -82,7 +84,7 @@ class Reviser:
                     f"{count - len(match.records):,} records were not in the result and stay as they are."
                 )
             return list(range(count)), match.records
-        totals = range(count - self._original.source.totals * (not match.untraced), count)
+        totals = range(count - self._totals, count)
         order = [*(record for record in match.records if record not in totals), *totals]
         if totals and order != match.records:
             self._notes.append("The total row stays at the bottom.")

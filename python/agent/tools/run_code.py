@@ -53,7 +53,8 @@ async def prepare(job: Job, call: RunCode, staged: list[Tool]) -> Prepared:
         notes = [note for revision in revisions for note in revision.notes]
         return Prepared("\n".join(filter(None, [text, *notes, "The result changes no cell, so nothing was written."])))
     seen = [Seen(given, source.digest) for given, source in zip(call.inputs, sources.inputs, strict=True)]
-    places = ", ".join(item.range.removeprefix(f"{quote_sheet(sources.home)}!") for item in [*revisions, *targets])
+    ranges = [revision.range for revision in revisions] + [target.range for target in targets]
+    places = ", ".join(text.removeprefix(f"{quote_sheet(sources.home)}!") for text in ranges)
     title = call.label() if call.title.strip() else _("Write {range}").format(range=places)
     return Prepared(text, CodeEdit(title, seen, call.header, call.overwrite, targets, revisions))
 

@@ -18,8 +18,8 @@ from .. import code_inputs, guards, records
 from ..book import Book
 from ..previews import cell_count, content_change
 from ..receipts import Receipt
-from ..shifting import arrange_columns
 from ..staging import footprint
+from ..table_shape import arrange_columns
 from ..transaction import Transaction
 from ..writing import put, put_cells
 
@@ -84,7 +84,7 @@ def preview(book: Book, edit: CodeEdit) -> Change:
 def _preview_revision(book: Book, revision: Revision) -> Change:
     area = book.area(revision.range)
     _check_revision(book, revision, area)
-    count = area.height - revision.header
+    count = area.height - revision.header - revision.totals
     order = range(count) if revision.order is None else revision.order
     kept = [record for record in order if record is not None]
     added, dropped = len(order) - len(kept), count - len(kept)
@@ -159,9 +159,9 @@ def _revise(tx: Transaction, revision: Revision, area: Area, overwrite: bool) ->
     _check_revision(book, revision, area)
     if revision.order is not None:
         table = records.table_around(book, area).area
-        body = Area(area.sheet, area.top + revision.header, table.left, area.bottom, table.right)
+        body = Area(area.sheet, area.top + revision.header, table.left, area.bottom - revision.totals, table.right)
         notes += records.arrange(tx, body, revision.order)
-        area = replace(area, bottom=max(area.top, body.top + len(revision.order) - 1))
+        area = replace(area, bottom=max(area.top, body.top + len(revision.order) + revision.totals - 1))
     if revision.layout:
         arrange_columns(tx, records.table_around(book, area).area, area, revision.layout)
         area = replace(area, right=area.left + len(revision.layout) - 1)

@@ -97,11 +97,12 @@ class Revision:
 
     `order` lists the records that there will be, and `layout` the columns, each by its present position or None if
     it is new; either is None itself where nothing moves. `untraced` records were matched by position alone. A result
-    that is not `whole` has only some of the input's columns.
+    that is not `whole` has only some of the input's columns. The last `totals` rows are no records.
     """
 
     range: str = arg(holds="address")
     header: bool = arg()
+    totals: int = 0
     order: Optional[List[Any]] = None
     layout: Optional[List[Any]] = None
     cells: List[Cells] = field(default_factory=list)

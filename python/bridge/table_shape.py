@@ -8,23 +8,20 @@ from typing import Iterator, Sequence
 
 import uno
 
-from ..interop import Uno
 from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.errors import Refusal
 from . import guards
 from .book import Book
+from .effects import took_effect
+from .grid.lines import columns_of
+from .grid.shifting import close_gap, make_room
 from .occupancy import filled_blocks
 from .reading import CONTENT, error_areas
+from .referring import referring, restore_on_undo
 from .tables import tables_on
 from .transaction import Transaction
 
 _ANYTHING = CONTENT | 8  # CellFlags, with comments.
-_UP, _LEFT, _DELETE_ROWS, _DELETE_COLUMNS = (
-    uno.Enum("com.sun.star.sheet.CellDeleteMode", name) for name in ("UP", "LEFT", "ROWS", "COLUMNS")
-)
-_DOWN, _RIGHT, _INSERT_ROWS, _INSERT_COLUMNS = (
-    uno.Enum("com.sun.star.sheet.CellInsertMode", name) for name in ("DOWN", "RIGHT", "ROWS", "COLUMNS")
-)
 
 
 def _holds_anything(book: Book, area: Area) -> bool:
@@ -48,24 +45,17 @@ def has_rows_to_itself(book: Book, body: Area) -> bool:
 
 
 def shift_rows(book: Book, block: Area, whole: bool, *, remove: bool) -> None:
-    _shift(book, block, ((_DOWN, _INSERT_ROWS), (_UP, _DELETE_ROWS))[remove][whole], block.part(block.height, 0))
+    """Unlike `grid`, this also shifts cells among filtered rows: the caller sees to their hiding."""
+    sheet, address = book.sheet(block.sheet), book.cells(block).RangeAddress
+    change = sheet.removeRange if remove else sheet.insertCells
+    kind, name = ("Delete", "UP") if remove else ("Insert", "DOWN")
+    mode = uno.Enum(f"com.sun.star.sheet.Cell{kind}Mode", "ROWS" if whole else name)
+    if not took_effect(book, lambda: change(address, mode)):
+        raise Refusal(f"Shifting the cells at {block} would split merged cells, an array formula or a pivot table.")
 
 
 def _shift_columns(book: Book, block: Area, whole: bool, *, remove: bool) -> None:
-    _shift(
-        book, block, ((_RIGHT, _INSERT_COLUMNS), (_LEFT, _DELETE_COLUMNS))[remove][whole], block.part(0, block.width)
-    )
-
-
-def _shift(book: Book, block: Area, mode: Uno, following: Area) -> None:
-    """Calc declines in silence, so a UNO range, which follows its cell, shows whether anything moved."""
-    sheet, witness = book.sheet(block.sheet), book.cells(following)
-    change = sheet.removeRange if mode.typeName.endswith("DeleteMode") else sheet.insertCells
-    change(book.cells(block).RangeAddress, mode)
-    if book.area_of(witness.RangeAddress) == following:
-        raise Refusal(
-            f"The cells at {block} cannot be shifted: that would split merged cells, an array formula or a pivot table."
-        )
+    (close_gap if remove else make_room)(book, columns_of(block) if whole else block, "left" if remove else "right")
 
 
 @contextmanager
@@ -100,7 +90,9 @@ def arrange_columns(tx: Transaction, table: Area, part: Area, layout: Sequence[i
     if growth > 0 and _holds_anything(book, replace(beyond, right=beyond.left + growth)):
         raise Refusal(f"There is no room for {growth} more columns beside {table}. Insert columns first.")
     guards.check_pivots(book, table)
-    errors = _count_errors(book, table)
+    errors, kept = _count_errors(book, table), [source for source in layout if source is not None]
+    if kept != sorted(kept):
+        restore_on_undo(tx, referring(book, table.sheet))
 
     def column(offset: int, count: int = 1) -> Area:
         return Area(table.sheet, table.top, part.left + offset, table.bottom, part.left + offset + count - 1)
