@@ -32,10 +32,11 @@ for _name in (*LIBRARIES, *STANDARD, "_strptime", "dateutil.parser", "numpy.rand
     import_module(_name)
 
 
-def _is_private(attribute: str) -> bool:
+def _is_private(owner: Any, attribute: str) -> bool:
     if attribute in _HARMLESS_ATTRIBUTES or attribute[1:].isdigit():  # `itertuples` names columns `_1`, `_2`.
         return False
-    return attribute.startswith("_") or attribute in INSPECT_ATTRIBUTES
+    is_own = type(owner).__module__ == "__main__"
+    return attribute.startswith("__" if is_own else "_") or attribute in INSPECT_ATTRIBUTES
 
 
 class _Policy(RestrictingNodeTransformer):
@@ -68,9 +69,14 @@ class _Policy(RestrictingNodeTransformer):
         return self._as_written(ast.fix_missing_locations(node))
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
-        if node.attr.startswith("_") and not _is_private(node.attr):
-            return self._as_written(node)
-        return super().visit_Attribute(node)
+        """Whether a name such as `_x` may be read depends on its owner, which is known only at run time."""
+        if not node.attr.startswith("_") or (node.attr.startswith("__") and node.attr not in _HARMLESS_ATTRIBUTES):
+            return super().visit_Attribute(node)
+        node = self._as_written(node)
+        if not isinstance(node.ctx, ast.Load):
+            return node
+        call = ast.Call(ast.Name("_getattr_", ast.Load()), [node.value, ast.Constant(node.attr)], [])
+        return ast.fix_missing_locations(ast.copy_location(call, node))
 
 
 def compile_code(source: str) -> CodeType:
@@ -112,7 +118,7 @@ def namespace(adapt: Callable[[Any, str, Any], Any]) -> dict[str, Any]:
     """Globals for compiled code. Each attribute that it reads passes through `adapt(owner, name, value)`."""
 
     def read(owner: Any, name: str, *default: Any) -> Any:
-        if _is_private(name):
+        if _is_private(owner, name):
             raise AttributeError(f"The attribute {name} is private.")
         return adapt(owner, name, _checked(getattr(owner, name, *default)))
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from rig import snapshot
 from rig.office import properties, uno
 
 ORDERS = [
@@ -51,9 +52,15 @@ def orders(book):
     return book
 
 
-def test_dropped_rows_go_whole_with_formulas_comments_and_neighbours(orders):
+@pytest.fixture
+def marked(orders, monkeypatch):
+    """Cy has a comment and a bold note. Calc's own undo does not put the box of a hidden comment back."""
+    monkeypatch.setattr(snapshot, "_UNSTABLE", snapshot._UNSTABLE | {"y"})
     orders.sheet().Annotations.insertNew(orders.cell("A5").CellAddress, "call Cy")
     orders.cell("D5").CharWeight = 150
+
+
+def test_dropped_rows_go_whole_with_formulas_comments_and_neighbours(orders, marked):
     orders.given("Report!A1", [["=$Sheet1.B5", "=SUM($Sheet1.B2:B6)"]])
     text = orders.edit("run_code", **in_place("df['Name'] = df.Name.str.strip()\nresult = df.drop([3, 4])"))
     assert orders.formulas("A2:D5") == [
@@ -68,9 +75,7 @@ def test_dropped_rows_go_whole_with_formulas_comments_and_neighbours(orders):
     assert "1 cells written" in text
 
 
-def test_sorted_records_move_whole(orders):
-    orders.sheet().Annotations.insertNew(orders.cell("A5").CellAddress, "call Cy")
-    orders.cell("D5").CharWeight = 150
+def test_sorted_records_move_whole(orders, marked):
     orders.edit("run_code", **in_place("result = df.drop_duplicates().sort_values('Qty', ascending=False)"))
     assert orders.values("B2:E6") == [[4, 8, "d", ""], [3, 6, "a", ""], [2, 4, "e", ""], [1, 2, "b", ""], [""] * 4]
     assert (comments(orders), orders.cell("D2").CharWeight) == ({(2, "call Cy")}, 150)
@@ -265,12 +270,14 @@ def test_an_unnamed_filter_rules_and_validation_survive_a_sort(orders):
     cells = orders.cells("B2:B6")
     rules, validation = cells.ConditionalFormat, cells.Validation
     greater = uno.Enum("com.sun.star.sheet.ConditionOperator", "GREATER")
-    rules.addNew(properties(Operator=greater, Formula1="2", StyleName="Default"))
+    rules.addNew(
+        properties(Operator=greater, Formula1="C2/3", SourcePosition=orders.cell("B2").CellAddress, StyleName="Default")
+    )
     validation.Type = uno.Enum("com.sun.star.sheet.ValidationType", "WHOLE")
     cells.ConditionalFormat, cells.Validation = rules, validation
     orders.do("DataFilterAutoFilter", "A1:D6")
     orders.edit("run_code", **in_place("result = df.drop_duplicates().sort_values('Qty')"))
     (rule,) = orders.sheet().ConditionalFormats.ConditionalFormats
     assert rule.Range.RangeAddressesAsString == "Sheet1.B2:B5"
-    table = orders.document.UnnamedDatabaseRanges.getByTable(0)
+    table = orders.document.getPropertyValue("UnnamedDatabaseRanges").getByTable(0)
     assert (table.AutoFilter, table.DataArea.StartRow, table.DataArea.EndRow) == (True, 0, 4)

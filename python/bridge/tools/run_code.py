@@ -110,9 +110,7 @@ def _preview_revision(book: Book, revision: Revision) -> Change:
 
 def apply(tx: Transaction, edit: CodeEdit) -> Receipt:
     book = tx.book
-    for seen in edit.seen:
-        if code_inputs.digest(book, code_inputs.locate(book, seen.range, edit.header)) != seen.digest:
-            raise Refusal(f"{seen.range} changed after the code had read it. Send the call again, on its own.")
+    _check_unchanged(book, edit)
     # UNO's ranges follow their cells when records above them are deleted.
     written = [_write_target(tx, target, edit.overwrite) for target in edit.targets]
     places = [book.cells(book.area(revision.range)) for revision in edit.revisions]
@@ -123,6 +121,14 @@ def apply(tx: Transaction, edit: CodeEdit) -> Receipt:
     lines = [receipt.text for receipt in revised]
     lines += [f"Wrote {book.area_of(receipt.sample.RangeAddress)}.{receipt.text}" for receipt in written]
     return Receipt("\n".join(lines), (revised + written)[-1].sample)
+
+
+def _check_unchanged(book: Book, edit: CodeEdit) -> None:
+    areas = [code_inputs.locate(book, seen.range, edit.header) for seen in edit.seen]
+    stale = [seen.range for seen, area in zip(edit.seen, areas) if code_inputs.digest(book, area) != seen.digest]
+    stale += [revision.range for revision in edit.revisions if book.area(revision.range) not in areas]
+    if stale:
+        raise Refusal(f"{stale[0]} changed after the code had read it. Send the call again, on its own.")
 
 
 def _rows(target: Target) -> list[tuple[Value, ...]]:
