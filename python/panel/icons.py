@@ -13,6 +13,7 @@ _SHAPES = {
     "clip": '<path d="M18 8v7.5a6 6 0 0 1-12 0V6.5a4 4 0 0 1 8 0V15a2 2 0 0 1-4 0V8" transform="rotate(35 12 12)"/>',
     "clock": '<circle cx="12" cy="12" r="9"/><path d="M12 7v5.2l3.5 2"/>',
     "close": '<path d="m6 6 12 12M18 6 6 18"/>',
+    "code": '<path d="m8 7-5 5 5 5M16 7l5 5-5 5"/>',
     "compose": '<path d="M12 4.5v15M4.5 12h15"/>',
     "copy": '<rect x="8.5" y="8.5" width="12" height="12" rx="2.5"/>'
     '<path d="M4.5 15.5a2.5 2.5 0 0 1-1-2V6A2.5 2.5 0 0 1 6 3.5h7.5a2.5 2.5 0 0 1 2 1"/>',
@@ -29,7 +30,7 @@ _SHAPES = {
     "search": '<circle cx="10.5" cy="10.5" r="7"/><path d="m16 16 5 5"/>',
     "sparkle": f'<path d="M10 5q1 8 8 9-7 1-8 9-1-8-8-9 7-1 8-9zM18.5 1q.5 4 4 4.5-3.5.5-4 4.5-.5-4-4-4.5 '
     f'3.5-.5 4-4.5z" stroke="none"{_FILLED}/>',
-    "spinner": '<circle cx="12" cy="12" r="8.5" opacity=".25"/><path d="M12 3.5a8.5 8.5 0 0 1 8.5 8.5"/>',
+    "spinner": '<path d="M12 3.5A8.5 8.5 0 1 1 3.5 12" stroke-width="2.4"/>',
     "stop": f'<rect x="6" y="6" width="12" height="12" rx="1.5"{_FILLED}/>',
     "sum": '<path d="M18.5 7V4h-13l7 8-7 8h13v-3"/>',
     "up": '<path d="M12 20V4.5M5.5 11 12 4.5l6.5 6.5" stroke-width="2.6"/>',

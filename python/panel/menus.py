@@ -10,6 +10,7 @@ from com.sun.star.datatransfer import XTransferable
 
 from ..interop import Uno, service, struct
 from .layout.display import Rect
+from .painter import rectangle
 from .surface import Surface
 
 _CHECKABLE, _RADIO = 1, 2
@@ -39,7 +40,7 @@ def pop_up(surface: Surface, beside: Rect, entries: Sequence[Entry]) -> bool:
         menu.enableItem(number, entry.run is not None)
         if entry.ticked:
             menu.checkItem(number, True)
-    place = uno.createUnoStruct("com.sun.star.awt.Rectangle", *surface.painter.pixels(beside))
+    place = rectangle(surface.painter.pixels(beside))
     chosen = menu.execute(surface.container.Peer, place, _UPWARDS if surface.split < place.Y else _DOWNWARDS)
     run = entries[chosen - 1].run if chosen else None
     if run:

@@ -27,6 +27,10 @@ def appearance(window: Uno) -> tuple[str, float, int, int]:
     return style.LabelFont.Name, pixels, style.FieldColor, style.FieldTextColor
 
 
+def rectangle(place: tuple[int, ...]) -> Uno:
+    return uno.createUnoStruct("com.sun.star.awt.Rectangle", *place)
+
+
 class Painter:
     """Draws on a buffer of its own. `scale` is the pixels in a unit of the layout."""
 
@@ -56,11 +60,14 @@ class Painter:
         x, y = round(rect.x * self.scale), round(rect.y * self.scale)
         return x, y, max(1, round(rect.width * self.scale)), max(1, round(rect.height * self.scale))
 
+    def region(self, place: tuple[int, ...]) -> Uno:
+        region = self._toolkit.createRegion()
+        region.unionRectangle(rectangle(place))
+        return region
+
     def paint(self, items: Iterable[Item], area: Rect, hover: Action | None, focus: Action | None, phase: int) -> None:
         """`phase` is how far the spinners have turned."""
-        clip = self._toolkit.createRegion()
-        clip.unionRectangle(uno.createUnoStruct("com.sun.star.awt.Rectangle", *self.pixels(area)))
-        self._graphics.setClipRegion(clip)
+        self._graphics.setClipRegion(self.region(self.pixels(area)))
         self._fill(self.pixels(area), self.colors["page"], 0)
         reach = area.grown(3)
         for item in items:

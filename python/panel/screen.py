@@ -29,6 +29,7 @@ class Screen:
         self.settled: Callable[[], object] = lambda: None
         self.transcript = Transcript(self.chat, self.view, self.surface.painter.measure, 0)
         self.scene = self._lay_out()
+        self.surface.arrange(self.scene)
         self._link = session.link
         self._due: set[Callable[[], object]] = set()
         self._phase = 0

@@ -7,7 +7,7 @@ import uno
 from ..interop import Uno, service, struct
 from .layout.display import Rect
 from .layout.scene import Scene
-from .painter import Painter, appearance
+from .painter import Painter, appearance, rectangle
 
 _EMPTY_WINDOW = "vnd.sun.star.extension://org.calcagent/oxt/panel.xdl"
 _SHOW = 1
@@ -74,8 +74,13 @@ class Surface:
     def present(self, area: Rect) -> None:
         """Copy a part of the painter's buffer to the screen."""
         x, y, width, height = self.painter.pixels(area)
-        for canvas, top in ((self.upper, 0), (self.lower, self.split)):
-            canvas.createGraphics().copy(self.painter.buffer, x, y, width, height, x, y - top, width, height)
+        for name, top in (("upper", 0), ("lower", self.split)):
+            visible = self.painter.region((0, 0, *self._places[name][2:]))
+            if name == "lower":  # A window's drawing covers its children.
+                visible.excludeRectangle(rectangle(self._places["input"]))
+            graphics = getattr(self, name).createGraphics()
+            graphics.setClipRegion(visible)
+            graphics.copy(self.painter.buffer, x, y, width, height, x, y - top, width, height)
 
     def point(self, event: Uno) -> tuple[float, float]:
         """Where in the layout a mouse event happened."""

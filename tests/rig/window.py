@@ -19,7 +19,7 @@ from calc_agent.cli.packaging import pack
 from calc_agent.cli.profile import NO_GREETINGS, create_profile
 from calc_agent.model.addresses import find_area
 from calc_agent.model.codec import dumps
-from calc_agent.model.commands import Conversation, Shown
+from calc_agent.model.commands import Conversation, Shown, TurnChanged
 from rig.book import Book
 from rig.office import Office, connect, new_pipe, uno
 
@@ -232,18 +232,32 @@ class Window:
         shown = dumps(Shown(self.book.document.RuntimeUID, Conversation(uuid.uuid4().hex), turns))
         self.evaluate(f"tell({shown!r})\npanel.screen.draw()")
 
+    def grow(self, index, turn):
+        changed = dumps(TurnChanged(self.book.document.RuntimeUID, index, turn))
+        self.evaluate(f"tell({changed!r})\npanel.screen.draw()")
+
     def choose(self, place):
         """Take the entry at `place` among the enabled ones of the menu that is opening. 0 is the first, -1 the last."""
         self.await_menu()
         self.press(*(["Home", *["Down"] * place] if place >= 0 else ["End", *["Up"] * (-place - 1)]), "Return")
 
     def await_menu(self):
-        def menus():
-            with suppress(subprocess.CalledProcessError):
-                return self.xdotool("search", "--onlyvisible", "--maxdepth", 1, "--class", "office")
-
-        until(menus, "a menu")
+        until(lambda: self._windows("--maxdepth", 1, "--class", "office"), "a menu")
         time.sleep(0.2)  # It takes the keyboard only after it has appeared.
+
+    def await_dialog(self, title):
+        dialog = until(lambda: self._windows("--name", title), f"the dialog {title}")[0]
+        self.xdotool("windowactivate", "--sync", dialog, "sleep", 0.3)
+
+    def _windows(self, *criteria):
+        with suppress(subprocess.CalledProcessError):
+            return self.xdotool("search", "--onlyvisible", *criteria).split()
+
+    def colors_in(self, x, y, width, height):
+        """How many colours a part of the panel has on the screen."""
+        crop = "{}x{}+{}+{}".format(width, height, *self.place(x, y))
+        command = ["import", "-display", self.display, "-window", "root", "-crop", crop, "-format", "%k", "info:"]
+        return int(subprocess.run(command, capture_output=True, check=True).stdout)
 
     @property
     def clipboard(self):

@@ -105,3 +105,24 @@ def test_a_new_conversation_starts_empty(window, model):
     window.finishes("An answer.")
     window.click("New conversation")
     window.sees("How can I help?", "Fill in the selection")
+
+
+def test_undo_this_answer_takes_back_all_its_edits(window, model):
+    model.script(TOTAL, calls(("write", {"range": "C1", "values": [["Note"]]})), "Both are there.")
+    window.ask("Add a total and a heading")
+    window.click("Apply all")
+    window.finishes("Both are there.")
+    window.click("2 changes")
+    window.sees("C1 empty Note")
+    window.click("Undo this answer")
+    window.sees("were undone")
+    assert window.book.values("A4:B4") + window.book.values("C1") == [["", ""], [""]]
+
+
+def test_before_agent_edits_opens_the_versions(window, model):
+    model.script(TOTAL, "Done.")
+    window.ask("Add a total")
+    window.click("Apply all")
+    window.finishes("Done.")
+    window.click("Before agent edits")
+    window.await_dialog("Versions")

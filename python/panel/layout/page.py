@@ -13,6 +13,7 @@ MARGIN = 12
 CONTROL = 28
 ICON = 16
 _GAP = 6
+_PADDING = {"quiet": 7, "outline": 9, "primary": 14}
 
 
 @dataclass(frozen=True)
@@ -90,14 +91,17 @@ class Page:
     def text(self, text: str, font: Font = BODY, color: Color = "ink", align: float = 0) -> float:
         return self.flow([Run(text, font, color)], align)
 
-    def flow(self, runs: Sequence[Run], align: float = 0, joint: str = "\n") -> float:
-        """Wrapped, selectable text. `align` runs from 0, left, to 1, right. Returns the widest line's width."""
+    def flow(self, runs: Sequence[Run], align: float = 0, joint: str = "\n", hang: float = 0) -> float:
+        """Wrapped, selectable text. `align` runs from 0, left, to 1, right. `hang` indents wrapped lines.
+
+        Returns the widest line's width.
+        """
         height, widest, pending = max((run.font.line for run in runs), default=BODY.line), 0.0, ""
-        for number, line in enumerate(wrap(runs, self.width, self.measure)):
+        for number, line in enumerate(wrap(runs, self.width, self.measure, hang)):
             pending += joint if number == 0 else "\n" * line.fresh
             widths = [self.measure(run.text, run.font) for run in line.runs[:-1]]
             widths += [self.measure(run.text.rstrip(), run.font) for run in line.runs[-1:]]
-            x = self.left + max(0, self.width - sum(widths)) * align
+            x = self.left + max(0, self.width - sum(widths)) * align + hang * (not line.fresh)
             for run, width in zip(line.runs, widths):
                 self._run(run, Rect(x, self.y, width, height), pending)
                 x, pending = x + width, ""
@@ -114,12 +118,12 @@ class Page:
 
     def code(self, text: str) -> None:
         with self.boxed("shade", radius=8, pad=8):
-            self.text(text.rstrip(), CODE)
+            self.flow([Run(text.rstrip(), CODE, "ink")], hang=13)
 
     def natural_width(self, button: Button) -> float:
         if not button.caption:
             return CONTROL
-        padding = 14 if button.look == "quiet" else 18
+        padding = 2 * _PADDING[button.look]
         return self.measure(button.label, SMALL) + padding + 19 * bool(button.icon) + 15 * bool(button.after)
 
     def button(self, button: Button, x: float, room: float | None = None) -> float:
@@ -134,7 +138,7 @@ class Page:
         if not button.caption:
             self.icon(button.icon, x + (CONTROL - ICON) / 2, self.y + (CONTROL - ICON) / 2, color)
             return width
-        x += 7 if button.look == "quiet" else 9
+        x += _PADDING[button.look]
         if button.icon:
             self.icon(button.icon, x, self.y + 7, color, 14)
             x += 19

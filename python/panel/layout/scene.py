@@ -60,7 +60,7 @@ def lay_out(chat: Chat, view: View, transcript: Transcript, height: float, input
     fixed.y = viewport.bottom
     fixed.items.append(Box(Rect(0, fixed.y, width, foot.y + 1), "page"))
     fixed.add(foot)
-    _scroll_controls(fixed, transcript, placed, viewport, bool(chat.turns and view.anchor))
+    _scroll_controls(fixed, transcript, placed, viewport, bool(chat.turns and view.anchor and not view.completions))
     if view.completions:
         names = column(measure, width, 8)
         add_completions(names, view.completions, view.completion)
@@ -104,7 +104,8 @@ def _tip(page: Page, scene: Scene, action: Action | None) -> None:
     width = min(page.measure(target.label, TINY) + 16, page.width - 8)
     x = min(max(4, target.rect.x + (target.rect.width - width) / 2), page.width - width - 4)
     y = target.rect.bottom + 4 if target.rect.y < scene.viewport.y else target.rect.y - 26
-    if Rect(x, y, width, 22).meets(scene.field):  # The native input would cover it.
-        y = scene.field.y - 24
+    if target.rect.y > scene.field.y:  # Above the button, the native input would cover it.
+        beside = target.rect.right + 4 if target.rect.x < page.width / 2 else target.rect.x - width - 4
+        x, y = min(max(4, beside), page.width - width - 4), target.rect.y + 3
     page.items.append(Box(Rect(x, y, width, 22), "ink", 6))
     page.caption(target.label, x + 8, y + 3, width - 15.9, TINY, "page")

@@ -107,15 +107,19 @@ def _progress(page: Page, turn: Turn, showing: Showing) -> None:
 
 def _steps(page: Page, steps: Sequence[Step], color: Color, showing: Showing) -> None:
     for number, step in enumerate(steps):
+        key = f"code {number}"
+        if step.code:
+            page.y -= 3
+            label = _("Hide the code") if key in showing.toggled else _("Show the code")
+            page.button(Button(label, Action("fold", key), "quiet", "code", caption=False), page.right - CONTROL)
+            page.y += 3
         page.y += 2
-        with page.beside(*_STEP_ICONS[step.state]):
+        with page.beside(*_STEP_ICONS[step.state]), page.inset(0, CONTROL * bool(step.code)):
             page.text(step.label, SMALL, color)
             if step.error:
                 page.text(step.error, TINY, "danger")
-            if step.code:
-                key = f"code {number}"
-                page.fold(_("Code"), key, key in showing.toggled)
         if step.code and key in showing.toggled:
+            page.y += 6
             page.code(step.code)
         page.y += 2
 

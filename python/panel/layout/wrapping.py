@@ -29,17 +29,17 @@ class Line(NamedTuple):
     fresh: bool
 
 
-def wrap(runs: Sequence[Run], width: float, measure: Measure) -> list[Line]:
+def wrap(runs: Sequence[Run], width: float, measure: Measure, hang: float = 0) -> list[Line]:
     lines = [Line([], True)]
     used, last = 0.0, -1
-    for word in _fitting_words(runs, width, measure):
+    for word in _fitting_words(runs, width - hang, measure):
         if word[0][0] == "\n":
             lines.append(Line([], True))
             used, last = 0, -1
             continue
         if used and used + _width(word, runs, measure) > width:
             lines.append(Line([], False))
-            used, last = 0, -1
+            used, last = hang, -1
         line = lines[-1].runs
         for text, index in word:
             used += measure(text, runs[index].font)

@@ -1,0 +1,88 @@
+"""The keyboard and the mouse: what they reach, and what they must not."""
+
+from rig.endpoint import calls
+from rig.turns import answered
+from rig.window import until
+
+TABLE = "Revenue is **high** this year.\n\n| Region | Sum |\n|-|-:|\n| North | 120 |"
+
+
+def test_keys_in_the_panel_never_reach_the_sheet(window):
+    window.book.select("A1:B3")
+    before = window.book.values("A1:B3")
+    window.show([answered("Hello", TABLE)])
+    window.click_at(*window.find("Revenue is", "texts")[:2])
+    until(lambda: not window.panel["typing"])
+    window.press("Delete", "BackSpace", "ctrl+x", "ctrl+d", "ctrl+b")
+    window.type("x")  # Typing goes to the input from anywhere in the panel.
+    window.press("Delete", "ctrl+d", "ctrl+b", "shift+Return", "y")
+    until(lambda: window.panel["input"] == "x\ny", lambda: window.panel["input"])
+    assert window.book.values("A1:B3") == before
+    assert window.book.cell("A1").CharWeight == 100
+
+
+def test_after_the_panel_the_sheet_gets_its_keys_again(window):
+    window.type("draft")
+    until(lambda: window.panel["input"] == "draft")
+    window.xdotool("mousemove", 400, 500, "click", 1)
+    until(lambda: not window.panel["typing"])
+    cell = window.book.document.CurrentSelection
+    window.type("zz\n")
+    until(lambda: cell.String.lower() == "zz")
+    assert window.panel["input"] == "draft"
+
+
+def test_the_shortcut_toggles_and_escape_closes_only_an_empty_field(window):
+    window.press("ctrl+alt+a")
+    until(lambda: not window.panel)
+    window.press("ctrl+alt+a")
+    until(lambda: window.panel.get("typing"))
+    window.press("q", "Escape", "r")
+    until(lambda: window.panel["input"] == "qr")
+    window.press("BackSpace", "BackSpace", "Escape")
+    until(lambda: not window.panel)
+
+
+def test_altgr_types_its_letter(window):
+    """As on a Polish keyboard, where AltGr+A is ą. Windows reports that as Ctrl+Alt+A with this character."""
+    window.type("ą@")
+    until(lambda: window.panel["input"] == "ą@")
+    event = "uno.createUnoStruct('com.sun.star.awt.KeyEvent', KeyCode=512, Modifiers=6, KeyChar=uno.Char('ą'))"
+    assert window.evaluate(f"result = panel._keyboard._pressed({event})") is False
+
+
+def test_a_card_is_answered_by_keyboard_alone(window, model):
+    model.script(calls(("write", {"range": "C1", "values": [["Note"]]})), "Written.")
+    window.ask("Add a heading")
+    window.find("Reject")
+    for label in ("Reject", "Apply all", "Apply"):
+        window.press("shift+Tab")
+        until(lambda label=label: window.panel["focus"] == label, lambda: window.panel["focus"])
+    window.press("Return")
+    window.finishes("Written.")
+    assert window.book.values("C1") == [["Note"]]
+    until(lambda: window.panel["typing"], "the focus back in the input")
+
+
+def test_text_is_selected_by_dragging_and_copied(window):
+    window.show([answered("Hello", TABLE)])
+    x, y, _, _ = window.find("high", "texts")
+    right, bottom, width, _ = window.find("120", "texts")
+    window.xdotool("mousemove", *window.place(x, y + 8), "mousedown", 1, "sleep", 0.2)
+    window.xdotool("mousemove", *window.place(right + width, bottom + 8), "sleep", 0.2, "mouseup", 1)
+    window.press("ctrl+c")
+    until(lambda: window.clipboard == "high this year.\nRegion\tSum\nNorth\t120", lambda: window.clipboard)
+    window.click("Copy")
+    until(lambda: window.clipboard == TABLE, lambda: window.clipboard)
+
+
+def test_the_wheel_scrolls_and_a_growing_answer_does_not_pull_the_reader_down(window):
+    window.show([answered(f"Question {n}?", f"Answer {n}.") for n in range(100)])
+    window.sees("Answer 99.")
+    window.click_at(100, 200, button=4, times=12)
+    until(lambda: "Answer 97." not in window.text, lambda: window.text)
+    place = window.find("Answer 9", "texts")
+    window.grow(99, answered("Question 99?", "More.\n\n" * 30))
+    assert window.find("Answer 9", "texts") == place
+    window.click("Go to the end")
+    window.sees("More.")
