@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from operator import itemgetter
 from typing import Iterator, List, Tuple
 
 from ..model.addresses import Area, column_of
@@ -22,18 +23,42 @@ _QUOTED = re.compile(r"'(?:[^']|'')*'")
 
 def filled_blocks(book: Book, area: Area, kinds: int = CONTENT) -> Blocks:
     """As `content_areas`, for an area of any size and raggedness, with the window kept alive."""
-    blocks: Blocks = []
+    return [block for _strip, blocks in _by_strip(book, area, kinds) for block in blocks]
+
+
+def clumps(book: Book, area: Area) -> Blocks:
+    """Far fewer blocks than `filled_blocks`, in which the same rows and columns are empty: neighbours are joined."""
+    done: Blocks = []
+    edge: Blocks = []
+    for strip, blocks in _by_strip(book, area, CONTENT):
+        if strip.width > 1:
+            done += blocks
+            continue
+        joined: Blocks = []
+        for top, left, bottom, right in sorted(edge + blocks):
+            if joined and top <= joined[-1][2]:
+                last = joined[-1]
+                joined[-1] = (last[0], min(left, last[1]), max(bottom, last[2]), strip.left)
+            else:
+                joined.append((top, left, bottom, right))
+        done += [block for block in joined if block[3] < strip.left]
+        edge = [block for block in joined if block[3] == strip.left]
+    return done + edge
+
+
+def _by_strip(book: Book, area: Area, kinds: int) -> Iterator[tuple[Area, Blocks]]:
     for strip in _strips(area):
         listed = book.cells(strip).queryContentCells(kinds).RangeAddressesAsString
+        book.breathe()
         found = _LISTED.findall(_QUOTED.sub("", listed))
         columns = {name: column_of(name) for name in {part for match in found for part in match[::2]}}
-        blocks += [
+        blocks = [
             (int(top) - 1, columns[left], int(bottom or top) - 1, columns[right or left])
             for left, top, right, bottom in found
             if columns[left] >= strip.left  # 7.4 answers for the last used column when asked about later ones.
         ]
         book.breathe()
-    return blocks
+        yield strip, blocks
 
 
 def _strips(area: Area) -> Iterator[Area]:
@@ -50,7 +75,7 @@ def split(blocks: Blocks, axis: int, gap: int = 1) -> list[Blocks]:
     """The groups of blocks that `gap` empty `ROWS` or `COLUMNS` keep apart, in order."""
     groups: list[Blocks] = []
     end = -gap - 1
-    for block in sorted(blocks, key=lambda block: block[axis]):
+    for block in sorted(blocks, key=itemgetter(axis)):
         if block[axis] > end + gap:
             groups.append([])
         groups[-1].append(block)

@@ -11,7 +11,7 @@ from ..model.errors import Refusal
 from ..model.values import Value, show
 from . import headings
 from .book import Book
-from .occupancy import COLUMNS, ROWS, Blocks, bounds, filled_blocks, split
+from .occupancy import COLUMNS, ROWS, Blocks, bounds, clumps, split
 from .reading import read_values
 
 _HEAD_ROWS = 12
@@ -82,7 +82,7 @@ def _folded(text: str) -> str:
 def tables_on(book: Book, sheet: str) -> list[Table]:
     """All content of a sheet, from the top left: each filled cell is in one table, title or note."""
     used = book.used(sheet)
-    areas = sorted(_Cutter(book, used.sheet).cut(filled_blocks(book, used)))
+    areas = sorted(_Cutter(book, used.sheet).cut(clumps(book, used)))
     largest = set(sorted(areas, key=lambda area: -area.size)[:_EXAMINED])
     tables = [_describe(book, area) if area in largest else Table(area, ("",) * area.width) for area in areas]
     return _with_titles(book, tables) if len(tables) <= _EXAMINED else tables

@@ -18,6 +18,8 @@ from .scope import spelled
 from .wording import clipped, counted, example, listed, rows_named
 
 FORMULA_CHARACTERS = 240
+RUNS = 200
+"""So many runs of formulas are read of a column."""
 _PADDING = re.compile(r"[_*].|\[\$-[0-9A-F]+\]|\\")
 _CATEGORIES, _EXAMPLES, _EXCEPTIONS = 12, 3, 4
 
@@ -157,4 +159,5 @@ def _formulas(book: Book, column: Column) -> Iterator[str]:
     ]
     typed = [f"{column.cell(row).local} typed {example(value)}" for row, value in holes[:_EXCEPTIONS]]
     odd = listed([*typed, *others], _EXCEPTIONS, total=len(holes) + len(column.runs) - len(like))
-    yield f"{span} {text} filled down" + (f", but {odd}" if odd else "")
+    unread = " (not all formulas were compared)" * (len(column.runs) == RUNS)
+    yield f"{span} {text} filled down" + f", but {odd}" * bool(odd) + unread

@@ -9,7 +9,7 @@ from typing import Any, Callable, Iterator, Sequence
 from ...model.addresses import Area
 from ...model.values import Value, show
 from ..book import Book
-from ..occupancy import COLUMNS, ROWS, bounds, filled_blocks, split
+from ..occupancy import COLUMNS, ROWS, bounds, clumps, split
 from ..reading import SLICE_CELLS, read_values
 
 _DENSE_CELLS = 3_000_000
@@ -21,7 +21,7 @@ def bands(book: Book, area: Area) -> Iterator[Area]:
     """Slices that hold all content of an area. One stray cell far out does not make the space between be read."""
     parts = [area]
     if area.size > _DENSE_CELLS:
-        groups = split(filled_blocks(book, area), COLUMNS, _FAR_APART // 10)
+        groups = split(clumps(book, area), COLUMNS, _FAR_APART // 10)
         parts = sorted(bounds(area.sheet, part) for group in groups for part in split(group, ROWS, _FAR_APART))
     for part in parts:
         for band in part.slices(SLICE_CELLS):

@@ -174,20 +174,20 @@ def _bands(body: Area, cells: int | None) -> list[Area]:
 
 
 def _count(book: Book, column: Column, bands: list[Area]) -> None:
-    counts: Counter[Any] = Counter()
+    figures: Counter[Any] = Counter()
     for start in range(0, len(column.cells), _STEP):
-        counts.update(column.cells[start : start + _STEP])
+        part = column.cells[start : start + _STEP]
+        column.texts.update([value for value in part if type(value) is str])
+        figures.update([value for value in part if type(value) is not str])
         book.breathe()
-    column.blanks, column.errors = counts.pop("", 0), counts.pop(None, 0)
-    column.texts = Counter({value: count for value, count in counts.items() if type(value) is str})
+    column.blanks = column.texts.pop("", 0)
+    column.errors = figures.pop(None, 0)
     column.blemishes = examine(paced(book, column.texts))
-    if len(counts) == len(column.texts):
+    if not figures:
         return
     cells = book.cells(column.area)
     if cells.getPropertyState("NumberFormat").value != "AMBIGUOUS_VALUE":
-        for text in column.texts:
-            del counts[text]
-        column.numbers = {cells.NumberFormat: counts}
+        column.numbers = {cells.NumberFormat: figures}
         return
     offset = 0
     for piece in (piece for band in bands for piece in band.slices(_STEP * band.width // 4)):

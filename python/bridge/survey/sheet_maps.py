@@ -17,13 +17,12 @@ from ..number_formats import is_general
 from ..reading import read_values
 from ..tables import Table, tables_on
 from . import features
-from .column_lines import FORMULA_CHARACTERS, column_line, flaws, label, short_format
+from .column_lines import FORMULA_CHARACTERS, RUNS, column_line, flaws, label, short_format
 from .formula_runs import run_line, runs_in, widened
 from .profiles import Profile, profile
 from .wording import clipped, counted, example, listed, rounded, row_spans, rows_named
 
 _BARE_ERROR = re.compile(r"=#[A-Z/0]+[!?]?").fullmatch
-_RUNS = 200
 _SMALL_TABLE_CELLS = 60
 _CELL_CHARACTERS = 60
 _HEADERS_CHARACTERS = 600
@@ -89,7 +88,7 @@ class SheetMap:
             width = min(table.area.width, self._reach.columns)
             narrow = replace(table, area=table.area.part(0, 0, table.area.height, width), headers=table.headers[:width])
             share = self._reach.cells * table.area.size // sum(other.area.size for other in self._described)
-            self._profiles[table] = profile(self._book, narrow, max(share, 2_000), _RUNS)
+            self._profiles[table] = profile(self._book, narrow, max(share, 2_000), RUNS)
         return self._profiles[table]
 
     def _table(self, table: Table, depth: Depth) -> Iterator[str]:
@@ -134,7 +133,7 @@ class SheetMap:
         yield from self._flaws(found)
 
     def _formulas(self, area: Area, most: int = 0) -> Iterator[str]:
-        runs = widened(run for run in islice(runs_in(self._book, area), _RUNS * 5) if not _BARE_ERROR(run.text))
+        runs = widened(run for run in islice(runs_in(self._book, area), RUNS * 5) if not _BARE_ERROR(run.text))
         most = most or self._reach.listed
         yield from (run_line(self._book, run, FORMULA_CHARACTERS * 2) for run in runs[:most])
         if runs[most:]:
@@ -206,7 +205,7 @@ def _rows(area: Area) -> str:
 
 def _oddities(table: Table, found: Profile) -> Iterator[str]:
     if found.sampled:
-        yield f"SAMPLED, so the counts and ranges below are only of rows {rows_named(found.rows, 10)}"
+        yield f"SAMPLED, so what is said of the columns holds only for rows {rows_named(found.rows, 10)}"
     if found.subtotals:
         yield f"subtotals in rows {rows_named(found.subtotals, 8)}"
     if found.empty_rows:

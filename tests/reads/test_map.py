@@ -1,0 +1,134 @@
+import pytest
+
+from calc_agent.model.requests import Brief, Compute
+from rig.book import Book
+from rig.sales import sales
+
+
+def brief(book, selection="", whole=True):
+    return book.request(Brief(book.job.book, selection, whole))
+
+
+def test_the_map_shows_all_that_cleaning_needs(office, tmp_path):
+    table = sales()
+    book = Book(office, office.open(table.save(tmp_path / "sales.ods").as_uri()))
+    text = brief(book, "Sales!C:C")
+    book.close()
+    regions = [row[2] for row in table.rows]
+    for part in (
+        "Table A1:G10001: header row 1; data rows 2:10001",
+        f"{len(table.rows) - len(table.clean)} duplicate rows",
+        f'"North" {sum(region.strip().lower() == "north" for region in regions)}',
+        f"{sum(region != region.strip() for region in regions)} with stray spaces",
+        f"{sum(not region.strip().istitle() for region in regions)} in another case",
+        f'{sum(isinstance(row[6], str) for row in table.rows)} numbers as text ("$',
+        f"{sum(row[5] is None for row in table.rows)} blank",
+        "dates 2025-01-01..2025-12-31",
+        "Selected: Sales!C:C, 10,001 filled cells in C1:C10001",
+    ):
+        assert part in text
+    assert len(text) < 1_700
+
+
+def test_a_small_sheet_is_sent_whole_with_its_formulas(local_book):
+    local_book.given("B2", [["Item", "Net", "Gross"], ["Tea", 4, "=C3*1.5"], ["Jam", 2, "=C4*1.5"]])
+    text = brief(local_book)
+    assert f"locale {local_book.office.locale}" in text
+    assert "|B|C|D\n2|Item|Net|Gross\n3|Tea|4|6\n4|Jam|2|3\nD3:D4 =C3*1.5 filled" in text
+
+
+def test_a_column_has_its_formula_and_the_exceptions(book):
+    book.given("A1", [["N", "Double"], *[[row, None] for row in range(2, 1001)]])
+    book.call("write", range="B2:B1000", formula="=A2*2")
+    book.given("B50", [[7], ["=A51*3"]])
+    assert "B2:B1000 =A2*2 filled down, but B50 typed 7, B51 =A51*3" in brief(book)
+
+
+def test_the_map_names_what_cells_do_not_show(book):
+    book.given("A1", [["Title", None], ["Item", "Net"], ["Tea", 4], ["Jam", "=1/0"]])
+    book.cells("A1:B1").merge(True)
+    book.cells("3:3").Rows.IsVisible = False
+    book.cells("B3").CellBackColor = 0xFFFF00
+    book.document.NamedRanges.addNewByName("Net", "$Sheet1.$B$3:$B$4", book.cell("A1").CellAddress, 0)
+    book.document.DatabaseRanges.addNewByName("Goods", book.cells("A2:B4").RangeAddress)
+    book.document.DatabaseRanges.getByName("Goods").AutoFilter = True
+    book.sheet().Annotations.insertNew(book.cell("A4").CellAddress, "Ask")
+    book.sheet("Old").IsVisible = False
+    book.call("chart", title="Net by item", type="column", data="A2:B4")
+    book.sheet().protect("")
+    book.document.setModified(False)
+    before, text = book.snapshot(), brief(book)
+    for part in (
+        *("Sheet Sheet1 A1:B4, protected", "Sheet Old, hidden, empty", "Merged: A1:B1", "Hidden rows (1)"),
+        *("Fills: #FFFF00 B3", "Net =Sheet1!$B$3:$B$4", "Named tables: Goods A2:B4", "Filter: A2:B4"),
+        *("Comments: A4", "Errors: 1 in B4", "Net by item"),
+    ):
+        assert part in text
+    assert (book.snapshot(), book.document.isModified()) == (before, False)
+
+
+def test_a_large_table_is_sampled_and_inspect_reads_it_all(book):
+    book.cells("A1:D1").setDataArray([[*"abcd"]])
+    book.cells("A2:D2").setDataArray([[1.0] * 4])
+    book.cells("A2:D40001").fillAuto(0, 1)
+    assert "SAMPLED, so what is said of the columns holds only for rows 2:3001, " in brief(book)
+    deep = book.call("inspect", sheet="sheet1")
+    assert "SAMPLED" not in deep
+    assert "integers 1..40000, unique" in deep
+
+
+def test_the_map_is_bounded_and_says_what_it_left_out(book):
+    rows = [[f"A rather long heading {column}" for column in range(50)], *[[f"text {n}"] * 50 for n in range(20)]]
+    for name in ["", *(f"Month {number}" for number in range(44))]:
+        book.sheet(name).getCellRangeByName("A1:AX21").setDataArray(rows)
+    text = brief(book, "A:AX")
+    assert len(text) <= 12_000
+    for part in ("Columns AO:AX (not examined)", "headers only", "not described", "'Month 43'"):
+        assert part in text
+
+
+def test_a_later_question_carries_only_what_changed(book):
+    book.given("A1", [["Item", "N"], *[[f"item {row}", row] for row in range(2, 21)]])
+    book.given("Other!A1", [["untouched"]])
+    assert "untouched" in brief(book, whole=False)
+    assert brief(book, whole=False).endswith("The last map still holds.")
+    book.call("write", range="B3", values=[[300]], overwrite=True)
+    book.do("EnterString", "B5", StringName="500")
+    text = brief(book, whole=False)
+    assert "The user: changed Sheet1!B5.\nYou: Write " in text
+    assert text.endswith("|A|B\n3|item 3|300\n5|item 5|500")
+    assert "untouched" not in text
+    book.cells("A9:B9").clearContents(23)
+    assert "No longer so: " in brief(book, whole=False)
+
+
+@pytest.fixture
+def secret(book):
+    """The word `marker` is in all that belongs to a sheet that is not chosen."""
+    book.given("marker!A1", [["marker head", "marker"], [1, "=1/0"], [2, '="marker"']])
+    book.sheet("marker").Annotations.insertNew(book.cell("marker!A1").CellAddress, "marker note")
+    for name, content in (("marker_name", "$marker.$A$2"), ("Twice", "2*marker_name"), ("Open", "$Sheet1.$A$1")):
+        book.document.NamedRanges.addNewByName(name, content, book.cell("A1").CellAddress, 0)
+    book.document.DatabaseRanges.addNewByName("marker_table", book.cells("marker!A1:B3").RangeAddress)
+    formulas = ["=$marker.A2", "=marker_name+Twice", "=SUM($Sheet1.C1:$marker.C2)", "=$marker.B2", "=$marker.A9*2"]
+    book.given("A1", [["Head"], *[[formula] for formula in [*formulas, "=SUM(marker_table[marker head])"]]])
+    book.begin(["Sheet1"])
+    return book
+
+
+def test_nothing_of_an_unchosen_sheet_is_shown(secret):
+    kinds = ("errors", "formulas", "duplicates", "gaps", "areas", "comments", "audit")
+    texts = [
+        brief(secret, "marker!A1:B3"),
+        brief(secret, "A2"),
+        secret.call("inspect"),
+        *(secret.call("read", range="A:C", show=show) for show in ("values", "formulas", "both", "details")),
+        *(secret.call("search", kind=kind) for kind in kinds),
+        *(secret.call("search", kind=kind, query="mark") for kind in ("text", "pattern", "formulas")),
+        *(secret.request(Compute(secret.job.book, hint)) for hint in ("overview", "errors", "totals")),
+    ]
+    assert [text for text in texts if "marker" in text] == []
+    assert "A2 ='(not chosen)'!A2" in texts[0]
+    assert "Names: Open =Sheet1!$A$1" in texts[0]
+    for tool, arguments in (("inspect", {"sheet": "marker"}), ("read", {"range": "marker!A1"})):
+        assert "not among the sheets" in secret.refused(tool, **arguments)

@@ -1,0 +1,74 @@
+"""The layouts in which people keep tables, as `search` for areas and the map report them."""
+
+import pytest
+
+PEOPLE = [["Name", "Age"], ["Zoe", 31], ["Abe", 45]]
+GAP = [None, None]
+
+
+def areas(book):
+    return [line.partition(": ")[2] for line in book.call("search", kind="areas").splitlines()[1:]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (PEOPLE, ["Table B2:C4: header row 2; data rows 3:4"]),
+        ([["Name"], ["Zoe"], ["Abe"]], ["Table B2:B4: header row 2; data rows 3:4"]),
+        (PEOPLE[1:], ["Table B2:C3: no header; data rows 2:3"]),
+        ([["Staff", None], *PEOPLE], ['Table B3:C5: under "Staff" in row 2; header row 3; data rows 4:5']),
+        ([["Staff", None], GAP, *PEOPLE], ['Table B4:C6: under "Staff" in rows 2:3; header row 4; data rows 5:6']),
+        ([*PEOPLE, GAP, ["Kim", 28]], ["Table B2:C6: header row 2; data rows 3:6"]),
+        ([*PEOPLE, GAP, ["Interns", None], GAP, ["Kim", 28]], ["Table B2:C8: header row 2; data rows 3:8"]),
+        ([*PEOPLE, ["Total", 76]], ["Table B2:C5: header row 2; data rows 3:4; total row 5"]),
+        ([*PEOPLE, GAP, [None, "=SUM(C3:C4)"]], ["Table B2:C6: header row 2; data rows 3:4; total rows 5:6"]),
+        ([*PEOPLE, ["Total Wine", 12]], ["Table B2:C5: header row 2; data rows 3:5"]),
+        ([*PEOPLE, ["Total staff", 76]], ["Table B2:C5: header row 2; data rows 3:4; total row 5"]),
+        ([*PEOPLE, GAP, ["Source: payroll", None]], ["Table B2:C4: header row 2; data rows 3:4", "Loose B6"]),
+        (
+            [*PEOPLE, GAP, ["City", "Size"], ["Bonn", 3]],
+            ["Table B2:C4: header row 2; data rows 3:4", "Table B6:C7: header row 6; data row 7"],
+        ),
+        ([["Item", 2024, 2025], ["Rent", 10, 11], ["Food", 5, 6]], ["Table B2:D4: header row 2; data rows 3:4"]),
+        ([[None, "Jan", "Feb"], ["Rent", 10, 11], ["Food", 5, 6]], ["Table B2:D4: header row 2; data rows 3:4"]),
+        (
+            [[None, "Plan", None, "Real", None], ["Item", *["Qty", "Cost"] * 2], ["a", 1, 2, 3, 4], ["b", 5, 6, 7, 8]],
+            ["Table B2:F5: header rows 2:3; data rows 4:5"],
+        ),
+        (
+            [["Day", "Sales", "So far"], *[[f"d{n}", n, f"=SUM(C$3:C{n})"] for n in range(3, 9)]],
+            ["Table B2:D8: header row 2; data rows 3:8"],
+        ),
+    ],
+)
+def test_a_layout_is_read_as_a_person_reads_it(book, rows, expected):
+    book.given("B2", rows)
+    assert areas(book) == expected
+
+
+def test_tables_side_by_side_are_told_apart(book):
+    book.given("A1", [*PEOPLE, GAP, ["Kim", 28]])
+    book.given("D2", [["City"], ["Bonn"]])
+    assert areas(book) == ["Table A1:B5: header row 1; data rows 2:5", "Table D2:D3: header row 2; data row 3"]
+
+
+def test_one_cell_in_the_far_corner_does_not_stretch_the_table(book):
+    book.given("A1", PEOPLE)
+    book.given("XFD1048576", [["stray"]])
+    assert areas(book) == ["Table A1:B3: header row 1; data rows 2:3", "Loose XFD1048576"]
+    assert "|Zoe|" in book.call("inspect")
+    assert "XFD1048576" in book.call("search", query="stray")
+    assert "3|Abe|45" in book.call("read", range="Sheet1")
+    assert "0 likely mistakes" in book.call("search", kind="audit")
+
+
+def test_a_column_is_named_by_header_in_any_case_or_by_letter(book):
+    book.given("A1", [["Name ", "Age"], ["Zoe", 31], ["Zoe", 45]])
+    for name in ("name", "A"):
+        assert "1 duplicate row" in book.call("search", kind="duplicates", query=name, range="A2")
+    assert "A 'Name ', B 'Age'" in book.refused("search", kind="duplicates", query="Town", range="A1")
+
+
+def test_whole_columns_with_two_tables_are_ambiguous(book):
+    book.given("A1", [*PEOPLE, GAP, *PEOPLE])
+    assert "A1:B3, A5:B7" in book.refused("search", kind="duplicates", range="A:B")
