@@ -8,7 +8,7 @@ from typing import Iterator
 from ..interop import Uno
 from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from .book import Book
-from .occupancy import _strips
+from .occupancy import strips
 from .reading import SLICE_CELLS, error_name
 
 _ERROR_RESULT = 4  # FormulaResult
@@ -26,7 +26,7 @@ class ErrorWatch:
         book, found = self._book, {}
         for sheet in book.document.Sheets:
             used = book.used_on(sheet)
-            parts = [sheet] if used.size <= SLICE_CELLS else map(book.cells, _strips(used))
+            parts = [sheet] if used.size <= SLICE_CELLS else map(book.cells, strips(used))
             answers = (part.queryFormulaCells(_ERROR_RESULT) for part in parts)
             found[used.sheet] = [ranges for ranges in answers if ranges.Count]
         return found

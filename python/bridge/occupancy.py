@@ -47,7 +47,7 @@ def clumps(book: Book, area: Area) -> Blocks:
 
 
 def _by_strip(book: Book, area: Area, kinds: int) -> Iterator[tuple[Area, Blocks]]:
-    for strip in _strips(area):
+    for strip in strips(area):
         listed = book.cells(strip).queryContentCells(kinds).RangeAddressesAsString
         book.breathe()
         found = _LISTED.findall(_QUOTED.sub("", listed))
@@ -61,7 +61,7 @@ def _by_strip(book: Book, area: Area, kinds: int) -> Iterator[tuple[Area, Blocks
         yield strip, blocks
 
 
-def _strips(area: Area) -> Iterator[Area]:
+def strips(area: Area) -> Iterator[Area]:
     """Calc joins the blocks of one column in linear time, but those of several in quadratic time."""
     left = area.left
     while left <= area.right:
@@ -87,3 +87,8 @@ def split(blocks: Blocks, axis: int, gap: int = 1) -> list[Blocks]:
 def bounds(sheet: str, blocks: Blocks) -> Area:
     tops, lefts, bottoms, rights = zip(*blocks)
     return Area(sheet, min(tops), min(lefts), max(bottoms), max(rights))
+
+
+def hull(areas: list[Area]) -> Area:
+    """The least area that holds all these, which are on one sheet."""
+    return bounds(areas[0].sheet, [(area.top, area.left, area.bottom, area.right) for area in areas])

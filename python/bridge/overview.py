@@ -19,8 +19,9 @@ _BRIEF = Reach(cells=120_000, tables=8, columns=40, listed=8, rows=3)
 _DEEP = Reach(cells=1_100_000, tables=40, columns=200, listed=50, rows=10)
 _FEWEST_CELLS = 5_000
 _SHEETS_DESCRIBED = 40
-_CHARACTERS_A_CELL = 2
-"""The least that a cell of a sheet's used area is taken to cost, to judge unread whether the sheet may fit whole."""
+_LEAST_ROOM = 150
+_CHARACTERS_A_CELL = 1
+"""The least that a cell of a sheet is taken to cost, to judge unread whether the sheet may fit whole."""
 _CUT = "… cut here for length: `inspect` this sheet."
 
 _sent: WeakKeyDictionary[Book, dict[str, list[str]]] = WeakKeyDictionary()
@@ -94,8 +95,10 @@ class _Fitting:
     def _deepen(self, place: int, depth: Depth, budget: int) -> bool:
         present = _size(self._parts[place])
         room = max(present, budget - sum(map(_size, self._parts)) + present)
-        used = self._maps[place].used
-        if room < _CHARACTERS_A_CELL * (used.size if depth == Depth.WHOLE else 10 * min(used.width, 40)):
+        sheet = self._maps[place]
+        if room < present + _LEAST_ROOM * (depth < Depth.WHOLE) or (
+            depth == Depth.WHOLE and room < _CHARACTERS_A_CELL * sheet.filled.size
+        ):
             return False
         lines = self._maps[place].lines(depth)
         if _size(lines) > room:

@@ -11,7 +11,7 @@ from ..model.errors import Refusal
 from ..model.values import Value, show
 from . import headings
 from .book import Book
-from .occupancy import COLUMNS, ROWS, Blocks, bounds, clumps, split
+from .occupancy import COLUMNS, ROWS, Blocks, bounds, clumps, hull, split
 from .reading import read_values
 
 _HEAD_ROWS = 12
@@ -94,9 +94,10 @@ def table_at(book: Book, area: Area, header: bool | None = None) -> Table:
     A larger range is never widened, but loses its title and its empty edges. Where it lies inside a table, its columns
     keep their headers even if it leaves the header row out. `header` overrules the guess about the first row.
     """
-    met = [table for table in tables_on(book, area.sheet) if table.area.overlap(area)]
+    tables = tables_on(book, area.sheet)
+    met = [table for table in tables if table.area.overlap(area)]
     if area.size == 1 and not met:
-        met = [table for table in tables_on(book, area.sheet) if table.above and table.above.contains(area)]
+        met = [table for table in tables if table.above and table.above.contains(area)]
     if not met:
         raise Refusal(f"There is no table at {area}: it is empty or holds only a title.")
     if area.whole_columns or area.contains(book.used(area.sheet)):
@@ -104,10 +105,9 @@ def table_at(book: Book, area: Area, header: bool | None = None) -> Table:
     if area.whole_columns and len(met) > 1 and met[0].area.bottom < met[-1].area.top:
         raise Refusal(f"{area} holds several tables: {', '.join(table.area.local for table in met[:9])}. Give one.")
     parts = [part for table in met for part in [table.area.overlap(area)] if part]
-    if len(met) > 1:
-        table = _describe(book, bounds(area.sheet, [(p.top, p.left, p.bottom, p.right) for p in parts]))
-    else:
-        table = met[0] if area.size == 1 else _part_of(met[0], parts[0])
+    table = met[0]
+    if area.size > 1:
+        table = _part_of(table, parts[0]) if len(met) == 1 else _describe(book, hull(parts))
     return table if header is None else _overruled(book, table, header)
 
 

@@ -35,6 +35,7 @@ def test_a_sound_table_has_no_findings(ledger):
         ("B5", "15", 'B5: number stored as text, such as "15"'),
         ("A5", "03/14/2026", "A5: date stored as text"),
         ("A5", "Hamburg ", 'A5: stray spaces, such as "Hamburg "'),
+        ("B1", "Units ", "B1: stray spaces"),
         ("A5", "HAMBURG", 'A5: near-duplicate spelling "HAMBURG" of "Hamburg"'),
         ("A5", "Hambrug", 'A5: near-duplicate spelling "Hambrug" of "Hamburg"'),
         ("C5", None, "D5: =B5*C5 calculates with the empty cell C5"),

@@ -1,6 +1,10 @@
+import json
+
 import pytest
 
+from calc_agent.model.calls import declaration
 from calc_agent.model.requests import Brief, Compute
+from calc_agent.model.tools import TOOLS
 from rig.book import Book
 from rig.sales import sales
 
@@ -56,7 +60,6 @@ def test_the_map_names_what_cells_do_not_show(book):
     book.sheet("Old").IsVisible = False
     book.call("chart", title="Net by item", type="column", data="A2:B4")
     book.sheet().protect("")
-    book.document.setModified(False)
     before, text = book.snapshot(), brief(book)
     for part in (
         *("Sheet Sheet1 A1:B4, protected", "Sheet Old, hidden, empty", "Merged: A1:B1", "Hidden rows (1)"),
@@ -64,7 +67,13 @@ def test_the_map_names_what_cells_do_not_show(book):
         *("Comments: A4", "Errors: 1 in B4", "Net by item"),
     ):
         assert part in text
-    assert (book.snapshot(), book.document.isModified()) == (before, False)
+    assert book.snapshot() == before
+    for suffix in ("ods", "xlsx"):
+        opened = book.reopened(suffix)
+        text, modified = brief(opened), opened.document.isModified()
+        opened.close()
+        assert "Net by item" in text
+        assert not modified
 
 
 def test_a_large_table_is_sampled_and_inspect_reads_it_all(book):
@@ -132,3 +141,8 @@ def test_nothing_of_an_unchosen_sheet_is_shown(secret):
     assert "Names: Open =Sheet1!$A$1" in texts[0]
     for tool, arguments in (("inspect", {"sheet": "marker"}), ("read", {"range": "marker!A1"})):
         assert "not among the sheets" in secret.refused(tool, **arguments)
+
+
+@pytest.mark.parametrize(("tool", "budget"), [("inspect", 250), ("read", 450), ("search", 550)])
+def test_the_reading_tools_cost_little_prompt(tool, budget):
+    assert len(json.dumps(declaration(TOOLS[tool]))) <= budget

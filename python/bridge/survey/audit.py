@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 from typing import Collection, Iterator
 
 from ...model.addresses import Area, runs
@@ -53,6 +54,20 @@ def _text_faults(view: SheetView, area: Area) -> Iterator[Finding]:
             for column in profile(view.book, table, runs=0).columns:
                 yield from _column_faults(view, column)
                 view.book.breathe()
+        for part in (table.header, table.total):
+            if part and part.overlap(area):
+                yield from _label_faults(view, part, figures=part == table.total)
+
+
+def _label_faults(view: SheetView, part: Area, *, figures: bool) -> Iterator[Finding]:
+    """A header with a stray space is not found by its name."""
+    cells = (view.cell(*place) for place in product(range(part.top, part.bottom + 1), range(part.left, part.right + 1)))
+    typed = {cell: view.value(cell.top, cell.left) for cell in cells if not view.runs.at(cell.top, cell.left)}
+    found = blemishes.examine(value for value in typed.values() if type(value) is str)
+    for fault, texts in ((Fault.SPACES, set(found.spaced)), (Fault.TEXT_NUMBER, set(found.numbers * figures))):
+        holding = [cell for cell, value in typed.items() if value in texts]
+        if holding:
+            yield Finding(fault, holding, example(typed[holding[0]]))
 
 
 def _column_faults(view: SheetView, column: Column) -> Iterator[Finding]:

@@ -14,9 +14,13 @@ _FORM = str.maketrans("23456789", "1" * 8)
 _DATUM_LENGTH = 32
 _HAS_DIGIT = re.compile("[0-9]").search
 _DAY, _MONTH, _YEAR = "(?:0?[1-9]|[12][0-9]|3[01])", "(?:0?[1-9]|1[0-2])", "(?:19|20)[0-9]{2}"
-_NAMED = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
+_NAMED = (
+    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\.?"
+)
 _DATE = re.compile(
     rf"\s*(?:{_YEAR}([-/.]){_MONTH}\1{_DAY}|{_DAY}([-/.]){_DAY}\2{_YEAR}|{_DAY}/{_DAY}/[0-9]{{2}}"
+    rf"|{_DAY}-{_NAMED}|{_NAMED}-[0-9]{{2}}"
     rf"|{_DAY}(?:st|nd|rd|th|\.)?[- /]{_NAMED}[- /,]+(?:{_YEAR}|[0-9]{{2}})|{_NAMED} {_DAY}(?:st|nd|rd|th)?,? {_YEAR})"
     r"(?:[ T]+[0-9]{1,2}:[0-9]{2}[0-9:.]*Z?(?: ?[ap]m)?)?\s*",
     re.IGNORECASE,

@@ -9,12 +9,12 @@ from typing import Dict, Iterator, Tuple
 from ...model.addresses import Area
 from ...model.formulas.patterns import Pattern, like_runs
 from ..book import Book
-from ..reading import SLICE_CELLS, error_areas, error_name, paced
+from ..occupancy import strips
+from ..reading import error_areas, error_name, paced
 from .formula_runs import Run, sources
 
 EXAMINED = 5_000
 CIRCULAR = ("Err:522", "Err:523")
-_SEARCHED_CELLS = SLICE_CELLS * 10
 
 _Failed = Dict[Area, Tuple[str, Pattern]]
 
@@ -30,10 +30,10 @@ class Cause:
 
 
 def failing_areas(book: Book, area: Area) -> list[Area]:
-    """As `error_areas`, with the window kept alive. A vast area is almost empty, and is asked at once."""
+    """As `error_areas`, for an area of any size, with the window kept alive."""
     found = []
-    for band in area.slices(max(_SEARCHED_CELLS, area.size // 50)):
-        found += error_areas(book, band)
+    for strip in strips(area):
+        found += error_areas(book, strip)
         book.breathe()
     return found
 

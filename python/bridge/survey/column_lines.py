@@ -148,8 +148,11 @@ def _formulas(book: Book, column: Column) -> Iterator[str]:
         f"{run.area.local} {clipped(spelled(book, run.text, run.area.sheet), FORMULA_CHARACTERS // 2)}"
         for run in [run for run in column.runs if run.pattern != common][:_EXCEPTIONS]
     ]
+    unread = " (not all formulas were compared)" * (len(column.runs) == RUNS)
     if size == 1:
-        yield "formulas " + listed([f"{like[0].area.local} {text}", *others], _EXAMPLES, total=len(column.runs))
+        yield (
+            "formulas " + listed([f"{like[0].area.local} {text}", *others], _EXAMPLES, total=len(column.runs)) + unread
+        )
         return
     covered = {row for run in column.runs for row in range(run.area.top, run.area.bottom + 1)} if like[1:] else set()
     holes = [
@@ -159,5 +162,4 @@ def _formulas(book: Book, column: Column) -> Iterator[str]:
     ]
     typed = [f"{column.cell(row).local} typed {example(value)}" for row, value in holes[:_EXCEPTIONS]]
     odd = listed([*typed, *others], _EXCEPTIONS, total=len(holes) + len(column.runs) - len(like))
-    unread = " (not all formulas were compared)" * (len(column.runs) == RUNS)
     yield f"{span} {text} filled down" + f", but {odd}" * bool(odd) + unread

@@ -9,15 +9,17 @@ from ...interop import Uno, configuration
 from ...model import limits
 from ...model.addresses import Area, letters, quote_sheet
 from ..book import Book
+from ..charts.catalog import list_charts
 from ..colors import show_color
 from ..guards import merges
+from ..pivots.catalog import list_pivots
 from ..reading import SLICE_CELLS, hidden_columns, hidden_rows, paced
 from .causes import failing_areas
 from .scope import reaches_outside, spelled
 from .wording import clipped, column_spans, counted, listed, places, row_spans
 
 _WHITE, _NO_FILL = 0xFFFFFF, -1
-_LINE_CHARACTERS = 240
+_LINE_CHARACTERS = 300
 
 
 def workbook_line(book: Book) -> str:
@@ -55,6 +57,9 @@ def sheet_lines(book: Book, used: Area, most: int) -> Iterator[str]:
     yield from merge_lines(book, used, most)
     yield from _fill_lines(book, used, most)
     yield from name_lines(book, used.sheet, most)
+    for lines in (list_pivots(book, used.sheet), list_charts(book, used.sheet)):
+        yield from (clipped(line[0].upper() + line[1:], _LINE_CHARACTERS) for line in lines[:most])
+        yield from [f"… and {len(lines) - most} more of these"] * (len(lines) > most)
     errors = failing_areas(book, used)
     if errors:
         yield f"Errors: {sum(area.size for area in errors):,} in {places(errors, most)}"

@@ -14,6 +14,7 @@ from ...model.grid_text import cell_text, grid_text, letters_line, row_line
 from ...model.values import Value
 from ..book import Book
 from ..number_formats import is_general
+from ..occupancy import hull
 from ..reading import read_values
 from ..tables import Table, tables_on
 from . import features
@@ -23,6 +24,7 @@ from .profiles import Profile, profile
 from .wording import clipped, counted, example, listed, rounded, row_spans, rows_named
 
 _BARE_ERROR = re.compile(r"=#[A-Z/0]+[!?]?").fullmatch
+_UNREAD = "not described"
 _SMALL_TABLE_CELLS = 60
 _CELL_CHARACTERS = 60
 _HEADERS_CHARACTERS = 600
@@ -55,7 +57,7 @@ class SheetMap:
 
     def lines(self, depth: Depth) -> list[str]:
         if depth == Depth.NAME:
-            return [self._opening("not described")]
+            return [self._opening(_UNREAD)]
         if not self._tables:
             return [self._opening("empty"), *self._features]
         if depth == Depth.WHOLE:
@@ -67,12 +69,18 @@ class SheetMap:
     def _opening(self, remark: str) -> str:
         sheet = self._book.sheet(self.used.sheet)
         remarks = ["hidden" * (not sheet.IsVisible), "protected" * sheet.isProtected(), remark]
-        place = f" {self.used.local}" * (remark != "empty")
+        place = "" if remark == "empty" else f" {(self.used if remark == _UNREAD else self.filled).local}"
         return f"Sheet {quote_sheet(self.used.sheet)}{place}" + "".join(f", {text}" for text in remarks if text)
 
     @cached_property
     def _tables(self) -> list[Table]:
         return tables_on(self._book, self.used.sheet)
+
+    @cached_property
+    def filled(self) -> Area:
+        """The used area without the cells that only have a format."""
+        areas = [area for table in self._tables for area in (table.area, table.above) if area]
+        return hull(areas) if areas else self.used.part(0, 0)
 
     @cached_property
     def _described(self) -> list[Table]:
@@ -127,9 +135,9 @@ class SheetMap:
     def _whole(self) -> Iterator[str]:
         found = [self._profile(table) for table in self._described]
         yield from map(table_line, self._described, found)
-        rows = ([*map(rounded, row)] for row in read_values(self._book, self.used))
-        yield from grid_text(self.used, rows).split("\n")
-        yield from self._formulas(self.used, self._reach.listed * 4)
+        rows = ([*map(rounded, row)] for row in read_values(self._book, self.filled))
+        yield from grid_text(self.filled, rows).split("\n")
+        yield from self._formulas(self.filled, self._reach.listed * 4)
         yield from self._flaws(found)
 
     def _formulas(self, area: Area, most: int = 0) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Callable, Iterator
@@ -10,7 +9,6 @@ from typing import Callable, Iterator
 from ...model import limits
 from ...model.addresses import Area, quote_sheet
 from ...model.calls import Tool
-from ...model.errors import Refusal
 from ...model.formulas.patterns import pattern_of
 from ...model.tools.search import MatchedSearch, Search
 from ...model.values import Value
@@ -20,6 +18,7 @@ from ..survey import causes, matches
 from ..survey.audit import audit
 from ..survey.column_lines import label
 from ..survey.comments import comment_lines
+from ..survey.duplicates import keyed, repeats
 from ..survey.findings import Fault, Finding
 from ..survey.formula_runs import run_line, runs_in, widened
 from ..survey.profiles import gaps, profile
@@ -29,6 +28,7 @@ from ..survey.wording import clipped, counted, example, listed, places, rows_nam
 from ..tables import Table, part_in, table_at, tables_on
 
 _PLACES = 20
+_INEXACT = " (apart from case and spaces)"
 _FAULTS = {
     Fault.CIRCLE: "circular reference: {found}",
     Fault.ERROR: "error: {found}",
@@ -174,41 +174,14 @@ def _tables(book: Book, areas: list[Area], call: Search) -> list[Table]:
 
 
 def _duplicates(book: Book, areas: list[Area], call: Search) -> _Hits:
-    lines, count = [], 0
-    for table in _keyed(_tables(book, areas, call), call.query):
-        keys = [index - table.area.left for index in _key_columns(table, call.query)]
-        found = profile(book, table, runs=0)
-        groups: dict[tuple[object, ...], list[int]] = {}
-        columns = [found.columns[key].cells for key in keys] if found.columns else []
-        for row, record in paced(book, zip(found.rows, zip(*columns))):
-            groups.setdefault(
-                tuple(" ".join(v.split()).casefold() if type(v) is str else v for v in record), []
-            ).append(row)
-        for record, rows in paced(book, groups.items()):
-            if len(rows) > 1 and any(value != "" for value in record):
-                count += len(rows) - 1
-                first = replace(table.area, top=rows[0], bottom=rows[0])
-                exact = len({tuple(cells[row - found.rows[0]] for cells in columns) for row in rows}) == 1
-                remark = "" if exact else " (apart from case and spaces)"
-                lines.append((first, f"{first} is repeated in rows {rows_named(rows[1:], _PLACES)}{remark}"))
-    return _Hits(lines, len(lines), counted(count, "duplicate row"))
-
-
-def _keyed(tables: list[Table], query: str) -> list[Table]:
-    """The tables that have the key columns. If none has, the first one's refusal lists its columns."""
-    kept = []
-    for table in tables:
-        with suppress(Refusal):
-            _key_columns(table, query)
-            kept.append(table)
-    return kept or tables[:1]
-
-
-def _key_columns(table: Table, query: str) -> list[int]:
-    if not query:
-        return list(range(table.area.left, table.area.right + 1))
-    names = [query] if query in table.headers else query.split(",")
-    return [table.column(name) for name in names]
+    groups = [
+        group for table in keyed(_tables(book, areas, call), call.query) for group in repeats(book, table, call.query)
+    ]
+    lines = [
+        (group.first, f"{group.first} is repeated in rows {rows_named(group.rows, _PLACES)}{_INEXACT * group.inexact}")
+        for group in groups[: limits.SEARCH_MATCHES + 1]
+    ]
+    return _Hits(lines, len(groups), counted(sum(len(group.rows) for group in groups), "duplicate row"))
 
 
 def _gaps(book: Book, areas: list[Area], call: Search) -> _Hits:
