@@ -1,10 +1,9 @@
 """One question, from its first request to its answer. The panel and the command line both come through here."""
 
 import asyncio
-import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..model.commands import Ask
 from ..model.errors import Refusal
@@ -69,8 +68,9 @@ class Answer:
     earlier: list[Exchange] = field(default_factory=list)
     folder: Path | None = None
     continues: bool = False
+    keep_versions: bool = False
     mapped: bool = False
-    sent: str = ""
+    sent: list[dict[str, Any]] = field(default_factory=list)
 
     async def run(self) -> bool:
         """True once answered, False at the step limit. An exchange that has begun is taken up where it stopped."""
@@ -81,21 +81,21 @@ class Answer:
         history = await self._open(window, await self._specialist())
 
         def sending(prompt: Prompt) -> None:
-            self.sent = _readable(model, prompt)
+            self.sent.append(model.body(prompt))
 
         one_edit = self.exchange.ask.mode == "edit"
         return await Loop(self.job, model, history, self.exchange.said, window, sending, one_edit).run()
 
-    async def preview(self) -> str:
+    async def preview(self) -> dict[str, Any]:
         """The first request, as `run` would send it. Nothing is sent, so a routing model is not asked."""
         model, window = await self.models.get(self.provider), self.provider.context
         history = await self._open(window, specialists.choose(specialists.load(self.folder), self._questions()))
-        return _readable(model, fitted(prefix(self.job.settings, window), history + self.exchange.said, window))
+        return model.body(fitted(prefix(self.job.settings, window), history + self.exchange.said, window))
 
     async def _open(self, window: int, specialist: specialists.Specialist) -> list[Said]:
         """Put the question with its map into the exchange. Gives the history that goes before it."""
         job, exchange, ask = self.job, self.exchange, self.exchange.ask
-        unchosen = await job.request(Begin(job.book, ask.sheets or None))
+        unchosen = await job.request(Begin(job.book, ask.sheets or None, self.keep_versions))
         chosen = ask.sheets if unchosen else None
         if len(exchange.said) == 1 or (chosen is not None and not set(exchange.sheets) <= set(chosen)):
             exchange.said.clear()  # Nothing came of the question, or it saw a sheet that is no longer chosen.
@@ -145,7 +145,3 @@ class Answer:
                 if specialist.name.casefold() in reply.said.text.casefold():
                     return specialist
         return specialists.choose(known, self._questions())
-
-
-def _readable(model: "Model", prompt: Prompt) -> str:
-    return json.dumps(model.body(prompt), ensure_ascii=False, indent=1)

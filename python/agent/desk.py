@@ -1,5 +1,6 @@
 """The engine's answer to each of the panel's commands."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -56,9 +57,10 @@ class Desk:
             case commands.Insert():
                 return await insert(session.idle_job(), command)
             case commands.ShowRequest(ask=None):
-                return (session.last and session.last.sent) or _("Nothing was sent since this conversation was opened.")
+                sent = session.last.sent if session.last else []
+                return _readable(sent[-1]) if sent else _("Nothing was sent since this conversation was opened.")
             case commands.ShowRequest(ask=commands.Ask() as ask):
-                return await session.preview(ask)
+                return _readable(await session.preview(ask))
             case commands.ListConversations(query=query, everywhere=everywhere):
                 found = self._store.conversations(None, query)
                 return [each for each in found if everywhere or each.kind == "global" or each.workbook == session.place]
@@ -127,6 +129,10 @@ class Desk:
         elif conversation.kind != "temporary":
             self._store.keep(conversation, [] if command.action == "clear" else None)
         return None
+
+
+def _readable(request: object) -> str:
+    return json.dumps(request, ensure_ascii=False, indent=1)
 
 
 def _as_markdown(title: str, exchanges: list[Exchange]) -> str:

@@ -5,6 +5,7 @@ import logging
 import uuid
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ..model.commands import Ask, Conversation, Shown, TurnChanged
 from ..model.errors import Refusal
@@ -111,7 +112,7 @@ class Session:
                 self._work.cancel()
             await asyncio.wait([self._work])
 
-    async def preview(self, ask: Ask) -> str:
+    async def preview(self, ask: Ask) -> dict[str, Any]:
         self._check_idle()
         provider = self._provider()
         if not provider:
@@ -138,7 +139,7 @@ class Session:
         files = {Path(path).name: Path(path) for each in [*earlier, exchange] for path in each.ask.attachments}
         settings = settings_for(engine.models.preferences.settings(), exchange.ask)
         job = Job(engine.office, self._book, settings, audience, files, steps=len(exchange.turn.steps))
-        return Answer(job, engine.models, provider, exchange, earlier, engine.folder, self._mapped)
+        return Answer(job, engine.models, provider, exchange, earlier, engine.folder, self._mapped, keep_versions=True)
 
     def _start(self, sheets: list[str]) -> None:
         exchange = self.exchanges[-1]

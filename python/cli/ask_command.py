@@ -1,6 +1,7 @@
 """`calc-agent ask`: one request. The answer goes to standard output, and the steps to standard error."""
 
 import argparse
+import json
 import os
 import sys
 from dataclasses import replace
@@ -67,6 +68,15 @@ def _panel_folder() -> Path:
     return office / "4" / "user" / "calc-agent"
 
 
+async def _converse(answer: Answer) -> None:
+    try:
+        if not await answer.run():
+            raise Refusal(f"The agent did not finish in {answer.job.settings.steps} steps. Nothing was saved.")
+    finally:
+        characters = sum(len(json.dumps(request, ensure_ascii=False)) for request in answer.sent)
+        _note(f"Round trips: {len(answer.sent)}. Characters sent: {characters}.")
+
+
 async def run(workbook: Workbook, options: argparse.Namespace) -> None:
     folder, terminal = _panel_folder(), _Terminal()
     preferences = Preferences(folder)
@@ -82,8 +92,8 @@ async def run(workbook: Workbook, options: argparse.Namespace) -> None:
             raise Refusal(_NO_PROVIDER)
         _note("Computed directly, without a model.")
         print(answer)
-    elif not await Answer(job, Models(preferences), provider, Exchange(ask, Turn(ask.question)), [], folder).run():
-        raise Refusal(f"The agent did not finish in {settings.steps} steps. Nothing was saved.")
+    else:
+        await _converse(Answer(job, Models(preferences), provider, Exchange(ask, Turn(ask.question)), [], folder))
     if terminal.unasked:
         raise Refusal("A step needed approval, and there is no terminal to ask on. Nothing was saved. Pass --yes.")
     await workbook.save(job)

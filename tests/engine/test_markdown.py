@@ -4,7 +4,7 @@ from calc_agent.agent.markdown import blocks
 
 
 def test_lists_tables_and_code_become_blocks():
-    text = "## Result\n2. **North** led\n   - by *far*\n\n| Region | Revenue |\n|---|---|\n| North | $21,400 |\n\n```\n=A1\n```"
+    text = "## Result\n2. **North** led\n   - by *far*\n\n| Area | Sum |\n|-|-|\n| N | $21,400 |\n\n```\n=A1\n```"
     heading, item, inner, table, code = blocks(text)
     assert (heading.kind, item.marker, item.spans[0].bold, inner.marker, inner.depth) == ("heading", "2.", True, "•", 1)
     assert (table.rows[1][1][0].text, table.right_aligned) == ("$21,400", [False, True])

@@ -54,6 +54,7 @@ class Endpoint:
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.endpoint.headers.append(self.headers)
+        self.server.endpoint.paths.append(self.path)
         self._raw(Raw(json.dumps({"data": [{"id": "scripted"}, {"id": "other"}]}), content_type="application/json"))
 
     def do_POST(self):
