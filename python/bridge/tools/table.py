@@ -1,0 +1,196 @@
+"""`table`: sort, filter, dedupe, replace, split and clean, in place."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import islice
+
+from ...model import limits
+from ...model.addresses import Area, letters, runs
+from ...model.errors import Refusal
+from ...model.language import ngettext
+from ...model.tools.table import Table as Call
+from ...model.transcript import CellChange, Change
+from ...model.values import show
+from .. import guards, records
+from ..book import Book
+from ..look_undo import Restyling
+from ..looks import together
+from ..number_formats import TEXT, format_key, format_kind, is_general
+from ..previews import cell_count, removal
+from ..receipts import Receipt
+from ..table import rows, texts
+from ..table.filters import filter_table
+from ..tables import Table, table_at
+from ..transaction import Transaction
+from ..writing import put_cells
+
+_USUAL_FIXES = ("encoding", "trim", "numbers", "dates")
+_LISTED = 8
+
+
+def apply(tx: Transaction, call: Call) -> Receipt:
+    book = tx.book
+    table = _table(book, call)
+    if call.action == "filter":
+        return filter_table(tx, _whole(book, table), call)
+    if call.action == "sort":
+        return _sort(tx, table, call)
+    if call.action == "dedupe":
+        return _dedupe(tx, table, call)
+    rewrite = _rewrite(book, table, call)
+    lines = [_write(tx, table.area.sheet, rewrite), *rewrite.notes]
+    if "blanks" in call.fixes and table.body:
+        body = _body(_whole(book, table))
+        empty = rows.empty_records(book, body)
+        records.delete(tx, body, empty)
+        lines.append(f"Deleted {len(empty):,} empty rows.")
+    if call.action != "split":
+        return Receipt("\n".join(lines))
+    columns = [column for _, column in rewrite.cells]
+    return Receipt("\n".join(lines), book.cells(replace(table.area, left=min(columns), right=max(columns))))
+
+
+def preview(book: Book, call: Call) -> Change:
+    table = _table(book, call)
+    if call.action in ("sort", "filter", "dedupe"):
+        guards.check_unprotected(book, table.area.sheet)
+    if call.action == "filter":
+        tests = (f"{each.column} {each.test} {', '.join(map(str, each.values))}".strip() for each in call.where)
+        return Change(call.label(), "; ".join(tests))
+    body = _body(_whole(book, table)) if call.action in ("sort", "dedupe") else table.area
+    if call.action == "sort":
+        keys = ", ".join(f"{letters(column)} {'↓' if down else '↑'}" for column, down in _keys(book, table, call))
+        return Change(call.label(), f"{body.local}: {keys}")
+    if call.action == "dedupe":
+        repeats, _near = rows.duplicates(book, body, _key_columns(book, table, call))
+        shown = removal(book, call.label(), [body.part(record, 0, 1, body.width) for record in repeats[:30]])
+        loss = ngettext("Deletes {count:,} row", "Deletes {count:,} rows", len(repeats)).format(count=len(repeats))
+        return replace(shown, loss=loss if repeats else "")
+    rewrite = _rewrite(book, table, call)
+    return Change(
+        call.label(), cell_count(len(rewrite.cells)), cells=_changes(table.area.sheet, rewrite, limits.CHANGES_SHOWN)
+    )
+
+
+def _table(book: Book, call: Call) -> Table:
+    area = book.area(call.range)
+    if call.action == "replace" and area.size > 1 and not call.by:  # It needs no table, and includes titles.
+        area = book.clip(area)
+        return Table(area, ("",) * area.width)
+    return table_at(book, area, call.header)
+
+
+def _whole(book: Book, table: Table) -> Table:
+    """The same rows, with all the columns that their records have."""
+    around = table_at(book, table.area.part(0, 0)) if table.area.size > 1 else table
+    hull = records.table_around(book, table.area).area
+    names = {**dict(enumerate(around.headers, around.area.left)), **dict(enumerate(table.headers, table.area.left))}
+    headers = tuple(names.get(column, "") for column in range(hull.left, hull.right + 1))
+    return replace(table, area=replace(table.area, left=hull.left, right=hull.right), headers=headers)
+
+
+def _body(table: Table) -> Area:
+    if not table.body:
+        raise Refusal(f"{table.area} has no rows below its header. If its first row is data, set `header` to false.")
+    return table.body
+
+
+def _columns(table: Table, call: Call) -> list[int]:
+    return [table.column(name) for name in call.by] or list(range(table.area.left, table.area.right + 1))
+
+
+def _key_columns(book: Book, table: Table, call: Call) -> list[int]:
+    return _columns(_whole(book, table) if call.by else table, call)
+
+
+def _keys(book: Book, table: Table, call: Call) -> list[tuple[int, bool]]:
+    columns = _key_columns(book, table, call)[: len(call.by) or 1]
+    return list(zip(columns, [*call.descending, *[False] * len(columns)]))
+
+
+def _sort(tx: Transaction, table: Table, call: Call) -> Receipt:
+    whole, keys = _whole(tx.book, table), _keys(tx.book, table, call)
+    body = _body(whole)
+    guards.check_unprotected(tx.book, body.sheet)
+    order = rows.sorted_order(tx.book, body, keys)
+    remarks = records.reorder(tx, body, order)
+    by = ", ".join(letters(column) + " descending" * down for column, down in keys)
+    done = f"{body} was already sorted by {by}." if order == sorted(order) else f"Sorted {body} by {by}."
+    return Receipt("\n".join([done, *remarks]), tx.book.cells(whole.area))
+
+
+def _dedupe(tx: Transaction, table: Table, call: Call) -> Receipt:
+    body = _body(_whole(tx.book, table))
+    repeats, near = rows.duplicates(tx.book, body, _key_columns(tx.book, table, call))
+    records.delete(tx, body, repeats)
+    were = ", ".join(str(body.top + record + 1) for record in repeats[:_LISTED]) + ", …" * (len(repeats) > _LISTED)
+    left = body.part(0, 0, body.height - len(repeats), body.width)
+    text = (
+        f"Deleted {len(repeats):,} duplicate rows ({were}). The records are now {left}."
+        if repeats
+        else "No duplicates."
+    )
+    return Receipt(text + f" {near:,} more differ only in case or spaces, and stay." * bool(near))
+
+
+def _rewrite(book: Book, table: Table, call: Call) -> texts.Rewrite:
+    columns = _columns(table, call)
+    if call.action == "replace":
+        return texts.replaced(book, _body(table) if call.by else table.area, columns, call)
+    if call.action == "clean":
+        return texts.cleaned(book, table, columns, call, call.fixes or _USUAL_FIXES)
+    if len(columns) > 1:
+        raise Refusal("Name the one column to split in `by`.")
+    beside, rewrite = texts.split(book, table, columns[0], call)
+    if not call.overwrite and guards.filled_areas(book, beside):
+        insert = f"{letters(beside.left)}:{letters(beside.right)}"
+        raise Refusal(
+            f"The parts need {beside}, which holds data. Insert the columns {insert} first, or set overwrite."
+        )
+    return rewrite
+
+
+def _write(tx: Transaction, sheet: str, rewrite: texts.Rewrite) -> str:
+    if not rewrite.cells:
+        return "No cell needed a change."
+    changed: dict[int, list[int]] = {}
+    for row, column in rewrite.cells:
+        changed.setdefault(column, []).append(row)
+    for column, found in changed.items():
+        # One check serves a column, unless it is refused for a cell between those that change.
+        try:
+            tx.claim(Area(sheet, min(found), column, max(found), column), overwrite=True)
+        except Refusal:
+            for top, bottom in runs(found):
+                tx.claim(Area(sheet, top, column, bottom, column), overwrite=True)
+    put_cells(tx, sheet, rewrite.cells)
+    for column in {column for _, column in rewrite.formats}:
+        _format_numbers(tx, Area(sheet, min(changed[column]), column, max(changed[column]), column), rewrite.formats)
+    counts = ", ".join(f"{len(found):,} in {letters(column)}" for column, found in sorted(changed.items()))
+    examples = "; ".join(f"{cell.before!r:.40} to {cell.after!r:.40}" for cell in _changes(sheet, rewrite, 4))
+    return f"Changed cells on {sheet}: {counts}. Such as {examples}."
+
+
+def _format_numbers(tx: Transaction, column: Area, codes: dict[tuple[int, int], str]) -> None:
+    """A cell's own number format stays, unless it is the one for text."""
+    book, wanted = tx.book, defaultdict(list)
+    for alike in book.cells(column).getUniqueCellFormatRanges():
+        is_text = format_kind(book, alike.NumberFormat) == TEXT
+        for block in book.areas_in(column, alike) if is_text or is_general(alike.NumberFormat) else ():
+            for row in range(block.top, block.bottom + 1):
+                code = codes.get((row, column.left))
+                if code or (is_text and code is not None):
+                    wanted[code or "General"].append(row)
+    for code, found in wanted.items():
+        with Restyling(tx, column):
+            cells = together(book, [replace(column, top=top, bottom=bottom) for top, bottom in runs(found)])
+            cells.NumberFormat = format_key(book, code)
+
+
+def _changes(sheet: str, rewrite: texts.Rewrite, count: int) -> list[CellChange]:
+    return [
+        CellChange(str(Area(sheet, *place, *place)), show(rewrite.before.get(place)), show(rewrite.cells[place]))
+        for place in islice(sorted(rewrite.cells), count)
+    ]

@@ -1,0 +1,182 @@
+import pytest
+
+PEOPLE = [["Name", "Team", "Pay"], ["Zoe", "b", 30], ["abe", "a", 10], ["Émile", "b", 20], ["Fay", "a", 10]]
+
+
+def column(book, address):
+    return [row[0] for row in book.values(address)]
+
+
+def shown(book, last):
+    return [row + 1 for row in range(last) if book.sheet().Rows.getByIndex(row).IsVisible]
+
+
+def test_sort_keeps_the_header_on_top_and_the_total_at_the_bottom(local_book):
+    local_book.given("A1", [["Staff list"]])
+    local_book.given("A3", [*PEOPLE, ["Total", None, "=SUM(C4:C7)"]])
+    local_book.edit("table", action="sort", range="A3", by=["name"])
+    assert column(local_book, "A3:A8") == ["Name", "abe", "Émile", "Fay", "Zoe", "Total"]
+    local_book.edit("table", action="sort", range="A:C", by=["Team", "C"], descending=[False, True])
+    assert local_book.values("A4:C8") == [PEOPLE[2], PEOPLE[4], PEOPLE[1], PEOPLE[3], ["Total", "", 70]]
+
+
+def test_sort_of_a_list_of_words_knows_its_header(local_book):
+    local_book.given("A1", [["Name"], ["Zoe"], ["Abe"]])
+    local_book.edit("table", action="sort", range="A1:A3", by=["Name"])
+    assert column(local_book, "A1:A3") == ["Name", "Abe", "Zoe"]
+
+
+def test_sorting_one_column_moves_whole_records_with_blanks_last(book):
+    book.given(
+        "A1", [["Key", "Note", "Twice"], [2, "two", "=A2*2"], [None, "none", 0], ["x", "ex", 0], [9, "nine", "=A5*2"]]
+    )
+    book.sheet().Annotations.insertNew(book.cell("B5").CellAddress, "checked")
+    book.edit("table", action="sort", range="A1:A5", descending=[True])
+    assert book.values("A2:C5") == [["x", "ex", 0], [9, "nine", 18], [2, "two", 4], ["", "none", 0]]
+    assert book.cell("B3").Annotation.String == "checked"
+
+
+def test_dedupe_leaves_the_table_beside_it_alone(local_book):
+    local_book.given("A1", [["Item", "Qty"], ["tea", 1], ["tea", 1], ["Tea ", 1]])
+    other = [["City", "Size"], ["Oslo", 1], ["Rome", 2], ["Bern", 3]]
+    local_book.given("D1", other)
+    receipt = local_book.edit("table", action="dedupe", range="A1:B4")
+    assert local_book.values("A1:B4") == [["Item", "Qty"], ["tea", 1], ["Tea ", 1], ["", ""]]
+    assert local_book.values("D1:E4") == other and "1 more differ only in case or spaces" in receipt
+
+
+def test_dedupe_by_a_key_keeps_the_first_and_rows_without_one(book):
+    book.given("A1", [["Id", "Qty"], ["a", 1], [None, 2], ["a", 3], [None, 4]])
+    book.edit("table", action="dedupe", range="A1", by=["Id"])
+    assert column(book, "B2:B5") == [1, 2, 4, ""]
+
+
+def test_replace_is_literal_and_text_stays_text(local_book):
+    local_book.given("A1", [["00-123"], ["a.c"], ["abc"], [-5], ["=1-2"], ["N/A"]])
+    local_book.edit("table", action="replace", range="A1:A6", find="-")
+    local_book.edit("table", action="replace", range="A:A", find="A.", to=r"=\1&")
+    local_book.edit("table", action="replace", range="A:A", find="n/a", to="0", whole_cell=True)
+    assert column(local_book, "A1:A6") == ["00123", r"=\1&c", "abc", -5, -1, 0]
+    assert "No cell" in local_book.call("table", action="replace", range="A:A", find="ABC", match_case=True)
+
+
+def test_split_finds_the_delimiter_and_keeps_empty_rows_aligned(local_book):
+    local_book.given("A1", [["Id", "City; Zip; Size"], [1, "Oslo; 0150; 7"], [2, None], [3, '"A; B"; 1010; 8.5']])
+    local_book.edit("table", action="split", range="A1", by=["B"])
+    assert local_book.values("B1:D4") == [["City", "Zip", "Size"], ["Oslo", "0150", 7], [""] * 3, ["A; B", "1010", 8.5]]
+
+
+def test_split_does_not_cover_data_unasked(book):
+    book.given("A1", [["Name", "Pay"], ["Doe, Jan", 1], ["Roe, Kim", 2]])
+    assert "Insert the columns B:B" in book.refused("table", action="split", range="A1:A3")
+    book.edits(("grid", {"action": "insert", "range": "B:B"}), ("table", {"action": "split", "range": "A1:A3"}))
+    assert book.values("A1:C2") == [["Name", "Name 2", "Pay"], ["Doe", "Jan", 1]]
+
+
+def test_clean_repairs_text_and_leaves_what_only_looks_broken(local_book):
+    texts = ["  o'neil \u00a0mcDonald[1] ", "CafÃ© 2023-2024", "Ð¿Ñ€Ð¸Ð²ÐµÑ‚[a]", "[2024] größe…", "IT'S x[1]y"]
+    local_book.given("A1", [["Text"], *([text] for text in texts)])
+    local_book.edit("table", action="clean", range="A1", header=True, fixes=["trim", "title", "footnotes", "encoding"])
+    assert column(local_book, "A2:A6") == ["O'Neil mcDonald", "Café 2023-2024", "Привет", "[2024] Größe…", "It's X[1]Y"]
+
+
+def test_clean_types_numbers_and_dates_and_guesses_nothing(local_book):
+    local_book.given(
+        "A1",
+        [
+            ["Id", "Amount", "Share", "Day", "Due", "Price"],
+            ["007", "1.234,56", "12%", "13/01/2024", "01/02/2024", "$5"],
+            ["120", "1.200", "5%", "01/02/2024", "03/04/2024", "€6"],
+            ["121", "soon", "0%", "3 March 2024", "05/06/2024", "$7"],
+        ],
+    )
+    receipt = local_book.edit("table", action="clean", range="A1")
+    assert local_book.values("A2:F4") == [
+        ["007", 1234.56, 0.12, 45304, "01/02/2024", "$5"],
+        ["120", 1200, 0.05, 45323, "03/04/2024", "€6"],
+        ["121", "soon", 0, 45354, "05/06/2024", "$7"],
+    ]
+    assert all(part in receipt for part in ("B4 'soon'", "ambiguous without `date_order`", "mixes $ and €", "codes"))
+    assert local_book.cell("C2").String.endswith("%") and "2024-01-13" in local_book.call("read", range="D2")
+    local_book.edit("table", action="clean", range="A1", by=["Due"], fixes=["dates"], date_order="mdy")
+    assert local_book.values("E2") == [[45293]]
+
+
+def test_clean_deletes_empty_rows(book):
+    book.given("A1", [["Item", "Qty"], ["a", 1], [None, None], ["b", 2], [" ", None], ["c", 3]])
+    book.edit("table", action="clean", range="A1", fixes=["blanks"])
+    assert column(book, "A1:A6") == ["Item", "a", "b", "c", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("where", "rows"),
+    [
+        ([("Name", "equals", ["ZOE", "fay"])], [2, 5]),
+        ([("Name", "not", ["Zoe", "Fay"])], [3, 4, 6]),
+        ([("Name", "contains", ["*"])], [6]),
+        ([("Name", "starts", ["z", "a"]), ("Pay", ">", [10])], [2]),
+        ([("Name", "ends", ["e"])], [2, 3, 4]),
+        ([("Pay", ">=", ["20"]), ("Pay", "<", [30])], [4]),
+        ([("Team", "empty", [])], [6]),
+        ([("Team", "not_empty", [])], [2, 3, 4, 5]),
+    ],
+)
+def test_filter_shows_the_matching_rows_and_the_total(local_book, where, rows):
+    local_book.given("A1", [*PEOPLE, ["x*", None, 5], ["Total", None, "=SUM(C2:C6)"]])
+    conditions = [{"column": name, "test": test, "values": values} for name, test, values in where]
+    receipt = local_book.edit("table", action="filter", range="A1", where=conditions)
+    assert shown(local_book, 7) == [1, *rows, 7] and receipt.startswith(f"{len(rows)} of the 5 rows")
+
+
+def test_filters_combine_and_are_cleared_one_by_one_or_all(book):
+    def where(name, value):
+        return {"column": name, "values": [value]}
+
+    book.given("A1", PEOPLE)
+    book.edit("table", action="filter", range="A1", where=[where("Team", "b"), where("Name", "abe")], match_any=True)
+    assert shown(book, 5) == [1, 2, 3, 4]
+    book.edit("table", action="filter", range="A1", where=[where("Team", "a")])
+    assert "column B stays" in book.edit("table", action="filter", range="A1", where=[where("Name", "Fay")])
+    assert shown(book, 5) == [1, 5]
+    book.edit("table", action="filter", range="A1", by=["Name"])
+    assert shown(book, 5) == [1, 3, 5]
+    for suffix in ("ods", "xlsx"):
+        saved = book.reopened(suffix)
+        assert shown(saved, 5) == [1, 3, 5]
+        saved.call("table", action="filter", range="A1")
+        assert shown(saved, 5) == [1, 2, 3, 4, 5]
+        saved.close()
+    book.edit("table", action="filter", range="A1")
+    assert shown(book, 5) == [1, 2, 3, 4, 5]
+
+
+def test_a_filter_by_date_and_a_second_table_with_its_own(book):
+    book.call(
+        "write", range="A1", values=[["Day"], ["2024-01-31"], ["2024-02-01"], [""], [""], [""], [""], ["N"], [1], [2]]
+    )
+    book.edit("table", action="filter", range="A1", where=[{"column": "Day", "test": ">", "values": ["2024-01-31"]}])
+    book.edit("table", action="filter", range="A8", where=[{"column": "N", "values": [1]}])
+    assert shown(book, 10) == [1, 3, 4, 5, 6, 7, 8, 9]
+
+
+ACTIONS = [
+    {"action": "sort", "by": ["Name"]},
+    {"action": "dedupe", "by": ["Team"]},
+    {"action": "replace", "find": "e", "to": "E"},
+    {"action": "clean", "fixes": ["upper"]},
+    {"action": "split", "by": ["Name"], "delimiter": "o", "overwrite": True},
+    {"action": "filter", "where": [{"column": "Pay", "values": [30]}]},
+]
+
+
+@pytest.mark.parametrize("arguments", ACTIONS, ids=lambda arguments: arguments["action"])
+def test_each_action_on_an_empty_a_protected_and_a_filtered_table(book, arguments):
+    assert "no table" in book.refused("table", range="A1", **arguments)
+    book.given("A1", PEOPLE)
+    book.sheet().protect("")
+    assert "protected" in book.refused("table", range="A1", **arguments)
+    book.sheet().unprotect("")
+    book.call("table", action="filter", range="A1", where=[{"column": "Team", "values": ["b"]}])
+    book.edit("table", range="A1", **arguments)
+    kept = {(row[0][0].lower(), row[2]) for row in book.values("A2:C5") if row[0]}
+    assert kept >= {("z", 30), ("a", 10)} and kept <= {(name[0].lower(), pay) for name, _, pay in PEOPLE}
