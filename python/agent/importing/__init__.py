@@ -1,0 +1,1 @@
+"""Attached files, read into rows of typed values."""

@@ -1,0 +1,1 @@
+"""Sheets of another workbook, brought in with no link back to it."""

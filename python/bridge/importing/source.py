@@ -1,0 +1,127 @@
+"""An attached workbook, open unseen, and what of it can stand on its own in another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Iterable, Iterator
+
+from ...interop import Uno
+from ...model import limits
+from ...model.addresses import Area
+from ...model.errors import Refusal
+from ...model.formulas.tokens import Token, tokenize
+from ..book import Book
+from ..occupancy import filled_blocks
+from ..sheets.tabs import fitting_name
+
+_FETCHING = ("WEBSERVICE", "DDE")
+
+
+@dataclass(frozen=True)
+class Name:
+    """`sheet` is empty for a name of the whole workbook. `base` is the cell that its relative references count from."""
+
+    sheet: str
+    name: str
+    content: str
+    base: Area
+
+
+class Source:
+    """`sheets` are the ones to import, already under the names that they will have.
+
+    For an import `at` a cell, the one sheet's content is moved to that cell's row and column, and no name comes along.
+    """
+
+    def __init__(self, document: Uno, wanted: list[str], target: Book, at: Area | None) -> None:
+        self.book, self._restricted = Book(document), target.restricted
+        chosen = {self.book.sheet_name(name) for name in wanted or self.book.sheet_names()}
+        self.sheets = [name for name in self.book.sheet_names() if name in chosen]
+        areas = (self.book.used(sheet) for sheet in self.sheets)
+        cells = sum(Area("", *block).size for area in areas for block in filled_blocks(self.book, area))
+        if cells > limits.TRANSACTION_CELLS:
+            raise Refusal(
+                f"These sheets have {cells:,} cells, and the limit is {limits.TRANSACTION_CELLS:,}. Name fewer."
+            )
+        self._renamed: dict[str, str] = {}
+        self._make_way(target.document)
+        self.tables = [table for table in document.DatabaseRanges if self._sheet_of(table) in self.sheets]
+        self.names = [*self._names("", document.NamedRanges)]
+        self.names += [name for sheet in self.sheets for name in self._names(sheet, self.book.sheet(sheet).NamedRanges)]
+        self._reachable = set(self.sheets)
+        if at:
+            self.tables, self.names, self._reachable = [], [], set()
+            self._move(at)
+        self._keep_standing_names()
+
+    def _move(self, at: Area) -> None:
+        if len(self.sheets) > 1:
+            raise Refusal(
+                f"Only one sheet can go to a range. Name it in `sheets`: {', '.join(self.book.sheet_names())}."
+            )
+        used = self.book.used(self.sheets[0])
+        moved = replace(at, sheet=used.sheet).part(0, 0, used.height, used.width)
+        self.book.sheet(used.sheet).moveRange(self.book.corner(moved), self.book.cells(used).RangeAddress)
+
+    def _make_way(self, target: Uno) -> None:
+        """Renaming sheets here, before anything is copied, lets Calc respell every formula."""
+        document = self.book.document
+        for position, name in enumerate(self.sheets):
+            if target.Sheets.hasByName(name):
+                new = self.sheets[position] = fitting_name(
+                    name, [*target.Sheets.ElementNames, *document.Sheets.ElementNames]
+                )
+                document.Sheets.getByName(name).Name = new
+        lists = [each for book in (target, document) for each in (book.NamedRanges, book.DatabaseRanges)]
+        for name in [*lists[2].ElementNames, *lists[3].ElementNames]:
+            if any(each.hasByName(name) for each in lists[:2]):
+                numbered = (f"{name}_{number}" for number in count(2))
+                self._renamed[name.casefold()] = next(
+                    new for new in numbered if not any(e.hasByName(new) for e in lists)
+                )
+
+    def spelled(self, formula: str) -> str:
+        """A formula, or a name, with the new names of those that the target already has."""
+
+        def spell(token: Token) -> str:
+            old = token.local or token.text.partition("[")[0]
+            new = self._renamed.get(old.casefold()) if token.kind in ("name", "table") else None
+            return token.text.replace(old, new, 1) if new else token.text
+
+        return "".join(map(spell, tokenize(formula, calc=True))) if self._renamed else formula
+
+    def _sheet_of(self, table: Uno) -> str:
+        return self.book.area_of(table.DataArea).sheet
+
+    def _keep_standing_names(self) -> None:
+        while True:  # A name may rest on another that falls.
+            self._known = {
+                "",
+                *(name.name.casefold() for name in self.names),
+                *(t.Name.casefold() for t in self.tables),
+            }
+            standing = [name for name in self.names if self.stands(name.content)]
+            if standing == self.names:
+                return
+            self.names = standing
+
+    def _names(self, sheet: str, names: Iterable[Uno]) -> Iterator[Name]:
+        for name in names:
+            base = name.ReferencePosition
+            own = self.book.document.Sheets.getByIndex(base.Sheet).Name
+            home = own if own in self.sheets else self.sheets[0]
+            yield Name(sheet, name.Name, name.Content, Area(home, base.Row, base.Column, base.Row, base.Column))
+
+    def stands(self, formula: str) -> bool:
+        """Whether a formula in Calc's syntax needs only what is imported, and fetches nothing."""
+        for token in tokenize(formula, calc=True):
+            word = token.text.partition("[")[0].upper()
+            if token.kind == "external" or not set(token.sheets) <= self._reachable:
+                return False
+            if token.kind == "function" and (word in _FETCHING or (word == "INDIRECT" and self._restricted)):
+                return False
+            # A name that does not come along could mean something else in the workbook that the formula enters.
+            if token.kind in ("name", "table") and (token.local or word).casefold() not in self._known:
+                return False
+        return True

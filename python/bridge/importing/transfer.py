@@ -1,0 +1,195 @@
+"""Sheets from a `Source` to the end of a workbook. Calc has no undo for this, so nothing here is recorded.
+
+`importSheet` would turn references to other sheets into links to the file, and keeps sheet numbers in rules. So the
+sheets come over without formulas, and all that is spelled as a formula is then set again from its text.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Callable, Iterator
+
+import uno
+
+from ...interop import Uno
+from ...model.addresses import Area
+from ...model.formulas.patterns import like_runs
+from ..book import Book
+from ..occupancy import filled_blocks
+from ..reading import FORMULAS
+from ..undo import unrecorded
+from ..writing.blocks import around, commented
+from .source import Source
+
+_CHUNK_ROWS = 500
+_CONDITION = 0  # ConditionEntryType
+
+
+@dataclass
+class _Formulas:
+    """Those of one sheet. `frozen` are the results of those that cannot stand, by row and column."""
+
+    columns: list[tuple[Area, list[str]]] = field(default_factory=list)
+    arrays: list[tuple[Area, str]] = field(default_factory=list)
+    frozen: dict[tuple[int, int], float | str | None] = field(default_factory=dict)
+
+
+def _lists(document: Uno) -> list[Uno]:
+    styles = document.StyleFamilies
+    named = [document.NamedRanges, document.DatabaseRanges, document.Sheets]
+    return [*named, styles.getByName("CellStyles"), styles.getByName("PageStyles")]
+
+
+class Transfer:
+    """`frozen` are the cells whose formulas became their values."""
+
+    def __init__(self, book: Book) -> None:
+        self.frozen: list[Area] = []
+        self._book, self._document = book, book.document
+        self._before = [set(each.ElementNames) for each in _lists(book.document)]
+
+    def _do(self, call: Callable[..., object], *arguments: Any) -> None:
+        unrecorded(self._document, partial(call, *arguments))
+
+    def take_back(self) -> None:
+        for names, before in zip(_lists(self._document), self._before):
+            for name in set(names.ElementNames) - before:
+                self._do(names.removeByName, name)
+
+    def bring(self, source: Source) -> None:
+        formulas = {sheet: _read_formulas(source, sheet) for sheet in source.sheets}
+        self.frozen = [Area(sheet, *place, *place) for sheet in formulas for place in formulas[sheet].frozen]
+        for sheet in source.sheets:
+            _strip(source, sheet)
+            self._do(self._document.Sheets.importSheet, source.book.document, sheet, self._document.Sheets.Count)
+        self._add_names(source)
+        for sheet in source.sheets:
+            self._set_formulas(sheet, formulas[sheet])
+            self._set_validations(source, sheet)
+            self._set_conditions(source, sheet)
+            self._set_charts(source, sheet)
+
+    def _add_names(self, source: Source) -> None:
+        book, document = self._book, self._document
+        for table in source.tables:
+            address = book.cells(source.book.area_of(table.DataArea)).RangeAddress
+            self._do(document.DatabaseRanges.addNewByName, source.spelled(table.Name), address)
+            for setting in ("ContainsHeader", "TotalsRow", "AutoFilter"):
+                self._do(
+                    setattr,
+                    document.DatabaseRanges.getByName(source.spelled(table.Name)),
+                    setting,
+                    getattr(table, setting),
+                )
+        lists = [
+            (document.Sheets.getByName(name.sheet) if name.sheet else document).NamedRanges for name in source.names
+        ]
+        for name, names in zip(source.names, lists):
+            if not names.hasByName(source.spelled(name.name)):
+                self._do(names.addNewByName, source.spelled(name.name), "0", book.corner(name.base), 0)
+        for name, names in zip(source.names, lists):  # One may use another that comes after it.
+            self._do(names.getByName(source.spelled(name.name)).setContent, source.spelled(name.content))
+
+    def _set_formulas(self, sheet: str, formulas: _Formulas) -> None:
+        book = self._book
+        for area, text in formulas.arrays:
+            self._do(book.cells(area).setArrayFormula, text)
+        # Long runs of like formulas are quick only in pieces, from the bottom up.
+        for area, texts in reversed(formulas.columns):
+            noted = commented(book, area)
+            for chunk in reversed([chunk for block in around(area, noted) for chunk in block.slices(_CHUNK_ROWS)]):
+                rows = tuple((text,) for text in texts[chunk.top - area.top : chunk.bottom - area.top + 1])
+                self._do(book.cells(chunk).setFormulaArray, rows)
+            for row, column in noted:
+                self._do(self._cell(sheet, row, column).setFormula, texts[row - area.top])
+        for place, value in formulas.frozen.items():
+            cell = self._cell(sheet, *place)
+            setter = (
+                cell.setValue if isinstance(value, float) else cell.setString if value is not None else cell.setFormula
+            )
+            self._do(setter, "=NA()" if value is None else value)
+
+    def _cell(self, sheet: str, row: int, column: int) -> Uno:
+        return self._document.Sheets.getByName(sheet).getCellByPosition(column, row)
+
+    def _set_validations(self, source: Source, sheet: str) -> None:
+        whole = source.book.sheet(sheet)
+        for alike in whole.getUniqueCellFormatRanges():
+            rule = alike.Validation
+            if rule.Type.value == "ANY":
+                continue
+            position = rule.SourcePosition
+            position.Sheet = self._document.Sheets.getByName(sheet).RangeAddress.Sheet
+            rule.SourcePosition = position
+            stands = source.stands(rule.Formula1) and source.stands(rule.Formula2)
+            rule.Formula1, rule.Formula2 = source.spelled(rule.Formula1), source.spelled(rule.Formula2)
+            for area in source.book.areas_in(source.book.area_of(whole.RangeAddress), alike):
+                if stands:
+                    self._do(setattr, self._book.cells(area), "Validation", rule)
+                else:
+                    self._do(self._book.cells(area).setPropertyToDefault, "Validation")
+
+    def _set_conditions(self, source: Source, sheet: str) -> None:
+        # Conditions are spelled as the user would type them.
+        local, english = (source.book.document.createInstance("com.sun.star.sheet.FormulaParser") for _ in range(2))
+        english.CompileEnglish = True
+        corner = source.book.corner(Area(sheet, 0, 0, 0, 0))
+        for theirs, ours in zip(
+            _conditions(source.book.sheet(sheet)), _conditions(self._document.Sheets.getByName(sheet))
+        ):
+            for part in ("Formula1", "Formula2"):
+                text = getattr(theirs, part)
+                if text and not source.stands(english.printFormula(local.parseFormula(text, corner), corner)):
+                    text = "0"
+                if source.spelled(text) != getattr(ours, part):
+                    setattr(ours, part, source.spelled(text))
+
+    def _set_charts(self, source: Source, sheet: str) -> None:
+        for theirs, ours in zip(source.book.sheet(sheet).Charts, self._document.Sheets.getByName(sheet).Charts):
+            areas = [source.book.area_of(address) for address in theirs.Ranges]
+            if {sheet} != {area.sheet for area in areas} <= set(source.sheets):
+                self._do(ours.setRanges, tuple(self._book.cells(area).RangeAddress for area in areas))
+
+
+def _conditions(sheet: Uno) -> Iterator[Uno]:
+    entries = (rule.getByIndex(at) for rule in sheet.ConditionalFormats.ConditionalFormats for at in range(rule.Count))
+    return (entry for entry in entries if entry.getType() == _CONDITION)
+
+
+def _read_formulas(source: Source, sheet: str) -> _Formulas:
+    book, found = source.book, _Formulas()
+    blocks = [Area(sheet, *block) for block in filled_blocks(book, book.used(sheet), FORMULAS)]
+    for area in (block.part(0, offset, block.height) for block in blocks for offset in range(block.width)):
+        texts = [text for (text,) in book.cells(area).getFormulaArray()]
+        runs = like_runs(texts, area.top, area.left, calc=True)
+        for top, length, _pattern in runs:
+            run, spelled = replace(area, top=top, bottom=top + length - 1), texts[top - area.top :][:length]
+            if not source.stands(spelled[0].strip("{}")):
+                values = book.cells(run).getDataArray()
+                found.frozen.update({(row, area.left): value for row, (value,) in enumerate(values, top)})
+            elif not spelled[0].startswith("{"):
+                found.columns.append((run, [*map(source.spelled, spelled)]))
+            else:
+                found.arrays += _arrays(book, run, [*map(source.spelled, spelled)])
+    return found
+
+
+def _arrays(book: Book, run: Area, texts: list[str]) -> Iterator[tuple[Area, str]]:
+    """Those whose first cell lies in a run."""
+    for offset, text in enumerate(texts):
+        cursor = book.sheet(run.sheet).createCursorByRange(book.cells(run.part(offset, 0)))
+        cursor.collapseToCurrentArray()
+        array = book.area_of(cursor.RangeAddress)
+        if array.part(0, 0) == run.part(offset, 0):
+            yield array, text[1:-1]
+
+
+def _strip(source: Source, name: str) -> None:
+    """Take out of the source's sheet its formulas, and all that would reach outside the workbook."""
+    sheet = source.book.sheet(name)
+    sheet.setLinkMode(uno.Enum("com.sun.star.sheet.SheetLinkMode", "NONE"))
+    sheet.clearContents(FORMULAS)
+    for shape in list(sheet.DrawPage):
+        if shape.ShapeType.endswith("ControlShape"):  # It may be bound to a macro, or to a cell by its sheet's number.
+            sheet.DrawPage.remove(shape)

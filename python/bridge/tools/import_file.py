@@ -1,0 +1,123 @@
+"""`import_file`: a text file's rows, or another workbook's sheets."""
+
+from __future__ import annotations
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Callable, TypeVar
+
+from ...interop import Uno
+from ...model.addresses import Area
+from ...model.errors import Refusal
+from ...model.language import _
+from ...model.tools.import_file import ImportRows, ImportSheets
+from ...model.transcript import Change
+from ...model.values import parse
+from .. import files, guards
+from ..book import Book
+from ..importing.source import Source
+from ..importing.transfer import Transfer
+from ..importing.unlinking import write_unlinked
+from ..number_formats import format_key
+from ..previews import cell_count, content_change
+from ..receipts import Receipt, sample_text
+from ..reading python.bridge.grid.lines.py import hidden_rows
+from ..sheets.tabs import fitting_name
+from ..transaction import Transaction
+from ..widths import show_numbers, show_text
+from ..writing import put
+
+T = TypeVar("T")
+_SHEETS_SHOWN = 10
+
+
+def look(book: Book, call: ImportSheets) -> str:
+    def first_rows(document: Uno) -> str:
+        source = Book(document)
+        areas = [source.used(name) for name in call.call.sheets or source.sheet_names()]
+        shown = (f"{area}\n{sample_text(source, area)}" for area in areas[:_SHEETS_SHOWN])
+        return "\n".join([*shown, *map(str, areas[_SHEETS_SHOWN:])])
+
+    return _with_file(Path(call.path).name, Path(call.path).read_bytes(), first_rows)
+
+
+def preview(book: Book, call: ImportRows | ImportSheets) -> Change:
+    if isinstance(call, ImportSheets):
+        loss = _("Deletes or replaces what is there by then") if call.range and call.call.overwrite else ""
+        return Change(call.label(), call.range or _("As new sheets"), loss)
+    height, width = len(call.values), len(call.values[0])
+    if not call.range:
+        return Change(call.label(), _("As a new sheet: {cells}").format(cells=cell_count(height * width)))
+    area = book.area(call.range).part(0, 0, height, width)
+    head = [[parse(value) for value in row] for row in call.values[:300]]
+    return content_change(book, call.label(), area, head, overwrite=call.overwrite)
+
+
+def apply(tx: Transaction, call: ImportRows | ImportSheets) -> Receipt:
+    return _rows(tx, call) if isinstance(call, ImportRows) else _sheets(tx, call)
+
+
+def _rows(tx: Transaction, call: ImportRows) -> Receipt:
+    book, sheets = tx.book, tx.book.document.Sheets
+    if call.range:
+        corner = book.area(call.range)
+    else:
+        guards.check_structure(book)
+        corner = Area(fitting_name(Path(call.file).stem, sheets.ElementNames), 0, 0, 0, 0)
+        sheets.insertNewByName(corner.sheet, sheets.Count)
+        book.admit(corner.sheet)
+    rows = [[parse(value) for value in row] for row in call.values]
+    area = corner.part(0, 0, len(rows), len(rows[0]))
+    cells = tx.claim(area, overwrite=call.overwrite, rows=rows)
+    put(tx, area, rows, blend=bool(call.range))
+    for column, code in enumerate(call.formats):
+        if code:
+            book.cells(area.part(0, column, area.height)).NumberFormat = format_key(book, code)
+    (show_numbers if call.range else show_text)(book, area)
+    return Receipt(f"Imported to {area}.", cells)
+
+
+def _with_file(name: str, content: bytes, work: Callable[[Uno], T]) -> T:
+    """From a copy, so that the user's file gets no lock beside it and may be open, or gone by the time of a redo."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        write_unlinked(content, path)
+        document = files.load(path, hidden=True)
+        try:
+            return work(document)
+        finally:
+            document.close(True)
+
+
+def _sheets(tx: Transaction, call: ImportSheets) -> Receipt:
+    book, path = tx.book, Path(call.path)
+    guards.check_structure(book)
+    content, transfer, sheets = path.read_bytes(), Transfer(book), book.document.Sheets
+    target, count = book.area(call.range) if call.range else None, sheets.Count
+
+    def bring() -> None:
+        _with_file(path.name, content, lambda file: transfer.bring(Source(file, call.call.sheets, book, target)))
+
+    tx.remember(transfer.take_back, bring)
+    bring()
+    names = sheets.ElementNames[count:]
+    for name in names:
+        book.admit(name)
+    frozen = ", ".join(cell.local if target else str(cell) for cell in transfer.frozen[:8])
+    note = f"\n{len(transfer.frozen):,} formulas that reach beyond what was imported came as values: {frozen}." * bool(
+        frozen
+    )
+    if not target:
+        return Receipt(
+            f"Imported {', '.join(str(book.used(name)) for name in names)}.{note}", book.cells(book.used(names[0]))
+        )
+    used = book.used(names[0])
+    area = Area(target.sheet, target.top, target.left, max(used.bottom, target.top), max(used.right, target.left))
+    cells = tx.claim(area, overwrite=call.call.overwrite)
+    if hidden_rows(book, area):
+        raise Refusal(f"{area} has hidden rows. Show them first, or choose another place.")
+    book.sheet(area.sheet).copyRange(book.corner(area), book.cells(replace(area, sheet=names[0])).RangeAddress)
+    tx.remember(lambda: None, transfer.take_back)
+    transfer.take_back()
+    return Receipt(f"Imported to {area}.{note}", cells)

@@ -1,0 +1,115 @@
+import json
+from datetime import date
+
+import pytest
+
+from calc_agent.agent.importing.columns import typed
+from calc_agent.agent.importing.delimited import read_delimited
+from calc_agent.model import limits
+
+CLEAN = [
+    ["Id", "Name", "Day", "Sum"],
+    ["007", "Müller, Zoë", date(2024, 1, 31), 1234.5],
+    ["120", "Noël", date(2024, 2, 1), -3],
+]
+
+
+def rows_of(raw, **options):
+    found = typed(read_delimited("file.csv", raw), **options)
+    return [list(row) for row in zip(*found.columns, strict=True)], found.notes
+
+
+def test_text_stays_text_and_nothing_becomes_a_formula(book, attach):
+    book.edit("import_file", file=attach("Bank: März.csv", '0010,"007",125.50,=1+1,@x,1234567890123456789,\'a,TRUE\n'))
+    assert book.values("'Bank_ März'!A1:H1") == [["0010", "007", 125.5, "=1+1", "@x", "1234567890123456789", "'a", 1]]
+    book.edit("import_file", file="bank: märz.csv")
+    assert book.document.Sheets.Count == 3
+
+
+def test_an_import_at_a_cell_keeps_units_and_covers_nothing_unasked(book, attach):
+    name = attach("rates.tsv", "Rate\tFee\n12%\t$1,200.50\n")
+    assert "12%" not in book.call("import_file", file=name, preview=True) and book.document.Sheets.Count == 1
+    book.edit("import_file", file=name, range="B2")
+    assert (book.values("B3:C3"), book.cell("B3").String, book.cell("C3").String) == (
+        [[0.12, 1200.5]],
+        "12.00%",
+        "$1,200.50",
+    )
+    assert "Rate" in book.refused("import_file", file=name, range="B2")
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        'Id,Name,Day,Sum\n007,"Müller, Zoë",2024-01-31,1234.5\n120,Noël,2024-02-01,-3\n'.encode(),
+        "Id;Name;Day;Sum\r\n007;Müller, Zoë;31.01.2024;1.234,50\r\n120;Noël;01.02.2024;-3,00\r\n\r\n".encode("cp1252"),
+        "Id\tName\tDay\tSum\n007\tMüller, Zoë\t1/31/2024\t1,234.50\n120\tNoël\t2/1/2024\t(3)".encode("utf-16"),
+        "sep=|\nId|Name|Day|Sum|\n007|Müller, Zoë|31 Jan 2024|1 234,5|\n120|Noël|Feb 1, 2024|-3|\n".encode("utf-8-sig"),
+        '"Id", "Name", "Day", "Sum"\r"007", "Müller, Zoë", "31/01/24", "1234.5"\r'.encode()
+        + '"120", "Noël", "01/02/24", "-3"\r'.encode(),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_clean_result(raw):
+    assert rows_of(raw) == (CLEAN, [])
+
+
+def test_a_title_and_empty_rows_stay_where_they_are():
+    rows, _ = rows_of("Отчёт за январь, черновик\n\nТовар;Сумма\nЧай;1,5\n\nМолоко;2,25\n".encode("cp1251"))
+    assert rows == [
+        ["Отчёт за январь, черновик", None],
+        [None] * 2,
+        ["Товар", "Сумма"],
+        ["Чай", 1.5],
+        [None] * 2,
+        ["Молоко", 2.25],
+    ]
+
+
+def test_what_is_ambiguous_stays_text_until_it_is_settled():
+    raw = b"Day;Sum\n01/02/2024;1.234\n03/04/2024;5\n"
+    rows, notes = rows_of(raw)
+    assert rows[1:] == [["01/02/2024", "1.234"], ["03/04/2024", "5"]]
+    assert "date_order" in notes[0] and "decimal" in notes[1]
+    assert rows_of(raw, decimal=",", date_order="dmy")[0][1] == [date(2024, 2, 1), 1234]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("empty.csv", "\n\n", "is empty"),
+        ("open.csv", 'a,b\n1,"two\n3,4\n', "never closed"),
+        ("picture.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "text"),
+        ("report.pdf", "x", "cannot be imported"),
+        ("locked.xlsx", b"\xd0\xcf\x11\xe0", "has a password"),
+        ("wide.csv", ("1," * 999 + "1\n") * 1001, "over 1,000,000 cells"),
+    ],
+    ids=lambda value: value if str(value)[-4:-3] == "." else "",
+)
+def test_a_broken_file_is_refused_with_the_cause(book, attach, name, content, cause):
+    assert cause in book.refused("import_file", file=attach(name, content))
+
+
+def test_only_attached_files_of_a_fitting_size_are_opened(book, attach, tmp_path):
+    (tmp_path / "other.csv").write_text("secret")
+    assert "not attached" in book.refused("import_file", file=str(tmp_path / "other.csv"))
+    smuggled = {"@": "ImportSheets", "path": str(tmp_path / "other.csv"), "file": "x"}
+    assert "no argument" in book.refused("import_file", **smuggled)
+    with (tmp_path / attach("large.csv", "")).open("wb") as file:
+        file.truncate(limits.ATTACHMENT_BYTES + 1)
+    assert "over 60 MB" in book.refused("import_file", file="large.csv")
+
+
+def test_public_files_give_their_expected_rows(data):
+    def trimmed(rows):
+        return [[text.replace("\r\n", "\n").strip() for text in row] for row in rows]
+
+    spectrum, others = sorted(data.glob("csv/csv-spectrum/csvs/*.csv")), sorted(data.glob("csv/clevercsv/*.csv"))
+    assert spectrum and others
+    for path in spectrum:
+        records = json.loads((path.parents[1] / "json" / f"{path.stem}.json").read_text())
+        expected = [list(records[0]), *(list(record.values()) for record in records)]
+        assert trimmed(read_delimited(path.name, path.read_bytes()).rows) == trimmed(expected), path.name
+    for path in others:
+        rows = read_delimited(path.name, path.read_bytes()).rows
+        expected = json.loads(path.with_suffix(".expected.json").read_text())["rows"]
+        assert trimmed(rows) == trimmed([row + [""] * (len(rows[0]) - len(row)) for row in expected]), path.name
