@@ -21,8 +21,8 @@ from ..importing.transfer import Transfer
 from ..importing.unlinking import write_unlinked
 from ..number_formats import format_key
 from ..previews import cell_count, content_change
+from ..reading import hidden_rows
 from ..receipts import Receipt, sample_text
-from ..reading python.bridge.grid.lines.py import hidden_rows
 from ..sheets.tabs import fitting_name
 from ..transaction import Transaction
 from ..widths import show_numbers, show_text
