@@ -1,7 +1,5 @@
 """Random calls of every editing tool, for a workbook with a table in Sheet1!A1:D9 and a sheet Report that reads it."""
 
-from calc_agent.model.tools import TOOLS
-
 VALUES = [1, -2.5, "text", "00123", "2026-08-27", "12:30", True, "", "=1/0", "=TODAY()", "=Report!A1", "=50%", "a\nb"]
 FORMULAS = ["=ROW()*2", "=$C$2+1", "=DATE(2026,1,ROW())", "=SUM(IF($C$2:$C$9>2,1))", "=TRANSPOSE($C$2:$C$3)", "x", ""]
 LOOKS = [
@@ -48,9 +46,54 @@ def format(chance):
     return {"range": chance.choice([block, block, band])(chance), **chance.choice(LOOKS)}
 
 
-MAKERS = {maker.__name__: maker for maker in (write, format)}
+def grid(chance):
+    corner = chance.choice(["", "", "Spare!"]) + block(chance).partition(":")[0]
+    moving = chance.choice(["move", "copy", "copy_values"])
+    return chance.choice(
+        [
+            {"action": chance.choice(["insert", "delete"]), "range": band(chance)},
+            {"action": "delete", "range": "2,4:5,8"},
+            {"action": "insert", "range": block(chance), "shift": chance.choice(["down", "right"])},
+            {"action": "delete", "range": block(chance), "shift": chance.choice(["up", "left"])},
+            {"action": moving, "range": block(chance), "to": corner, "overwrite": True},
+            {"action": moving, "range": "B:B", "to": "E:E", "shift": "right"},
+            {"action": "size", "range": "B:C", "width": 20},
+            {"action": "size", "range": "2:4", "height": 30},
+            {"action": chance.choice(["autofit", "hide", "show", "group", "ungroup"]), "range": band(chance)},
+            {"action": chance.choice(["merge", "unmerge"]), "range": block(chance), "overwrite": True},
+            {"action": chance.choice(["freeze", "unfreeze"]), "range": "B2"},
+        ]
+    )
+
+
+def sheet(chance):
+    name, new = chance.choice(["Sheet1", "Report"]), f"New {chance.randint(1, 99)}"
+    return chance.choice(
+        [
+            {"action": "add", "name": new, "position": chance.randint(1, 3)},
+            {"action": chance.choice(["rename", "copy"]), "name": name, "new_name": new},
+            {"action": "move", "name": name, "position": chance.randint(1, 3)},
+            {"action": chance.choice(["hide", "delete", "protect"]), "name": name},
+            {"action": "protect", "name": "*"},
+            {"action": "color", "name": name, "color": "red"},
+            {"action": "define", "name": chance.choice(["Units", "Other"]), "range": block(chance)},
+            {"action": "undefine", "name": "Units"},
+            {"action": "print", "range": block(chance), "page": "landscape, 1 wide, repeat 1:1"},
+            {"action": chance.choice(["lock", "unlock"]), "range": block(chance)},
+            {"action": "note", "range": chance.choice(["C3", "F5"]), "text": chance.choice(["", "A note"])},
+        ]
+    )
+
+
+def run_code(chance):
+    result = chance.choice(["t[t.Units > 3]", "t.sort_values('Region')", "t.assign(More=t.Units + 1)", "t[['Units']]"])
+    output = chance.choice(["A1", "G2", "Spare!A1"])
+    return {"code": f"t = tables[0]\nresult = {result}", "inputs": ["A1:D9"], "output": output, "overwrite": True}
+
+
+WEIGHTS = {write: 6, format: 5, grid: 8, sheet: 6, run_code: 1}
 
 
 def random_call(chance):
-    tool = chance.choice([name for name in MAKERS if name in TOOLS])
-    return tool, MAKERS[tool](chance)
+    (maker,) = chance.choices(list(WEIGHTS), list(WEIGHTS.values()))
+    return maker.__name__, maker(chance)
