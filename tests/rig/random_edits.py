@@ -91,7 +91,33 @@ def run_code(chance):
     return {"code": f"t = tables[0]\nresult = {result}", "inputs": ["A1:D9"], "output": output, "overwrite": True}
 
 
-WEIGHTS = {write: 6, format: 5, grid: 8, sheet: 6, run_code: 1}
+def chart(chance):
+    kind = chance.choice(["column", "line", "pie", "scatter", "histogram", "waterfall", "pareto"])
+    return chance.choice(
+        [
+            {"title": "Units", "type": kind, "data": "A1:A9,C1:C9"},
+            {"title": "Other", "data": "A1:A9,C1:D9", "target": "Spare!B2"},
+            {"title": "Units", "labels": True, "y_title": "Count"},
+            {"title": "Units", "remove": True},
+        ]
+    )
+
+
+def pivot(chance):
+    values = [{"field": "Units", "function": chance.choice(["sum", "count"])}]
+    new = {"name": "Totals", "source": "A1:D9", "rows": [chance.choice(["Region", "Units:3"])], "values": values}
+    return chance.choice(
+        [
+            new,
+            {**new, "target": "G2"},
+            {**new, "target": "Spare!A1"},
+            {"name": "Totals"},
+            {"name": "Totals", "remove": True},
+        ]
+    )
+
+
+WEIGHTS = {write: 6, format: 5, grid: 8, sheet: 6, run_code: 1, chart: 2, pivot: 3}
 
 
 def random_call(chance):

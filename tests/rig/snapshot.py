@@ -7,16 +7,7 @@ from xml.etree import ElementTree
 from rig.office import properties
 
 _REPEATS = ("number-columns-repeated", "number-rows-repeated")
-_UNSTABLE = {
-    "binary-data",
-    "meta",
-    "settings",
-    "automatic-styles",
-    "font-face-decls",
-    "id",
-    "caption-point-x",
-    "caption-point-y",
-}
+_UNSTABLE = {"binary-data", "meta", "settings", "automatic-styles", "font-face-decls", "id"}
 
 
 def _short(name):
@@ -40,9 +31,11 @@ def _name(element):
 def _panes(root):
     """Frozen rows and columns are kept among the view's settings."""
     for entry in (element for element in root.iter() if _short(element.tag) == "config-item-map-entry"):
-        for item in entry:
-            if (_name(item) or "").endswith("SplitPosition") and item.text != "0":
-                yield f"{_name(entry)} {_name(item)} {item.text}"
+        items = {_name(item): item.text for item in entry}
+        for side in ("Horizontal", "Vertical"):
+            mode, position = items.get(f"{side}SplitMode", "0"), items.get(f"{side}SplitPosition")
+            if mode != "0":
+                yield f"{_name(entry)} {side} split, mode {mode} at {position}"
 
 
 def _styles(document):
@@ -71,8 +64,11 @@ def _lines(element, styles, depth):
         styles = _styles(element)
     groups = []
     for child in element:
-        if _short(child.tag) in _UNSTABLE:
+        if _short(child.tag) in _UNSTABLE or (_short(child.tag) == "forms" and not len(child)):
             continue
+        if _short(child.tag) == "annotation" and ("display", "true") not in [(_short(k), v) for k, v in child.items()]:
+            for part in child.iter():  # The box of a hidden comment is made anew whenever it is shown.
+                part.attrib.clear()
         count = next((int(value) for key, value in child.attrib.items() if _short(key) in _REPEATS), 1)
         lines = [" " * depth + _head(child, styles, _REPEATS), *_lines(child, styles, depth + 1)]
         if groups and groups[-1][0] == lines:

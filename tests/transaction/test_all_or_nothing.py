@@ -59,6 +59,11 @@ def test_a_message_is_all_or_nothing(book, target, seed):
     chance = random.Random(f"{target.__name__} {seed}")
     calls = [random_call(chance) for _ in range(chance.randint(1, 4))]
     target(book)
+    if target is not empty and chance.random() < 0.3:  # Something to update, and an earlier step on the stack.
+        book.call("chart", title="Units", data="Sheet1!A1:A9,Sheet1!C1:C9", target="Report!D2")
+        book.call(
+            "pivot", name="Totals", source="A1:D9", rows=["Region"], values=[{"field": "Units"}], target="Spare!E1"
+        )
     book.document.setModified(False)
     before, untouched = book.snapshot(), state(book)
     for position in range(len(calls) + 1):

@@ -70,7 +70,9 @@ class _VersionsDialog(Dialog):
             "Go to “{version}”?\n\nThe workbook as it is now is kept as a version first. "
             "The undo history is cleared, and your file changes only when you save."
         )
-        if message(self.window.Peer, "QUERYBOX", _("Versions"), question.format(version=_title(self._listed[row]))):
+        if message(
+            self.window.Peer, "QUERYBOX", _("Go to a version"), question.format(version=_title(self._listed[row]))
+        ):
             self.chosen = self._listed[row].number
             self.accept()
 
