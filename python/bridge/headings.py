@@ -27,7 +27,7 @@ _AGGREGATE = re.compile(
     r"\$?([A-Z]+)\$?([0-9]+):\$?\1\$?([0-9]+)\)"
 )
 _TABLE_TOTAL = re.compile(r"=SUBTOTAL\(10?[0-9]{1,2};\w+\[[^#\[\]]+\]\)")
-_LABELS = 2
+_LABELS, _MANY = 2, 8
 _YEARS = range(1900, 2101)
 
 
@@ -84,13 +84,25 @@ def _heads(row: Row, below: Sequence[Row]) -> bool:
     data = {column: value for column, value in enumerate(row) if value is not None and not is_word(value)}
     if not data:
         repeated = sum(any(other[column] == value for other in below) for column, value in enumerate(row) if value)
-        return bool(contrasts(row, below)) or not repeated
+        return bool(contrasts(row, below)) or not (repeated or _is_one_of_many(row, below))
     under = [other[column] for other in below for column in data if other[column] is not None]
     if all(isinstance(value, date) for value in data.values()):
         return not any(isinstance(value, date) for value in under) and (len(data) > 1 or bool(under))
     if all(map(_is_year, data.values())) and len(set(data.values())) == len(data):
         return sum(map(_is_year, under)) * 2 < len(under) and (len(data) > 1 or bool(contrasts(row, below)))
     return contrasts(row, below) > len(data)
+
+
+def _is_one_of_many(row: Row, below: Sequence[Row]) -> bool:
+    """In a list of codes, the first has the same letters, digits and length as all the others."""
+    forms = {tuple(_form(str(value)) for value in other) for other in [row, *below]}
+    return len(below) >= _MANY and len(forms) == 1
+
+
+def _form(text: str) -> str:
+    return "".join(
+        "9" if sign.isdigit() else "A" if sign.isupper() else "a" if sign.isalpha() else sign for sign in text
+    )
 
 
 def _is_year(value: Value) -> bool:

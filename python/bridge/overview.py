@@ -85,6 +85,8 @@ class _Fitting:
         for place in range(1, len(self._maps)):
             self._deepen(place, Depth.HEADERS, self._most)
         self._deepen(0, Depth.ROWS, max(self._usual, min(self._most, _size(self._parts[0]) * 2)))
+        for place in range(1, len(self._maps)):
+            self._deepen(place, Depth.FIRST_ROWS, self._usual)
         self._deepen(0, Depth.WHOLE, self._usual * 3 // 4)
         for place in range(1, len(self._maps)):
             self._deepen(place, Depth.ROWS, self._usual) or self._deepen(place, Depth.COLUMNS, self._usual)

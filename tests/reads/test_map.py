@@ -76,6 +76,17 @@ def test_the_map_names_what_cells_do_not_show(book):
         assert not modified
 
 
+def test_dates_by_cell_style_and_codes_are_told_from_numbers(book):
+    book.given("A1", [["Mixed", "Code"], *[[45_000 + row, f"{row:03}"] for row in range(900)]])
+    style = book.document.createInstance("com.sun.star.style.CellStyle")
+    book.document.StyleFamilies.getByName("CellStyles").insertByName("Day", style)
+    style.NumberFormat = book.document.NumberFormats.getStandardFormat(2, book.document.CharLocale)
+    book.cells("A2:A3").CellStyle = "Day"
+    text = brief(book)
+    assert "898 integers 45002..45899, unique; 2 dates 2023-03-15..2023-03-16" in text
+    assert 'B "Code": text, unique' in text
+
+
 def test_a_large_table_is_sampled_and_inspect_reads_it_all(book):
     book.cells("A1:D1").setDataArray([[*"abcd"]])
     book.cells("A2:D2").setDataArray([[1.0] * 4])

@@ -15,6 +15,7 @@ def areas(book):
     [
         (PEOPLE, ["Table B2:C4: header row 2; data rows 3:4"]),
         ([["Name"], ["Zoe"], ["Abe"]], ["Table B2:B4: header row 2; data rows 3:4"]),
+        ([[f"AB-{number}"] for number in range(10, 20)], ["Table B2:B11: no header; data rows 2:11"]),
         (PEOPLE[1:], ["Table B2:C3: no header; data rows 2:3"]),
         ([["Staff", None], *PEOPLE], ['Table B3:C5: under "Staff" in row 2; header row 3; data rows 4:5']),
         ([["Staff", None], GAP, *PEOPLE], ['Table B4:C6: under "Staff" in rows 2:3; header row 4; data rows 5:6']),

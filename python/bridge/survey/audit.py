@@ -11,7 +11,7 @@ from ...model.addresses import Area, runs
 from ..book import Book
 from ..reading import paced
 from . import blemishes
-from .causes import CIRCULAR, causes
+from .causes import CIRCULAR, EXAMINED, causes
 from .findings import Fault, Finding, SheetView
 from .odd_cells import odd_cells
 from .profiles import Column, is_identifier, profile
@@ -42,7 +42,10 @@ def _once(findings: list[Finding]) -> list[Finding]:
 
 
 def _errors(book: Book, areas: list[Area]) -> Iterator[Finding]:
-    for cause in causes(book, areas)[0]:
+    found, blocks = causes(book, areas)
+    if sum(block.size for block in blocks) > EXAMINED:  # The causes below are those of the first errors only.
+        yield Finding(Fault.ERROR, blocks, ", ".join(dict.fromkeys(cause.error for cause in found)))
+    for cause in found:
         formula = spelled(book, cause.first.text, cause.first.area.sheet)
         fault = Fault.CIRCLE if cause.error in CIRCULAR else Fault.ERROR
         yield Finding(fault, [*cause.cells, *cause.affected], f"{formula} → {cause.error}")

@@ -44,6 +44,8 @@ class Blemishes:
 def examine(texts: Iterable[str]) -> Blemishes:
     found = Blemishes()
     for text in texts:
+        if text != text.strip() or "  " in text or "\xa0" in text:
+            found.spaced.append(text)
         if len(text) < _DATUM_LENGTH and _HAS_DIGIT(text):
             if _is_number(text.translate(_FORM)):
                 found.numbers.append(text)
@@ -51,10 +53,11 @@ def examine(texts: Iterable[str]) -> Blemishes:
             if _DATE.fullmatch(text):
                 found.dates.append(text)
                 continue
-        words = " ".join(text.split())
-        if words != text and (text != text.strip() or "  " in text or "\xa0" in text):
-            found.spaced.append(text)
-        found.spellings.setdefault(words.casefold(), []).append(text)
+        found.spellings.setdefault(" ".join(text.split()).casefold(), []).append(text)
+    if found.numbers and sum(words.isdigit() and words[0] == "0" for words in found.spellings) > 1:
+        # Beside 007 and 042, 123 is a code as well.
+        found.spellings.update((text, [text]) for text in found.numbers if text.isdigit())
+        found.numbers = [text for text in found.numbers if not text.isdigit()]
     return found
 
 

@@ -38,8 +38,8 @@ def failing_areas(book: Book, area: Area) -> list[Area]:
     return found
 
 
-def causes(book: Book, areas: list[Area]) -> tuple[list[Cause], int]:
-    """The causes of the first `EXAMINED` errors, most harmful first, and the number of all errors."""
+def causes(book: Book, areas: list[Area]) -> tuple[list[Cause], list[Area]]:
+    """The causes of the first `EXAMINED` errors, most harmful first, and where all errors are."""
     blocks = [block for area in areas for block in failing_areas(book, area)]
     failed: _Failed = dict(islice(paced(book, _failures(book, blocks)), EXAMINED))
     tracer = _Tracer(book, failed)
@@ -52,7 +52,7 @@ def causes(book: Book, areas: list[Area]) -> tuple[list[Cause], int]:
     for cause in found.values():
         cause.cells = cause.cells or [cause.first.area]
     ranked = sorted(found.values(), key=lambda cause: -len(cause.cells) - len(cause.affected))
-    return ranked, sum(block.size for block in blocks)
+    return ranked, blocks
 
 
 def _failures(book: Book, blocks: list[Area]) -> Iterator[tuple[Area, tuple[str, Pattern]]]:

@@ -186,7 +186,8 @@ def _count(book: Book, column: Column, bands: list[Area]) -> None:
     if not figures:
         return
     cells = book.cells(column.area)
-    if cells.getPropertyState("NumberFormat").value != "AMBIGUOUS_VALUE":
+    # The state tells only of direct formats. Where the styles differ, their name is empty.
+    if cells.getPropertyState("NumberFormat").value != "AMBIGUOUS_VALUE" and cells.CellStyle:
         column.numbers = {cells.NumberFormat: figures}
         return
     offset = 0

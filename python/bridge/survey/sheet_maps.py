@@ -25,6 +25,8 @@ from .wording import clipped, counted, example, listed, rounded, row_spans, rows
 
 _BARE_ERROR = re.compile(r"=#[A-Z/0]+[!?]?").fullmatch
 _UNREAD = "not described"
+_MARGIN = 30
+"""Formats may run on to the edge of the sheet. They matter only so far from its content."""
 _SMALL_TABLE_CELLS = 60
 _CELL_CHARACTERS = 60
 _HEADERS_CHARACTERS = 600
@@ -33,9 +35,10 @@ _HEADERS_CHARACTERS = 600
 class Depth(IntEnum):
     NAME = 0
     HEADERS = 1
-    COLUMNS = 2
-    ROWS = 3
-    WHOLE = 4
+    FIRST_ROWS = 2
+    COLUMNS = 3
+    ROWS = 4
+    WHOLE = 5
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class SheetMap:
         if depth == Depth.WHOLE:
             return [self._opening("all cells shown"), *self._whole(), *self._features]
         lines = [line for table in self._described for line in self._table(table, depth)]
-        said = self._opening("headers only" if depth == Depth.HEADERS else "")
+        said = self._opening({Depth.HEADERS: "headers only", Depth.FIRST_ROWS: "first rows only"}.get(depth, ""))
         return [said, *lines, *self._rest(), *self._features]
 
     def _opening(self, remark: str) -> str:
@@ -89,7 +92,8 @@ class SheetMap:
 
     @cached_property
     def _features(self) -> list[str]:
-        return list(features.sheet_lines(self._book, self.used, self._reach.listed))
+        near = replace(self.used, bottom=self.filled.bottom + _MARGIN, right=self.filled.right + _MARGIN)
+        return list(features.sheet_lines(self._book, self.used.overlap(near) or self.used, self._reach.listed))
 
     def _profile(self, table: Table) -> Profile:
         if table not in self._profiles:
@@ -103,6 +107,13 @@ class SheetMap:
         if depth == Depth.HEADERS:
             yield table_line(table)
             yield from _header_list(table, 0)
+            return
+        if depth == Depth.FIRST_ROWS:
+            yield table_line(table)
+            yield from self._grid(
+                [table.area.part(0, 0, min(table.header_rows + 2, table.area.height), table.area.width)]
+            )
+            yield from _header_list(table, self._reach.columns)
             return
         found = self._profile(table)
         yield table_line(table, found)

@@ -119,7 +119,8 @@ def _around(value: Value, query: str) -> Value:
 
 
 def _errors(book: Book, areas: list[Area], call: Search) -> _Hits:
-    found, total = causes.causes(book, areas)
+    found, blocks = causes.causes(book, areas)
+    total = sum(block.size for block in blocks)
     lines = []
     for cause in found[: limits.SEARCH_MATCHES + 1]:
         first = cause.first.area
