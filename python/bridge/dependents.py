@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Iterator, NamedTuple
 
 from ..model.addresses import Area
-from ..model.formulas.patterns import like_runs
+from ..model.errors import Refusal
 from ..model.formulas.tokens import tokenize
 from .book import Book
 from .formulas.names import find_name, spanned
-from .occupancy import filled_blocks
-from .reading import FORMULAS, SLICE_CELLS
+from .formulas.tables import table_reference
+from .survey.formula_runs import runs_in
 
 
 class Run(NamedTuple):
-    """Like formulas down a column, with Calc's text of the first and the last."""
+    """Like formulas, or one array formula, down a column, with Calc's text of the first and the last."""
 
     area: Area
     first: str
@@ -23,18 +24,8 @@ class Run(NamedTuple):
 
 
 def formula_runs(book: Book, area: Area) -> Iterator[Run]:
-    for block in sorted(Area(area.sheet, *found) for found in filled_blocks(book, book.clip(area), FORMULAS)):
-        rows: list[tuple[str, ...]] = []
-        for band in block.slices(SLICE_CELLS):
-            rows += book.cells(band).getFormulaArray()
-            book.breathe()
-        for column, texts in enumerate(zip(*rows), block.left):
-            for top, length, _ in like_runs(texts, block.top, column, calc=True):
-                bottom = top + length - 1
-                yield Run(
-                    Area(area.sheet, top, column, bottom, column), texts[top - block.top], texts[bottom - block.top]
-                )
-                book.breathe()
+    for run in runs_in(book, book.clip(area)):
+        yield Run(run.area, run.text, run.at(run.area.bottom, run.area.left))
 
 
 class Uses:
@@ -44,12 +35,17 @@ class Uses:
         self._book = book
         self._names: dict[tuple[str, str], list[Area]] = {}
 
-    def of(self, formula: str, sheet: str) -> list[Area]:
+    def of(self, formula: str, sheet: str, row: int = 0) -> list[Area]:
+        """`row` is where the formula stands, which matters to a table's `[#This Row]`."""
         book, found = self._book, []
         for token in tokenize(formula, calc=True):
             if token.kind == "reference":
                 sheets = spanned(book, list(token.sheets)) if token.sheets[1:] else token.sheets or [sheet]
                 found += [replace(token.area, sheet=name) for name in sheets]
+            elif token.kind == "table":
+                with suppress(Refusal):
+                    area = table_reference(book, token.text, Area(sheet, row, 0, row, 0)).area
+                    found.append(replace(area, sheet=area.sheet or sheet))
             elif token.kind == "name":
                 key = (token.text, sheet)
                 if key not in self._names:
@@ -64,8 +60,9 @@ class Uses:
 
     def of_run(self, run: Run) -> list[tuple[Area, Area]]:
         """Each reference, as the run's first formula has it and as its last does."""
-        first = self.of(run.first, run.area.sheet)
-        return list(zip(first, first if run.first == run.last else self.of(run.last, run.area.sheet)))
+        first = self.of(run.first, run.area.sheet, run.area.top)
+        last = self.of(run.last, run.area.sheet, run.area.bottom) if run.area.height > 1 else first
+        return list(zip(first, last if len(last) == len(first) else first))
 
 
 class Dependents:

@@ -39,13 +39,13 @@ def parse(given: Scalar) -> Value:
     """Type one element of `values`."""
     if isinstance(given, str):
         return _parse_text(given)
+    if isinstance(given, float) and math.isfinite(given):
+        return given
     if given is None or isinstance(given, bool):
         return given
     if isinstance(given, int):
         return float(given) if abs(given) < 10**15 else str(given)
-    if not math.isfinite(given):
-        raise Refusal(f"A cell cannot hold the number {given}. Write an empty string to leave it blank.")
-    return given
+    raise Refusal(f"A cell cannot hold the number {given}. Write an empty string to leave it blank.")
 
 
 def _parse_text(text: str) -> Value:

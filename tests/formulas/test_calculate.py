@@ -22,6 +22,7 @@ def calculate(book, *formulas):
 def sales(book):
     book.given("A1", [["a", 1], ["b", 2], ["a", 4]])
     book.given("'Q 1'!A1", [[10], ["=A1*2"]])
+    book.document.IgnoreCase = True
     book.document.calculateAll()
     return book
 

@@ -51,6 +51,21 @@ def test_formulas_give_what_excel_gives(sales):
     assert found == {formula: result for formula, result in RESULTS.items() if formula != text}
 
 
+def test_texts_that_calc_reads_in_its_locale(local_book):
+    local_book.given("A1", [[46261], [0.125]])
+    formulas = ['=TEXT(A1,"dd.mm.yyyy")', '=TEXT(A1,"mm/dd/yy")', '=TEXT(A2,"0.0%")', '=COUNTIF(A1:A2,">0.1")']
+    local_book.edit("write", range="C1", values=[[*formulas, "=MAX(A1:A2*{1.5,0.5})"]])
+    percent = "12,5%" if local_book.office.locale == "de-DE" else "12.5%"
+    assert local_book.values("C1:G1") == [["27.08.2026", "08/27/26", percent, 2, 69391.5]]
+
+
+def test_the_receipt_says_where_the_workbook_compares_otherwise_than_excel(sales):
+    sales.document.IgnoreCase = sales.document.Wildcards = False
+    receipt = sales.call("write", range="F1", values=[['=A2="A"', '=COUNTIF(A:A,"a*")']])
+    assert "upper from lower case" in receipt and "no wildcards" in receipt
+    assert "In this workbook" not in sales.call("write", range="F2", formula='=IF(A2="",0,COUNTIF(A:A,"a"))')
+
+
 def test_only_formulas_that_need_it_become_arrays(sales):
     plain = ["=SUMPRODUCT(B2:B4*C2:C4)", "=INDEX(A:A,ROW(2:2))", '=SUMIFS(C:C,A:A,"a")*2', "=VLOOKUP(A2,A2:C4,3,0)"]
     sales.call("write", range="H1", values=[plain])

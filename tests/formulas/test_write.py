@@ -1,3 +1,6 @@
+import os
+import random
+
 import pytest
 
 from rig.office import properties, uno
@@ -210,3 +213,35 @@ def test_the_receipt_is_current_without_automatic_calculation(book):
     book.document.enableAutomaticCalculation(False)
     assert "60|120" in book.call("write", range="B1:B60", formula="=A1*2")
     assert not book.document.isAutomaticCalculationEnabled()
+
+
+ENTRIES = {
+    "": "",
+    "007": "007",
+    "a\nb": "a\nb",
+    "'=x": "=x",
+    "2.5": 2.5,
+    "2026-08-27": 46261,
+    "TRUE": 1,
+    "=DATE(2026,8,27)": 46261,
+    "=1<2": 1,
+    "=SUM({1,2}*2)": 6,
+}
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CALC_AGENT_RANDOM_WRITES", 3))))
+def test_random_writes_over_each_other(book, seed):
+    chance = random.Random(seed)
+    book.given("G8", [["last"]])
+    add_comment(book, f"{chance.choice('BCD')}{chance.randint(2, 4)}")
+    book.cells("3:3").Rows.IsVisible = chance.random() < 0.5
+    if chance.random() < 0.5:
+        add_rule(book, "A1:G8")
+    grid = [["0"] * 5 for _ in range(5)]
+    book.given("A1", [[0] * 5] * 5)
+    for step in range(4):
+        grid = [[entry if chance.random() < 0.4 else chance.choice([*ENTRIES]) for entry in row] for row in grid]
+        grid[0][0] = str(step + 1)
+        book.edit("write", range="A1", values=grid, overwrite=True)
+        assert book.values("A1:E5") == [[ENTRIES[e] if e in ENTRIES else int(e) for e in row] for row in grid]
+        assert book.sheet().Annotations.Count == 1

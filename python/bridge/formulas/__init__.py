@@ -43,16 +43,14 @@ def to_excel(book: Book, formula: str) -> str:
 
     Sheets that are not chosen lose their names.
     """
-    return _to_excel(book.document, formula, book.scope)
-
-
-def _to_excel(document: Uno, formula: str, scope: list[str] | None = None) -> str:
-    parts = []
+    document, scope, parts = book.document, book.scope, []
     for token in tokenize(formula, calc=True):
         if token.kind in ("reference", "name"):
             parts.append((token if scope is None else _masked(document, token, scope)).excel())
         elif token.kind == "function":
             parts.append(excel_name(document, token.text))
+        elif token.kind == "table":
+            parts.append(token.text.replace("];[", "],["))
         elif token.kind == "error":
             parts.append("#REF!" if "#REF!" in token.text else token.text)
         elif token.text == ")" and parts[-2:] in (["TRUE", "("], ["FALSE", "("]):
@@ -78,11 +76,3 @@ def column_to_excel(book: Book, formulas: Sequence[str], top: int, column: int) 
             pattern = pattern_of(found[-1], row, column)
             found += [pattern.at(later, column) for later in range(row + 1, row + length)]
     return found
-
-
-class Translator:
-    def __init__(self, document: Uno) -> None:
-        self._document = document
-
-    def to_excel(self, formula: str, position: Uno) -> str:
-        return _to_excel(self._document, formula)

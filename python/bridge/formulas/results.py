@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import Iterable, Iterator
 
 from ...interop import Uno
 from ...model.addresses import LAST_COLUMN, Area
-from ...model.errors import Refusal
 from ..book import Book
 from ..reading import error_areas
 from .translation import Translation
@@ -18,7 +17,7 @@ FAULTS = {
     512: "is too long for Calc; put parts of it into other cells",
     _CIRCULAR: "refers to its own cell, directly or through others",
 }
-_BLOCKS_TRIED = 50
+BLOCKS_TRIED = 50
 
 
 def size_formula(text: str) -> str:
@@ -33,23 +32,21 @@ def size_of(cells: Uno) -> tuple[int, int]:
     return max(height, 1), max(width, 1)
 
 
-def check_results(book: Book, given: str, translation: Translation, errors: Sequence[Area], own: Area) -> None:
-    """Refuse a formula whose `errors` are faults of its own. `own` is all that was written with it."""
-    for code, cell in _codes(book, errors).items():
-        if code in FAULTS and not any(_has(book, area, code, own) for area in translation.areas):
-            raise Refusal(f"{cell}: {given:.120} {FAULTS[code]} (Err:{code}).")
+def faults(book: Book, cells: Iterable[Area]) -> Iterator[tuple[Area, int]]:
+    """Those of the cells whose error is not one of their data."""
+    for cell in cells:
+        code = book.cells(cell).getCellByPosition(0, 0).getError()
+        if code in FAULTS:
+            yield cell, code
 
 
-def _codes(book: Book, errors: Sequence[Area]) -> dict[int, Area]:
-    ends = [cell for block in errors[:_BLOCKS_TRIED] for cell in (block.part(0, 0), _last(block))]
-    return {book.cells(cell).getCellByPosition(0, 0).getError(): cell for cell in reversed(ends)}
+def ends(blocks: Iterable[Area]) -> list[Area]:
+    corners = ((block.part(0, 0), block.part(block.height - 1, block.width - 1)) for block in blocks)
+    return list(dict.fromkeys(cell for pair in corners for cell in pair))
 
 
-def _last(area: Area) -> Area:
-    return area.part(area.height - 1, area.width - 1)
-
-
-def _has(book: Book, area: Area, code: int, own: Area) -> bool:
-    """Whether the error may only have been handed on. All cells of a new circle show it, so there it proves nothing."""
-    errors = [block for block in error_areas(book, book.clip(area)) if not block.overlap(own)]
-    return code != _CIRCULAR and code in _codes(book, errors)
+def is_handed_on(book: Book, code: int, translation: Translation, own: Area) -> bool:
+    """Whether a cell outside `own` that the formula uses has the same error. In a circle that proves nothing."""
+    errors = [block for area in translation.areas for block in error_areas(book, book.clip(area))]
+    others = ends(block for block in errors[:BLOCKS_TRIED] if not own.contains(block))
+    return code != _CIRCULAR and any(found == code for _, found in faults(book, others))

@@ -18,6 +18,7 @@ from ...model.formulas.tokens import Token, tokenize
 from ...model.formulas.tree import Node, parse
 from .functions import calc_name, check_inside, excel_name, plain_name
 from .indirect import wrapping
+from .local_texts import local_text
 from .names import check_chosen, find_name, spanned
 from .tables import table_reference
 
@@ -143,14 +144,18 @@ class _Reader:
         token = tokens[node.start]
         if node.kind != "name" or token.sheets or "." in token.local:
             raise Refusal(f"LET needs a plain name where {token.text} stands, and none that reads as a cell.")
-        if find_name(self._book, token, self._at.sheet)[1]:  # Calc may take the defined name for it.
-            self._name(tokens, node.start)
+        book = self._book
+        if find_name(book, token, self._at.sheet)[1] or book.document.DatabaseRanges.hasByName(token.local):
+            raise Refusal(f"Calc would take LET's {token.local} for the workbook's own name. Call it something else.")
         return token.local
 
     def _check_call(self, tokens: list[Token], node: Node, spelled: dict[int, str]) -> None:
         name, arguments = tokens[node.start].text, node.children
         if self._detached and len(arguments) < _NEED_A_PLACE.get(name, 0):
             raise Refusal(f"{name} depends here on the cell that holds it, and there is none. Name a cell in it.")
+        for place, argument in enumerate(arguments):
+            if argument.kind == "text":
+                spelled[argument.start] = local_text(name, place, tokens[argument.start].text)
         if not arguments or arguments[0].kind == "missing":
             return
         first, last = arguments[0].start, arguments[0].end - 1

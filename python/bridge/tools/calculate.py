@@ -12,6 +12,7 @@ from ..book import Book
 from ..evaluation import Result, evaluate
 from ..formulas import Translation, translate
 from ..formulas.results import FAULTS
+from ..formulas.settings import differences
 
 _ROWS = 200
 _ECHOED = 60
@@ -33,7 +34,7 @@ def look(book: Book, call: Calculate) -> str:
     ]
     if not book.document.isAutomaticCalculationEnabled():
         lines.append("Automatic calculation is off, so the workbook's own formulas may hold old results.")
-    return "\n".join(lines)
+    return "\n".join([*lines, *differences(book.document, call.formulas)])
 
 
 def _translate(book: Book, formula: str, home: Area) -> Translation | Refusal:

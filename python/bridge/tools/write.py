@@ -43,7 +43,9 @@ def apply(tx: Transaction, call: Write) -> Receipt:
         notes.append(f"The result is an array formula in {listed}. It keeps that size when its data changes.")
         bottom, right = max(spill.bottom for spill in spills), max(spill.right for spill in spills)
         area = replace(area, bottom=max(bottom, area.bottom), right=max(right, area.right))
-    return Receipt(" ".join([f"Wrote {area}.", *notes, *remarks(book, area, rows or ())]), book.cells(area))
+    return Receipt(
+        " ".join([f"Wrote {area}.", *notes, *remarks(book, area, rows or [[Formula(formula)]])]), book.cells(area)
+    )
 
 
 def preview(book: Book, call: Write) -> Change:
@@ -55,7 +57,6 @@ def preview(book: Book, call: Write) -> Change:
         return removal(book, call.label(), blocks)
     formula = _formula(call)
     if formula:
-        translate(book, formula, area.part(0, 0))
         pattern, shown = pattern_of(formula, area.top, area.left), shown_part(area)
         columns = range(shown.left, shown.right + 1)
         rows: list[list[Value]] = [
@@ -63,11 +64,20 @@ def preview(book: Book, call: Write) -> Change:
         ]
     else:
         area, rows = _rows(book, call, area)
+    _check_formulas(book, shown_part(area), rows)
     former = _array_from(book, area) if call.overwrite else None
     if former:
         area = replace(area, bottom=max(area.bottom, former.bottom), right=max(area.right, former.right))
         rows = [*rows, *[[]] * (min(area.height, limits.CHANGES_SHOWN) - len(rows))]
     return content_change(book, call.label(), area, rows, overwrite=call.overwrite)
+
+
+def _check_formulas(book: Book, area: Area, rows: list[list[Value]]) -> None:
+    """So that nobody is asked to approve what is bound to be refused."""
+    for top, (old, new) in enumerate(zip(read_entries(book, area), rows)):
+        for left, (entry, value) in enumerate(zip(old, new)):
+            if isinstance(value, Formula) and value != entry:
+                translate(book, value.text, area.part(top, left))
 
 
 def _formula(call: Write) -> str:

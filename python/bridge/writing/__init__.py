@@ -8,7 +8,7 @@ from typing import Any, Iterator, Mapping, Sequence
 
 from ...model.addresses import Area
 from ...model.formulas.patterns import like_runs
-from ...model.values import Error, Formula, Value, show
+from ...model.values import Error, Formula, Value
 from .. import guards, looks
 from ..reading import FORMULAS, read_entries
 from ..transaction import Transaction
@@ -72,11 +72,7 @@ def _finish(tx: Transaction, area: Area, blend: bool) -> None:
 
 
 def _is_same(old: Value, new: Value) -> bool:
-    if type(old) is not type(new):
-        return False
-    if isinstance(old, Formula) and isinstance(new, Formula):
-        return old.text.strip("{}") == new.text.strip("{}") and (old.text[0] == "{" or new.text[0] != "{")
-    return old == new
+    return type(old) is type(new) and old == new
 
 
 def _may_rewrite(tx: Transaction, sheet: str) -> bool:
@@ -114,17 +110,17 @@ def _write(tx: Transaction, area: Area, columns: list[list[Value]]) -> Entry:
 def _add_formulas(entry: Entry, area: Area, column: list[Value]) -> None:
     top = area.top
     for is_formula, stretch in groupby(column, lambda value: isinstance(value, (Formula, Error))):
-        values = list(stretch)
+        values: list[Any] = list(stretch)
         texts = [_formula_text(value) for value in values] if is_formula else []
         for row, length, _pattern in like_runs(texts, top, area.left):
             entry.add(replace(area, top=row, bottom=row + length - 1), texts[row - top])
         top += len(values)
 
 
-def _formula_text(value: Value) -> str:
+def _formula_text(value: Formula | Error) -> str:
     if isinstance(value, Error):
         return f"={value.name}" if value.name.startswith("#") else "=#VALUE!"
-    return show(value)
+    return value.text
 
 
 def _bridge(tx: Transaction, area: Area, columns: list[list[Value]]) -> set[Place]:

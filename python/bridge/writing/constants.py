@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from datetime import date, time
 from typing import Any
 
@@ -13,11 +14,16 @@ from ..dates import Calendar
 from ..transaction import Transaction
 from .blocks import around, commented, cut, mark, noted_cell
 
+_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
+
 
 def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> None:
     """The places of formulas stay empty."""
     book, calendar = tx.book, Calendar(tx.book.document)
     data = [stored(calendar, column) for column in columns]
+    text = "".join([value for column in data for value in column if type(value) is str])
+    if not text.isascii() and _HALF_CHARACTER.search(text):
+        raise Refusal("A text holds half of a character, a lone surrogate such as \\ud83d. Send whole characters.")
     notes = commented(book, area)
     for block in around(area, notes):
         part = cut(data, area, block)
@@ -28,8 +34,7 @@ def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> No
         if value != "":
             cell = noted_cell(tx, Area(area.sheet, row, column, row, column))
             (cell.setString if isinstance(value, str) else cell.setValue)(value)
-    has_lines = any("\n" in "".join([value for value in column if type(value) is str]) for column in data)
-    if has_lines or book.cells(area).getPropertyState("IsTextWrapped").value != "DEFAULT_VALUE":
+    if "\n" in text or book.cells(area).getPropertyState("IsTextWrapped").value != "DEFAULT_VALUE":
         mark(tx, area)
 
 

@@ -10,7 +10,7 @@ from ...model.errors import Refusal
 from ...model.formulas.patterns import Pattern, pattern_of
 from ..book import Book
 from ..formulas import Translation, admit, translate
-from ..formulas.results import check_results, size_formula, size_of
+from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, size_formula, size_of
 from ..reading import CONTENT, error_areas
 from ..transaction import Transaction
 from .blocks import TO_BOTTOM, Place, commented, edit, noted_cell, set_array
@@ -69,10 +69,18 @@ class Entry:
         self._check(error_areas(self._book, self.reached))
 
     def _check(self, errors: list[Area]) -> None:
-        for run in self._runs if errors else ():
-            own = [run.area, *(spill for spill in self.spills if spill.overlap(run.area))]
-            wrong = [block for area in own for block in map(area.overlap, errors[:_CHUNK_ROWS]) if block]
-            check_results(self._book, run.given, run.translation, wrong, self.reached)
+        if not errors:
+            return
+        book, excused = self._book, set()
+        for cell, code in faults(book, ends([*errors[:BLOCKS_TRIED], *(run.area for run in self._runs)])):
+            if code in excused:
+                continue
+            first = next((spill.part(0, 0) for spill in self.spills if spill.contains(cell)), cell)
+            run = next((run for run in self._runs if run.area.contains(first)), None)
+            if run and not is_handed_on(book, code, run.translation, self.reached):
+                raise Refusal(f"{cell}: {run.given:.120} {FAULTS[code]} (Err:{code}).")
+            if run:
+                excused.add(code)
 
     def _enter_plain(self, plain: list[_Run]) -> None:
         book, notes = self._book, commented(self._book, self._area)
@@ -111,15 +119,14 @@ class Entry:
 
     def _enter_array(self, run: _Run, cell: Area) -> Area:
         text = run.pattern.at(cell.top, cell.left)
+        if self._spills and self._book.cells(cell).getFormulaArray()[0][0]:
+            area, known = next(spill for spill in reversed(self._spills) if spill[0].contains(cell))
+            if known != text:  # Each cell of an array is read with the same formula, and may be written so.
+                raise Refusal(f"The array formula in {area} leaves no room for {run.given:.120} in {cell.local}.")
+            return cell
         if not run.translation.spills:
             self._set_array(cell, text)
             return cell
-        # Each cell of an array is read with the same formula, and may be written back so.
-        for area, known in self._spills:
-            if area.contains(cell) and known == text:
-                return cell
-            if area.contains(cell):
-                raise Refusal(f"The array formula in {area} leaves no room for {run.given:.120} in {cell.local}.")
         set_array(self._tx, cell, size_formula(text))
         height, width = size_of(self._book.cells(cell))
         self._book.cells(cell).clearContents(CONTENT)

@@ -7,16 +7,19 @@ from typing import Iterator, Sequence
 
 from ...model.addresses import Area
 from ...model.numbers import looks_like_number
-from ...model.values import Value, parse
+from ...model.values import Formula, Value, parse
 from ..book import Book
+from ..formulas.settings import differences
 from .validation import broken_rules
 
 _NAMED = 3
-_TEXTS_TRIED = 2_000
+_TEXTS_TRIED, _ROWS_TRIED = 2_000, 100
 
 
 def remarks(book: Book, area: Area, rows: Sequence[Sequence[Value]]) -> list[str]:
-    return list(filter(None, [_numbers_as_text(area, rows), *_invalid(book, area)]))
+    formulas = (value.text for row in rows[:_ROWS_TRIED] for value in row if isinstance(value, Formula))
+    notes = [_numbers_as_text(area, rows), *_invalid(book, area), *differences(book.document, formulas)]
+    return list(filter(None, notes))
 
 
 def _invalid(book: Book, area: Area) -> Iterator[str]:
