@@ -232,13 +232,13 @@ ENTRIES = {
 @pytest.mark.parametrize("seed", range(int(os.environ.get("CALC_AGENT_RANDOM_WRITES", 3))))
 def test_random_writes_over_each_other(book, seed):
     chance = random.Random(seed)
+    book.given("A1", [[0] * 5] * 5)
     book.given("G8", [["last"]])
     add_comment(book, f"{chance.choice('BCD')}{chance.randint(2, 4)}")
     book.cells("3:3").Rows.IsVisible = chance.random() < 0.5
     if chance.random() < 0.5:
         add_rule(book, "A1:G8")
     grid = [["0"] * 5 for _ in range(5)]
-    book.given("A1", [[0] * 5] * 5)
     for step in range(4):
         grid = [[entry if chance.random() < 0.4 else chance.choice([*ENTRIES]) for entry in row] for row in grid]
         grid[0][0] = str(step + 1)

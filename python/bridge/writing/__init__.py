@@ -56,7 +56,7 @@ def fill(tx: Transaction, area: Area, formula: str, *, array: bool = False) -> l
     with Formats(tx, area) as formats:
         entry = Entry(tx, area, formats)
         entry.add(area, formula, whole=array)
-        empty(tx, area)
+        empty(tx.book, area)
         formats.plan_formulas()
         formats.apply()
         entry.enter()
@@ -100,7 +100,7 @@ def _write(tx: Transaction, area: Area, columns: list[list[Value]]) -> Entry:
         for block in around(area, kept):
             if kept:
                 guards.check_arrays(tx.book, block)
-            empty(tx, block)
+            empty(tx.book, block)
             set_constants(tx, block, cut(columns, area, block))
         formats.apply()
         entry.enter()

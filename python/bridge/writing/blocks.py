@@ -35,12 +35,6 @@ def commented(book: Book, area: Area) -> set[Place]:
     return places(book, area, _COMMENTS) if book.sheet(area.sheet).Annotations.hasElements() else set()
 
 
-def noted_cell(tx: Transaction, area: Area) -> Uno:
-    """A cell with a comment, for a single setter. That one's undo would delete the comment of a cell that was empty."""
-    set_array(tx, area, "=0")
-    return tx.book.cells(area).getCellByPosition(0, 0)
-
-
 def cut(columns: list[list[T]], area: Area, block: Area) -> list[list[T]]:
     """Of the columns of an area, what lies in a block."""
     rows = slice(block.top - area.top, block.bottom - area.top + 1)
@@ -61,50 +55,34 @@ def around(area: Area, holes: Iterable[Place]) -> Iterator[Area]:
             top = last + 1
 
 
-def empty(tx: Transaction, area: Area) -> None:
+def empty(book: Book, area: Area) -> None:
     """Clear a block, and see to it that undo clears it again. The setters' undo only puts back what there was."""
-    tx.book.cells(area).clearContents(CONTENT)
-    mark(tx, area)
-
-
-def mark(tx: Transaction, area: Area) -> None:
-    """A fill of no rows does nothing. But its undo restores the whole block, and its redo fits the rows' heights."""
-    edit(tx, area, lambda cells: cells.fillAuto(TO_BOTTOM, area.height))
-
-
-def has_own_undo(book: Book, area: Area) -> bool:
-    """Calc's undo of a fill cuts up conditional formats. But only it removes tracked changes."""
-    is_conditional = book.cells(area).getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE"
-    return is_conditional and not book.document.RecordChanges
-
-
-def edit(tx: Transaction, area: Area, call: Callable[[Uno], object], made: Area | None = None) -> None:
-    """Make one call that fills `area`, or the part `made` of it, which is empty."""
-    if has_own_undo(tx.book, area):
-        _edit_unrecorded(tx, area, call, made or area)
-    else:
-        call(tx.book.cells(area))
+    cells = book.cells(area)
+    cells.clearContents(CONTENT)
+    cells.fillAuto(TO_BOTTOM, area.height)  # A fill of no rows does nothing, but its undo restores the whole block.
 
 
 def set_array(tx: Transaction, area: Area, text: str) -> None:
-    """Calc's own redo would read the text in the user's language, where `{1;2}` and `1.5` mean other things."""
-    book = tx.book
-
-    def call(cells: Uno) -> None:
-        cells.setArrayFormula(text)
-
-    if not book.document.RecordChanges:
-        _edit_unrecorded(tx, area, call, area)
-        return
-    call(book.cells(area))
-    tx.remember(lambda: None, lambda: unrecorded(book.document, lambda: call(book.cells(area))))
+    _set(tx, area, lambda cells: cells.setArrayFormula(text))
 
 
-def _edit_unrecorded(tx: Transaction, area: Area, call: Callable[[Uno], object], made: Area) -> None:
+def set_commented(tx: Transaction, cell: Area, setter: str, value: float | str) -> None:
+    """`setter` is the name of a cell's method."""
+    if tx.book.document.RecordChanges:  # The setter's own undo deletes the comment of a cell that was empty.
+        set_array(tx, cell, "=0")
+    _set(tx, cell, lambda cells: getattr(cells.getCellByPosition(0, 0), setter)(value))
+
+
+def _set(tx: Transaction, area: Area, call: Callable[[Uno], object]) -> None:
+    """Fill empty cells by a call whose own redo would read its text as if it were typed, in the user's language."""
     book = tx.book
 
     def again() -> None:
         unrecorded(book.document, lambda: call(book.cells(area)))
 
-    again()
-    tx.remember(lambda: unrecorded(book.document, lambda: book.cells(made).clearContents(CONTENT)), again)
+    if book.document.RecordChanges:  # Only Calc's own undo removes a tracked change.
+        call(book.cells(area))
+        tx.remember(lambda: None, again)
+    else:
+        again()
+        tx.remember(lambda: unrecorded(book.document, lambda: book.cells(area).clearContents(CONTENT)), again)

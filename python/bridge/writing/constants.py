@@ -12,7 +12,8 @@ from ...model.errors import Refusal
 from ...model.values import Value
 from ..dates import Calendar
 from ..transaction import Transaction
-from .blocks import around, commented, cut, mark, noted_cell
+from ..undo import unrecorded
+from .blocks import around, commented, cut, set_commented
 
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
@@ -32,10 +33,11 @@ def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> No
     for row, column in sorted(notes):
         value = data[column - area.left][row - area.top]
         if value != "":
-            cell = noted_cell(tx, Area(area.sheet, row, column, row, column))
-            (cell.setString if isinstance(value, str) else cell.setValue)(value)
+            cell = Area(area.sheet, row, column, row, column)
+            set_commented(tx, cell, "setString" if isinstance(value, str) else "setValue", value)
     if "\n" in text or book.cells(area).getPropertyState("IsTextWrapped").value != "DEFAULT_VALUE":
-        mark(tx, area)
+        # The setter's redo does not fit the rows' heights. Clearing nothing does.
+        tx.remember(lambda: None, lambda: unrecorded(book.document, lambda: book.cells(area).clearContents(0)))
 
 
 def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:

@@ -13,7 +13,7 @@ from ..formulas import Translation, admit, translate
 from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, size_formula, size_of
 from ..reading import CONTENT, error_areas
 from ..transaction import Transaction
-from .blocks import TO_BOTTOM, Place, commented, edit, noted_cell, set_array
+from .blocks import TO_BOTTOM, Place, commented, set_array, set_commented
 from .formats import Formats
 
 _SHORTEST_FILL = 40
@@ -96,14 +96,15 @@ class Entry:
                         texts[row, column] = run.pattern.at(row, column)
                 top = band.bottom + 1 if band else top
         for row, column in sorted(notes & set(texts)):
-            noted_cell(self._tx, Area(self._area.sheet, row, column, row, column)).setFormula(texts.pop((row, column)))
+            cell = Area(self._area.sheet, row, column, row, column)
+            set_commented(self._tx, cell, "setFormula", texts.pop((row, column)))
         # From the top down, or in larger chunks, like formulas take quadratic time.
         for block in sorted(_chunks(self._area.sheet, texts), reverse=True):
             rows, columns = range(block.top, block.bottom + 1), range(block.left, block.right + 1)
             book.cells(block).setFormulaArray([[texts[row, column] for column in columns] for row in rows])
         for band in fills:
             book.cells(replace(band, bottom=band.top)).getDataArray()  # The result's format is then filled too.
-            edit(self._tx, band, lambda cells: cells.fillAuto(TO_BOTTOM, 1), replace(band, top=band.top + 1))
+            book.cells(band).fillAuto(TO_BOTTOM, 1)
 
     def _enter_arrays(self, run: _Run) -> None:
         area = run.area

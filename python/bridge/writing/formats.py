@@ -1,7 +1,8 @@
 """Number formats across a write: they stay, except where they would misstate the new value.
 
 Calc changes them on its own account and records none of that: text that looks like a number gets `@`, and a formula
-gives a General cell the format of its result. So all changes are made unrecorded, and are redone as one.
+gives a General cell the format of its result. So all are changed unrecorded and redone as one; the undo of
+`blocks.empty` takes them back.
 """
 
 from __future__ import annotations
@@ -10,17 +11,18 @@ from datetime import date, datetime, time
 from functools import partial
 from typing import Iterator, NamedTuple
 
-from ...interop import Uno
+from ...interop import Uno, struct
 from ...model.addresses import Area, runs
 from ...model.values import Formula, Value
 from ..book import Book
+from ..look_undo import record_rules
 from ..looks import together
-from ..number_formats import DATE, LOGICAL, TIME, format_key, format_kind
+from ..number_formats import DATE, LOGICAL, TIME, format_kind
 from ..transaction import Transaction
 from ..undo import unrecorded
-from .blocks import has_own_undo
 
-_TYPED = {date: (DATE, "date"), datetime: (DATE, "datetime"), time: (TIME, "time"), bool: (LOGICAL, "BOOLEAN")}
+_GENERAL, _DAY, _MINUTES, _SECONDS, _MOMENT, _BOOLEAN = 0, 21, 39, 40, 47, 48  # NumberFormatIndex
+_TYPED = {date: (DATE, _DAY), datetime: (DATE, _MOMENT), time: (TIME, _MINUTES), bool: (LOGICAL, _BOOLEAN)}
 
 
 class Alike(NamedTuple):
@@ -36,7 +38,7 @@ class Formats:
     def __init__(self, tx: Transaction, area: Area) -> None:
         self._tx, self._book = tx, tx.book
         self._areas, self._before = [area], survey(tx.book, area)
-        self._wanted: dict[str, list[Area]] = {}
+        self._wanted: dict[int, list[Area]] = {}
 
     def include(self, area: Area) -> None:
         """Another area that is about to be written."""
@@ -49,9 +51,9 @@ class Formats:
         """`kinds` are the types in each column."""
         area = self._areas[0]
         for blocks, kind in self._kinds():
-            codes: dict[type, str] = {held: code for held, (needed, code) in _TYPED.items() if not kind & needed}
+            codes: dict[type, int] = {held: code for held, (needed, code) in _TYPED.items() if not kind & needed}
             if kind & LOGICAL:  # Any number would show as TRUE.
-                codes.update(dict.fromkeys((float, int, Formula), "General"))
+                codes.update(dict.fromkeys((float, int, Formula), _GENERAL))
             for block in blocks:
                 for left in range(block.left, block.right + 1):
                     for held in kinds[left - area.left].intersection(codes):
@@ -62,7 +64,7 @@ class Formats:
     def plan_formulas(self) -> None:
         for blocks, kind in self._kinds():
             if kind & LOGICAL:
-                self._wanted.setdefault("General", []).extend(blocks)
+                self._wanted.setdefault(_GENERAL, []).extend(blocks)
 
     def _kinds(self) -> Iterator[tuple[list[Area], int]]:
         for blocks, key in self._before:
@@ -71,11 +73,12 @@ class Formats:
     def apply(self) -> None:
         """After the constants, and before the formulas."""
         restore(self._book, self._before)
-        restore(self._book, [Alike(areas, format_key(self._book, code)) for code, areas in self._wanted.items()])
+        key_of, office = self._book.document.NumberFormats.getFormatIndex, struct("lang.Locale")
+        restore(self._book, [Alike(areas, key_of(code, office)) for code, areas in self._wanted.items()])
 
     def __enter__(self) -> Formats:
-        if has_own_undo(self._book, self._areas[0]):  # Otherwise `blocks.mark` restores them.
-            self._tx.remember(lambda: restore(self._book, self._before), lambda: None)
+        if self._book.cells(self._areas[0]).getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE":
+            record_rules(self._book, self._areas[0].sheet)
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -107,8 +110,8 @@ def restore(book: Book, groups: list[Alike]) -> None:
             unrecorded(book.document, partial(cells.setPropertyValue, "NumberFormat", key))
 
 
-def _stretches(values: list[Value], top: int, held: type, code: str) -> Iterator[tuple[str, int, int]]:
+def _stretches(values: list[Value], top: int, held: type, code: int) -> Iterator[tuple[int, int, int]]:
     rows = [row for row, value in enumerate(values, top) if type(value) is held]
     if held is time and any(getattr(values[row - top], "second", 0) for row in rows):
-        code = "hh:mm:ss"
+        code = _SECONDS
     return ((code, first, last) for first, last in runs(rows))
