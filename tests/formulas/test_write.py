@@ -233,8 +233,8 @@ ENTRIES = {
 def test_random_writes_over_each_other(book, seed):
     chance = random.Random(seed)
     book.given("A1", [[0] * 5] * 5)
-    book.given("G8", [["last"]])
-    add_comment(book, f"{chance.choice('BCD')}{chance.randint(2, 4)}")
+    book.given("G40", [["last"]])
+    add_comment(book, f"{chance.choice('BCD')}{chance.choice([1, 2, 4])}")
     book.cells("3:3").Rows.IsVisible = chance.random() < 0.5
     if chance.random() < 0.5:
         add_rule(book, "A1:G8")

@@ -56,7 +56,7 @@ def fill(tx: Transaction, area: Area, formula: str, *, array: bool = False) -> l
     with Formats(tx, area) as formats:
         entry = Entry(tx, area, formats)
         entry.add(area, formula, whole=array)
-        empty(tx.book, area)
+        empty(tx, area)
         formats.plan_formulas()
         formats.apply()
         entry.enter()
@@ -97,10 +97,11 @@ def _write(tx: Transaction, area: Area, columns: list[list[Value]]) -> Entry:
                 _add_formulas(entry, area.part(0, offset, area.height), column)
         formats.plan(columns, kinds)
         kept = _bridge(tx, area, columns) if any(object in found for found in kinds) else set()
-        for block in around(area, kept):
-            if kept:
-                guards.check_arrays(tx.book, block)
-            empty(tx.book, block)
+        blocks = list(around(area, kept))
+        for block in blocks if kept else ():
+            guards.check_arrays(tx.book, block)
+        empty(tx, *blocks)
+        for block in blocks:
             set_constants(tx, block, cut(columns, area, block))
         formats.apply()
         entry.enter()

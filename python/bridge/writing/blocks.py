@@ -8,6 +8,7 @@ from typing import Callable, Iterable, Iterator, Tuple, TypeVar
 from ...interop import Uno
 from ...model.addresses import Area, runs
 from ..book import Book
+from ..look_undo import record_rules
 from ..occupancy import filled_blocks
 from ..reading import CONTENT
 from ..transaction import Transaction
@@ -55,11 +56,14 @@ def around(area: Area, holes: Iterable[Place]) -> Iterator[Area]:
             top = last + 1
 
 
-def empty(book: Book, area: Area) -> None:
-    """Clear a block, and see to it that undo clears it again. The setters' undo only puts back what there was."""
-    cells = book.cells(area)
-    cells.clearContents(CONTENT)
-    cells.fillAuto(TO_BOTTOM, area.height)  # A fill of no rows does nothing, but its undo restores the whole block.
+def empty(tx: Transaction, *areas: Area) -> None:
+    """Clear blocks of one sheet, so that undo clears them again. The setters' undo only puts back what there was."""
+    blocks = [tx.book.cells(area) for area in areas]
+    if any(cells.getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE" for cells in blocks):
+        record_rules(tx.book, areas[0].sheet)
+    for area, cells in zip(areas, blocks):
+        cells.clearContents(CONTENT)
+        cells.fillAuto(TO_BOTTOM, area.height)  # A fill of no rows does nothing, but its undo restores the block.
 
 
 def set_array(tx: Transaction, area: Area, text: str) -> None:

@@ -15,7 +15,6 @@ from ...interop import Uno, struct
 from ...model.addresses import Area, runs
 from ...model.values import Formula, Value
 from ..book import Book
-from ..look_undo import record_rules
 from ..looks import together
 from ..number_formats import DATE, LOGICAL, TIME, format_kind
 from ..transaction import Transaction
@@ -77,8 +76,6 @@ class Formats:
         restore(self._book, [Alike(areas, key_of(code, office)) for code, areas in self._wanted.items()])
 
     def __enter__(self) -> Formats:
-        if self._book.cells(self._areas[0]).getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE":
-            record_rules(self._book, self._areas[0].sheet)
         return self
 
     def __exit__(self, *error: object) -> None:
