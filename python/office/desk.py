@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Sequence
 
-from ..bridge.book import Book
 from ..bridge.window import is_typing
 from ..interop import Uno, service
 from ..model.addresses import Area, find_area
@@ -19,39 +17,42 @@ _LONGEST_HEADING = 40
 
 
 class CalcDesk:
+    """It does without the bridge's `Book`, whose scope is the agent's and whose import would delay the first paint."""
+
     def __init__(self, frame: Uno) -> None:
         self.frame, self.controller = frame, frame.Controller
-        self._book = Book(self.controller.Model)  # Not the agent's, whose scope is not the user's.
+        self._document = self.controller.Model
 
     def sheet_names(self) -> list[str]:
-        return self._book.sheet_names()
+        return list(self._document.Sheets.ElementNames)
 
     def active_sheet(self) -> str:
         return str(self.controller.ActiveSheet.Name)
 
     def is_typing(self) -> bool:
-        return is_typing(self._book.document)
+        return is_typing(self._document)
 
     def selection(self, even_empty: bool = False) -> str:
         """Several ranges, as the visible rows of a filter are, count as the one that spans them."""
-        selected = self.controller.Selection
-        addresses = [selected.RangeAddress] if hasattr(selected, "RangeAddress") else []
-        areas = [self._book.area_of(address) for address in getattr(selected, "RangeAddresses", addresses)]
-        areas = [area for area in areas if area.sheet == self.active_sheet()]
-        if not areas:
+        selected, sheet = self.controller.Selection, self.controller.ActiveSheet
+        single = [selected.RangeAddress] if hasattr(selected, "RangeAddress") else []
+        ranges = [
+            each for each in getattr(selected, "RangeAddresses", single) if each.Sheet == sheet.RangeAddress.Sheet
+        ]
+        if not ranges:
             return ""
-        tops, lefts, bottoms, rights = zip(*((area.top, area.left, area.bottom, area.right) for area in areas))
-        area = Area(areas[0].sheet, min(tops), min(lefts), max(bottoms), max(rights))
+        tops, lefts, bottoms, rights = zip(*((r.StartRow, r.StartColumn, r.EndRow, r.EndColumn) for r in ranges))
+        area = Area(sheet.Name, min(tops), min(lefts), max(bottoms), max(rights))
         if area.whole_columns or area.whole_rows:
-            area = self._book.clip(area)
-        empty = area.size == 1 and not self._book.cells(area).getCellByPosition(0, 0).Formula
+            area = area.overlap(_used(sheet)) or area.part(0, 0)
+        empty = area.size == 1 and not sheet.getCellByPosition(area.left, area.top).Formula
         return "" if empty and not even_empty else str(area)
 
     def show(self, address: str, home: str) -> None:
         area = find_area(address)
-        if not area or not self._book.document.Sheets.hasByName(area.sheet or home):
+        if not area or not self._document.Sheets.hasByName(area.sheet or home):
             raise Refusal(_("{address} is no longer in this workbook.").format(address=address))
-        self.controller.select(self._book.cells(replace(area, sheet=area.sheet or home)))
+        self.controller.select(_cells(self._document.Sheets.getByName(area.sheet or home), area))
 
     def names(self, sheets: Sequence[str]) -> list[str]:
         headings = [heading for sheet in sheets[:_HEADING_SHEETS] for heading in self._headings(sheet)]
@@ -73,12 +74,25 @@ class CalcDesk:
         self.controller.Sidebar.showDecks(False)
         self.frame.ComponentWindow.setFocus()
 
-    def _headings(self, sheet: str) -> list[str]:
+    def _headings(self, name: str) -> list[str]:
         """Of the first rows, the one with the most text: a title may stand above it."""
-        used = self._book.used(sheet)
+        sheet = self._document.Sheets.getByName(name)
+        used = _used(sheet)
         top = used.part(0, 0, min(used.height, _HEADING_ROWS), min(used.width, _HEADING_COLUMNS))
-        rows = [[cell for cell in row if cell and isinstance(cell, str)] for row in self._book.cells(top).DataArray]
+        rows = [[cell for cell in row if cell and isinstance(cell, str)] for row in _cells(sheet, top).DataArray]
         return [" ".join(cell.split()) for cell in max(rows, key=len) if len(cell) <= _LONGEST_HEADING]
+
+
+def _used(sheet: Uno) -> Area:
+    cursor = sheet.createCursor()
+    cursor.gotoStartOfUsedArea(False)
+    cursor.gotoEndOfUsedArea(True)
+    used = cursor.RangeAddress
+    return Area(sheet.Name, used.StartRow, used.StartColumn, used.EndRow, used.EndColumn)
+
+
+def _cells(sheet: Uno, area: Area) -> Uno:
+    return sheet.getCellRangeByPosition(area.left, area.top, area.right, area.bottom)
 
 
 @lru_cache(maxsize=None)

@@ -96,7 +96,7 @@ class Keyboard:
             self._screen.scroll((self._screen.scene.viewport.height - _LINE) * (-1 if key == Key.PAGEUP else 1))
         elif (modifiers, key) in _UNDOING and not (view.typing and view.draft.text):
             self._screen.soon(partial(self._desk.dispatch, _UNDOING[modifiers, key]))
-        elif (modifiers, key) == (MOD1, Key.RETURN) and self._screen.chat.card:
+        elif (modifiers, key) == (MOD1, Key.RETURN) and self._screen.chat.card and not view.draft.text:
             self._actions.perform(Action("decide", "apply"))
         elif key in _OFFICE_KEYS or modifiers == MOD2 or (modifiers & ~SHIFT == MOD1 and key in _OFFICE_LETTERS):
             return False

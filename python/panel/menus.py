@@ -6,7 +6,7 @@ from typing import Callable, NamedTuple, Sequence
 
 import uno
 import unohelper
-from com.sun.star.datatransfer import XTransferable
+from com.sun.star.datatransfer import UnsupportedFlavorException, XTransferable
 
 from ..interop import Uno, service, struct
 from .layout.display import Rect
@@ -66,6 +66,8 @@ class _PlainText(unohelper.Base, XTransferable):
         self._text = text
 
     def getTransferData(self, flavor: Uno) -> str:
+        if not self.isDataFlavorSupported(flavor):  # The office asks for UTF-8 first, and converts when refused.
+            raise UnsupportedFlavorException(flavor.MimeType, self)
         return self._text
 
     def getTransferDataFlavors(self) -> tuple[Uno, ...]:

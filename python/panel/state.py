@@ -29,7 +29,10 @@ class Caret(NamedTuple):
 
 @dataclass
 class Chat:
-    """`settings` is None until the engine has told them. `chosen` are sheets; none means the current one."""
+    """`settings` is None until the engine has told them. `chosen` are sheets; none means the current one.
+
+    `unsent` is what stood in the input when its panel was disposed of, as hiding the sidebar does.
+    """
 
     conversation: Conversation = field(default_factory=lambda: Conversation(""))
     turns: list[Turn] = field(default_factory=list)
@@ -38,6 +41,7 @@ class Chat:
     mode: Mode = "agent"
     chosen: list[str] = field(default_factory=list)
     notice: str = ""
+    unsent: str = ""
 
     @property
     def busy(self) -> bool:

@@ -69,6 +69,10 @@ class Surface:
         for name, place in places.items():
             if place != self._places.get(name):
                 getattr(self, name).setPosSize(*place, _WHOLE_PLACE)
+        if self._places and places["input"][2:] != self._places["input"][2:]:
+            # The input scrolled to keep its caret in sight while it was smaller, and does not scroll back by itself.
+            selection, self.input.Selection = self.input.Selection, struct("awt.Selection")
+            self.input.Selection = selection
         self._places = places
 
     def present(self, area: Rect) -> None:

@@ -26,11 +26,14 @@ class PanelWindow:
         self.screen.settled = self._keyboard.proxies.update
         session.watchers.append(self._changed)
         self.composer.follow_workbook()
+        self.composer.write(session.chat.unsent)
+        session.chat.unsent = ""
 
     def selection_changed(self) -> None:
         self.screen.soon(self._follow_selection, _DRAG_SECONDS)
 
     def dispose(self) -> None:
+        self._session.chat.unsent = self.screen.view.draft.text
         self._session.watchers.remove(self._changed)
         self._keyboard.dispose()
         self.screen.dispose()

@@ -55,7 +55,7 @@ def window(shared, model):
     window.sees("scripted")
     logged = window.log
     yield window
-    window.press("Escape")  # Out of a menu that a failed test left open.
+    window.xdotool("key", "Escape", "sleep", 0.1)  # Out of a menu or a dialog that is still open.
     window.use(document)
     window.close()
     assert window.log.count("Traceback") == logged.count("Traceback"), window.log[-1500:]

@@ -27,7 +27,7 @@ def test_after_the_panel_the_sheet_gets_its_keys_again(window):
     window.xdotool("mousemove", 400, 500, "click", 1)
     until(lambda: not window.panel["typing"])
     cell = window.book.document.CurrentSelection
-    window.type("zz\n")
+    window.press("z", "z", "Return")
     until(lambda: cell.String.lower() == "zz")
     assert window.panel["input"] == "draft"
 
@@ -86,3 +86,12 @@ def test_the_wheel_scrolls_and_a_growing_answer_does_not_pull_the_reader_down(wi
     assert window.find("Answer 9", "texts") == place
     window.click("Go to the end")
     window.sees("More.")
+
+
+def test_a_draft_outlives_hiding_the_sidebar(window):
+    window.type("half a thought")
+    until(lambda: window.panel["input"] == "half a thought")
+    window.evaluate("document.CurrentController.Sidebar.setVisible(False)")
+    until(lambda: window.evaluate("result = panel is None"))
+    window.open_panel()
+    assert window.panel["input"] == "half a thought"
