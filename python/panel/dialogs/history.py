@@ -12,7 +12,7 @@ import uno
 from com.sun.star.awt.grid import XGridSelectionListener
 from com.sun.star.style.VerticalAlignment import MIDDLE
 
-from ...interop import Uno, service
+from ...interop import Uno, service, struct
 from ...model.commands import Conversation, ListConversations, Manage, Switch
 from ...model.language import _
 from ...model.link import Link
@@ -21,6 +21,7 @@ from .dialog import Dialog, message, set_typed
 
 _ON_SELECTION = ("open", "rename", "export", "clear", "delete")
 _ROW_HEIGHT = 13
+_END = 2**31 - 1
 _SAVE_WITH_EXTENSION = 10  # TemplateDescription.FILESAVE_AUTOEXTENSION
 
 
@@ -125,16 +126,18 @@ class _HistoryDialog(Dialog):
         assert conversation
         dialog = Dialog("rename", self.window.Peer, _("Rename conversation"))
         dialog.label(title_label=_("Title"), accept=_("Rename"), cancel=_("Cancel"))
-        titles: list[str] = []
+        field = dialog["title"]
 
-        def typed() -> None:
-            titles.append(dialog["title"].getText().strip())
-            dialog.enable(bool(titles[-1]), "accept")
+        def rename() -> None:
+            if field.getText().strip():
+                self._manage(Manage(conversation.id, "rename", field.getText().strip()))
+                dialog.accept()
 
-        dialog.on_typing(title=typed)
-        dialog["title"].setText(conversation.title)
-        if dialog.run():
-            self._manage(Manage(conversation.id, "rename", titles[-1]))
+        dialog.on_click(accept=rename)
+        field.setText(conversation.title)
+        field.setSelection(struct("awt.Selection", Max=_END))
+        field.setFocus()
+        dialog.run()
 
     def _export(self) -> None:
         conversation = self._selected()
