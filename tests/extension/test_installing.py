@@ -6,17 +6,15 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
 from calc_agent.cli.install import install
 from calc_agent.cli.installation import office_environment, program
-from calc_agent.cli.packaging import extension_files, pack
+from calc_agent.cli.packaging import pack
 from calc_agent.model.errors import Refusal
+from rig.checkout import ROOT, copy_checkout
 from rig.sales import sales
-
-ROOT = Path(__file__).parents[2]
 
 
 def run(*command, **options):
@@ -27,16 +25,7 @@ def run(*command, **options):
 
 @pytest.fixture
 def checkout(tmp_path):
-    """A copy of the sources, with other file times."""
-    files = {
-        **extension_files(),
-        **{name: ROOT / name for name in ("build.py", "pyproject.toml", "tests/rig/sales.py")},
-    }
-    files.update({path.name: path for path in ROOT.glob("README*")})
-    for name, source in files.items():
-        (tmp_path / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, tmp_path / "checkout" / name)
-    return tmp_path / "checkout"
+    return copy_checkout(tmp_path / "checkout")
 
 
 @pytest.fixture

@@ -60,15 +60,3 @@ def front_title(window):
     with suppress(subprocess.CalledProcessError):  # Between two windows, none is active.
         return window.xdotool("getactivewindow", "getwindowname").strip()
     return ""
-
-
-def choose_in_menu(window, *keys):
-    """Once a pop-up menu is open. It is a window of its own, named after the program."""
-    until(lambda: _menu_is_open(window), "a menu")
-    window.press(*keys, "Return")
-
-
-def _menu_is_open(window):
-    with suppress(subprocess.CalledProcessError):
-        return window.xdotool("search", "--onlyvisible", "--name", "^(soffice|LibreOffice [0-9.]+|LibreOffice)$")
-    return False

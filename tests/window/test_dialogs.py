@@ -2,7 +2,7 @@
 
 import json
 
-from rig.dialogs import OpenDialog, choose_in_menu, front_title
+from rig.dialogs import OpenDialog, front_title
 from rig.endpoint import Raw, calls
 from rig.office import properties
 from rig.window import until
@@ -12,7 +12,7 @@ INSTRUCTIONS = "Calc Agent instructions"
 
 def open_settings(window):
     window.click("More")
-    choose_in_menu(window, "End")
+    window.choose(-1)
     return OpenDialog(window, "Calc Agent settings")
 
 
@@ -52,7 +52,7 @@ def test_a_new_user_sets_up_a_provider_and_the_waiting_question_is_answered(star
     window.click("Set up a provider")
     dialog = OpenDialog(window, "Calc Agent settings")
     dialog.click("add")
-    choose_in_menu(window, "End")
+    window.choose(-1)
     dialog.shows("name", "Custom")
     dialog.click("save")
     dialog.shows("status", "must be an address")
@@ -214,13 +214,13 @@ def test_history_finds_renames_opens_exports_clears_and_deletes(window, model, t
     history.in_front()
     history.click("temporary")
     history.closes()
-    window.sees("Temporary")
+    window.sees("This conversation is not saved.")
 
 
 def test_what_is_sent_shows_the_request_before_and_after_sending(window, model):
     def open_viewer():
         window.click("More")
-        choose_in_menu(window, "End", "Up")
+        window.choose(1)
         return OpenDialog(window, "What is sent")
 
     window.type("Sum the revenue")

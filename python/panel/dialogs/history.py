@@ -39,7 +39,7 @@ class _HistoryDialog(Dialog):
         self.label(
             query_label=_("Search"),
             everywhere=_("All workbooks"),
-            open=_("Open"),
+            open=_("Show"),
             rename=_("Rename…"),
             export=_("Export…"),
             clear=_("Clear…"),

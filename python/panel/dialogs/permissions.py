@@ -52,7 +52,7 @@ def _add_tools(dialog: Dialog, settings: Settings) -> None:
         choice = {"Dropdown": True, "TabIndex": order + 2}
         dialog.add("ListBox", f"{tool}_ruling", PositionX=x + _LABEL_WIDTH, Width=_LIST_WIDTH, **choice, **both)
         ruling = _RULINGS.index(settings.overrides.get(tool))
-        dialog.offer(f"{tool}_ruling", [_("Default"), _("Allow"), _("Ask"), _("Deny")], ruling)
+        dialog.offer(f"{tool}_ruling", [_("Default"), _("Allow"), _("Ask first"), _("Deny")], ruling)
 
 
 def apply(dialog: Dialog, settings: Settings) -> Settings:

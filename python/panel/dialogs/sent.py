@@ -27,7 +27,7 @@ def outline(value: object, name: str = "", indent: str = "") -> Iterator[str]:
             yield from outline(item, key, indent + "  " * bool(name))
     elif isinstance(value, str) and "\n" in value:
         yield f"{indent}{name}:"
-        yield from (f"{indent}  {line}" for line in value.split("\n"))
+        yield f"\n{value}\n"
     else:
         yield f"{indent}{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
 
