@@ -53,6 +53,11 @@ def test_a_file_as_people_save_it_gives_the_clean_result(raw):
     assert rows_of(raw) == (CLEAN, [])
 
 
+@pytest.mark.parametrize("text", ["Raë Büdé-Vaçmôfé", "Bivu 👨\u200d🎨 ✅", "北京"])
+def test_unusual_text_in_a_short_utf8_file_is_read_as_it_is(text):
+    assert rows_of(f"Name,Price\n{text},3.50\n".encode())[0][1] == [text, 3.5]
+
+
 def test_a_title_and_empty_rows_stay_where_they_are():
     rows, _ = rows_of("Отчёт за январь, черновик\n\nТовар;Сумма\nЧай;1,5\n\nМолоко;2,25\n".encode("cp1251"))
     assert rows == [

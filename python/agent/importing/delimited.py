@@ -43,8 +43,13 @@ def read_delimited(name: str, raw: bytes, encoding: str = "") -> Delimited:
 
 def _decoded(name: str, raw: bytes, encoding: str) -> tuple[str, str]:
     if not encoding:
-        best = from_bytes(raw, cp_isolation=_ENCODINGS).best()
-        encoding = best.encoding if best else ""
+        # The library scores by how usual the text looks, and so would misread sound UTF-8 with an emoji in it.
+        fitting = [
+            name
+            for match in from_bytes(raw, threshold=9, cp_isolation=_ENCODINGS)
+            for name in match.could_be_from_charset
+        ]
+        encoding = "utf_8" if "utf_8" in fitting and b"\0" not in raw else next(iter(fitting), "")
     try:
         text = raw.decode(encoding).removeprefix("\ufeff")
     except (LookupError, UnicodeError):
