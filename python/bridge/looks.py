@@ -117,6 +117,7 @@ def _reset(cells: Uno) -> None:
 
 def copy(book: Book, source: Area, target: Area) -> None:
     """Give `target` the look of `source`, repeated as often as it fits."""
+    source = source.part(0, 0, min(source.height, target.height), min(source.width, target.width))
     formats = book.cells(source).getUniqueCellFormatRanges()
     found = [(look_of(alike), book.areas_in(source, alike)) for alike in formats]
     # What is one row or column wide is stretched, which takes no time however far it goes.

@@ -1,44 +1,85 @@
-"""Other sheets' formulas that refer to a sheet. Calc's undo of a move, or of its removal, leaves them wrong."""
+"""Other sheets' formulas that refer to an area. Calc's undo of a move, or of a sheet's removal, leaves them wrong."""
 
 from __future__ import annotations
 
 from copy import copy
+from dataclasses import replace
 from functools import partial
 
+from ..model.addresses import Area
+from ..model.errors import Refusal
 from ..model.formulas.patterns import pattern_of
 from .book import Book
 from .dependents import Run, Uses, formula_runs
+from .reading import CONTENT
 from .transaction import Transaction
 from .undo import unrecorded
 
+_CHUNK_ROWS = 500
+_LONGEST_PROTECTED_RUN = 5_000
+_COMMENTS = 8  # CellFlags
 
-def referring(book: Book, sheet: str) -> list[Run]:
+
+def referring(book: Book, area: Area) -> list[Run]:
     """Those of sheets outside the scope too, so nothing of them may be told."""
     whole = copy(book)
     whole.scope = None
     uses = Uses(whole)
-    runs = (run for name in whole.sheet_names() if name != sheet for run in formula_runs(whole, whole.used(name)))
-    return [run for run in runs if any(area.sheet == sheet for area in uses.of(run.first, run.area.sheet))]
+
+    def reaches(run: Run) -> bool:
+        ends = uses.of_run(run)
+        return any(area.overlap(replace(first, bottom=max(first.bottom, last.bottom))) for first, last in ends)
+
+    others = (name for name in whole.sheet_names() if name != area.sheet)
+    return [run for name in others for run in formula_runs(whole, whole.used(name)) if reaches(run)]
 
 
 def restore_on_undo(tx: Transaction, runs: list[Run]) -> None:
     """Call it before the change, so that it runs after Calc's own undo."""
+    book = tx.book
+    if any(run.area.height > _LONGEST_PROTECTED_RUN and _is_protected(book, run.area) for run in runs):
+        raise Refusal(
+            f"Over {_LONGEST_PROTECTED_RUN:,} formulas on a protected sheet refer to these cells, and an undo would "
+            "take minutes to restore them. Ask the user whether to lift that protection."
+        )
     if runs:
-        tx.remember(partial(_restore, tx.book, runs), lambda: None)
+        tx.remember(partial(_restore, book, runs), lambda: None)
+
+
+def _is_protected(book: Book, area: Area) -> bool:
+    return bool(book.cells(area).Spreadsheet.isProtected())
 
 
 def _restore(book: Book, runs: list[Run]) -> None:
     for area, first, _last in runs:
-        cells, pattern = book.cells(area), pattern_of(first, area.top, area.left, calc=True)
-        # Downwards, each formula would join a growing group, in quadratic time.
-        for row, (now,) in reversed(list(enumerate(cells.getFormulaArray()))):
-            formula = pattern.at(area.top + row, area.left) if row else first
-            if now == formula:
-                continue
-            cell = cells.getCellByPosition(0, row)
-            if not formula.startswith("{"):
-                unrecorded(book.document, partial(cell.setFormula, formula))
-            elif cell.Formula != formula:
-                array = cell.Spreadsheet.createCursorByRange(cell)
-                array.collapseToCurrentArray()
-                unrecorded(book.document, partial(array.setArrayFormula, formula[1:-1]))
+        pattern = pattern_of(first, area.top, area.left, calc=True)
+        formulas = [first, *(pattern.at(row, area.left) for row in range(area.top + 1, area.bottom + 1))]
+        if [row[0] for row in book.cells(area).getFormulaArray()] == formulas:
+            continue
+        if first.startswith("{"):
+            _restore_arrays(book, area, formulas)
+        else:
+            _rewrite(book, area, formulas)
+
+
+def _restore_arrays(book: Book, area: Area, formulas: list[str]) -> None:
+    for row, formula in enumerate(formulas):
+        cell = book.cells(area).getCellByPosition(0, row)
+        if cell.Formula != formula:
+            array = cell.Spreadsheet.createCursorByRange(cell)
+            array.collapseToCurrentArray()
+            unrecorded(book.document, partial(array.setArrayFormula, formula[1:-1]))
+
+
+def _rewrite(book: Book, area: Area, formulas: list[str]) -> None:
+    """Emptied first and from the bottom up: otherwise Calc regroups like formulas in quadratic time."""
+    cells = book.cells(area)
+    unrecorded(book.document, partial(cells.clearContents, CONTENT))
+    # The bulk setter deletes comments, and fails on locked cells.
+    if _is_protected(book, area) or cells.queryContentCells(_COMMENTS).Count:
+        for row in reversed(range(area.height)):
+            unrecorded(book.document, partial(cells.getCellByPosition(0, row).setFormula, formulas[row]))
+        return
+    for chunk in reversed(list(area.slices(_CHUNK_ROWS))):
+        rows = [[formula] for formula in formulas[chunk.top - area.top : chunk.bottom - area.top + 1]]
+        unrecorded(book.document, partial(book.cells(chunk).setFormulaArray, rows))

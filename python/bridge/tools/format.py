@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import uno
 
-from ...model.addresses import Area
+from ...model.addresses import LAST_COLUMN, Area, column_of
 from ...model.errors import Refusal
 from ...model.range_lists import name_ranges
 from ...model.tools.format import Format
@@ -28,6 +29,7 @@ _INDENT_STEP = 10 * POINT
 _WIDENING = {"number_format", "bold", "font", "size", "indent", "style", "like", "clear"}
 _GLANCE_ROWS, _GLANCE_COLUMNS = 50, 20
 _STYLES_NAMED = 40
+_LAST_IN_SIGHT = column_of("AZ")
 
 
 def preview(book: Book, call: Format) -> Change:
@@ -70,10 +72,18 @@ def _targets(book: Book, call: Format) -> list[Area]:
     areas = [book.area(text) for text in call.range]
     if call.table:
         return [table_at(book, area).area for area in areas]
+    areas = [_within_reach(book, area) for area in areas]
     if call.like:
         model = book.area(call.like)
         return [area.part(0, 0, model.height, model.width) if area.size == 1 else area for area in areas]
     return areas
+
+
+def _within_reach(book: Book, area: Area) -> Area:
+    """Formats to the last column could be undone only by waking all 16,384, which slows every later edit."""
+    if area.right < LAST_COLUMN:
+        return area
+    return replace(area, right=max(area.left, book.used(area.sheet).right, _LAST_IN_SIGHT))
 
 
 def _tidy(book: Book, area: Area) -> str:
