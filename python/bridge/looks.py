@@ -172,9 +172,10 @@ def blend(tx: Transaction, area: Area) -> None:
     cursor.collapseToCurrentRegion()
     table = book.area_of(cursor.RangeAddress)
     if area.width <= WIDEST_TABLE:
-        if table.top < area.top and content_areas(book, area.part(-1, 0, 1, area.width)):
+        last = _last_record(book, area, table)
+        if last:
             with Restyling(tx, area):
-                _continue_rows(book, area, table)
+                _continue_rows(book, area, last, min(3, area.top - table.top))
         elif table.left < area.left:
             with Restyling(tx, area):
                 _continue_columns(book, area)
@@ -183,12 +184,17 @@ def blend(tx: Transaction, area: Area) -> None:
     fit(book, area)
 
 
-def _continue_rows(book: Book, area: Area, table: Area) -> None:
+def _last_record(book: Book, area: Area, table: Area) -> Area | None:
+    """The row of data that an area lies right under."""
+    if table.top == area.top or not content_areas(book, area.part(-1, 0, 1, area.width)):
+        return None
     left = max(table.left, area.left - WIDEST_TABLE)
     last = Area(area.sheet, area.top - 1, left, area.top - 1, min(table.right, area.right + WIDEST_TABLE))
-    if stands_out(book, last):
-        return
-    depth = min(3, area.top - table.top)
+    return None if stands_out(book, last) else last
+
+
+def _continue_rows(book: Book, area: Area, last: Area, depth: int) -> None:
+    """Column by column like the `depth` rows above."""
     if depth > 1 and stands_out(book, last.part(1 - depth, 0, 1, last.width)):
         depth -= 1
     head = book.cells(area.part(0, 0, min(area.height, _SAMPLE_ROWS), area.width)).getDataArray()

@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from functools import partial
 
-from ..model.addresses import Area
+from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.errors import Refusal
 from ..model.formulas.patterns import pattern_of
 from .book import Book
@@ -20,8 +20,9 @@ _LONGEST_PROTECTED_RUN = 5_000
 _COMMENTS = 8  # CellFlags
 
 
-def referring(book: Book, area: Area) -> list[Run]:
-    """Those of sheets outside the scope too, so nothing of them may be told."""
+def referring(book: Book, sheet: str, part: Area | None = None) -> list[Run]:
+    """To a sheet, or to a part of it. They may lie outside the scope, so nothing of them may be told."""
+    area = part or Area(sheet, 0, 0, LAST_ROW, LAST_COLUMN)
     whole = copy(book)
     whole.scope = None
     uses = Uses(whole)
@@ -30,7 +31,7 @@ def referring(book: Book, area: Area) -> list[Run]:
         ends = uses.of_run(run)
         return any(area.overlap(replace(first, bottom=max(first.bottom, last.bottom))) for first, last in ends)
 
-    others = (name for name in whole.sheet_names() if name != area.sheet)
+    others = (name for name in whole.sheet_names() if name != sheet)
     return [run for name in others for run in formula_runs(whole, whole.used(name)) if reaches(run)]
 
 

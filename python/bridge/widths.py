@@ -18,7 +18,7 @@ POINT = 2540 / 72
 
 _WIDEST_TEXT, _WIDEST_WRAPPED = 12_000, 6_000
 _EM = 1_000
-_MARGINS, _AIR = 110, 250
+_MARGINS, _AIR, _PADDING = 110, 200, 200
 _SCREEN_ROUNDING = 1.04
 _WIDE_DATE = 45_196.95  # A Wednesday in September, late in the evening.
 _BAND_CELLS = 200_000
@@ -48,6 +48,7 @@ def fit(book: Book, area: Area, *, text: bool = False, narrow: bool = False) -> 
             for index, need in _needs(book, band, text):
                 needs[index] = max(need, needs.get(index, 0))
     for index, need in needs.items():
+        need += _PADDING if text else 0
         column = sheet.Columns.getByIndex(index)
         if column.IsVisible and (narrow or column.Width < need):
             column.Width = round(need + _AIR)

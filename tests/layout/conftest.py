@@ -17,9 +17,8 @@ def filtered(book):
 
 
 @pytest.fixture
-def ruled(book):
-    """A1:C6 of `book`, with conditional formats over B2:B6 and C1:D9."""
-    book.given("A1", [["Kind", "N", "M"], *[["a", number, number * 2] for number in range(5)]])
+def ruled(book, filtered):
+    """As `filtered`, with conditional formats over B2:B6 and C1:D9."""
     greater = uno.Enum("com.sun.star.sheet.ConditionOperator", "GREATER")
     for address, condition in (("B2:B6", "$A2"), ("C1:D9", "2")):
         rules = book.cells(address).ConditionalFormat

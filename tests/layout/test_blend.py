@@ -77,6 +77,14 @@ def test_a_new_column_takes_the_look_but_not_the_number_format(book):
     assert book.cell("D1").Size.Width > 4000
 
 
+def test_a_column_filled_under_its_new_header_follows_the_rows_beside_it(book):
+    ledger(book)
+    book.given("A5", [["Total", "=SUM(B2:B4)"]])
+    book.cells("A5:C5").CellBackColor = GRAY
+    book.edits(("write", {"range": "D1", "values": [["Half"]]}), ("write", {"range": "D2:D5", "formula": "=B2/2"}))
+    assert [book.cell(f"D{row}").CellBackColor for row in (1, 2, 5)] == [NAVY, NONE, GRAY]
+
+
 def test_columns_widen_for_numbers_and_never_narrow(local_book):
     local_book.given("A1", [["A title that is far longer than any number below it, and spills over"]])
     local_book.given("B2", [["unit"]])

@@ -47,7 +47,7 @@ def test_each_edit_is_undone_whole_with_other_sheets_formulas(local_book, edit):
 
 
 @each_edit
-def test_each_edit_is_undone_whole_on_filtered_rows(book, filtered, edit):
+def test_each_edit_is_undone_whole_on_filtered_rows_with_rules(book, ruled, edit):
     book.edit("grid", **edit)
 
 
@@ -78,11 +78,11 @@ def test_many_scattered_rows_go_as_they_would_one_by_one(book):
     for sheet in ("Sheet1", "ByHand"):
         book.given(f"{sheet}!A1", [[number] for number in range(1, 2001)])
         book.given(f"{sheet}!E9", [[2, "=SUM(B1:B2000)", "=B1500"]])
-        book.given(f"{sheet}!B1", [["=A1*$E$9", "=A1+SUM($A$1:$A$2000)", "=A2"]])
-        book.cells(f"{sheet}!B1:D2000").fillAuto(0, 1)
+        book.given(f"{sheet}!B1", [["=A1*$E$9", "=A1+SUM($A$1:$A$2000)"]])
+        book.cells(f"{sheet}!B1:C2000").fillAuto(0, 1)
         book.cell(f"{sheet}!B700").CellBackColor = 0xFFFF00
         book.sheet(sheet).Annotations.insertNew(book.cell(f"{sheet}!B700").CellAddress, "Check")
-    rows = range(1, 2000, 70)
+    rows = range(1, 2100, 70)
     for row in reversed(rows):
         book.sheet("ByHand").Rows.removeByIndex(row - 1, 1)
     book.edit("grid", action="delete", range=",".join(map(str, rows)))
@@ -91,8 +91,9 @@ def test_many_scattered_rows_go_as_they_would_one_by_one(book):
 
 
 def test_a_deletion_that_would_take_minutes_is_refused_at_once(book):
-    book.given("A1", [[1], ["=A1+1"]])
-    book.cells("A2:A20000").fillAuto(0, 1)
+    book.given("A1", [["=B1+1"]])
+    book.cells("A1:A20000").fillAuto(0, 1)
+    book.cells("C9:D9").merge(True)
     (outcome,) = book.send(("grid", {"action": "delete", "range": list(range(5, 20000, 10))}))
     assert not outcome.ok and "Send at most" in outcome.text
 
@@ -144,6 +145,15 @@ def test_undo_of_a_move_restores_other_sheets_formulas_even_protected_ones(local
     assert local_book.values("Other!A3") == [[3]]
 
 
+def test_undo_of_a_move_restores_a_long_column_of_formulas(book):
+    book.given("A1", [[1]])
+    book.given("Other!A1", [["=$Sheet1.A1", "=$Sheet1.A1*2"]])
+    book.cells("Other!A1:B600").fillAuto(0, 1)
+    book.sheet("Other").Annotations.insertNew(book.cell("Other!B7").CellAddress, "Stays")
+    book.edit("grid", action="move", range="A:A", to="C:C")
+    assert book.formulas("Other!A600") == [["=$Sheet1.C600"]]
+
+
 def test_move_and_copy_replace_content_only_when_asked(book):
     book.given("A1", [[1], [2], ["keep"]])
     for action in ("move", "copy", "copy_values"):
@@ -183,7 +193,7 @@ def test_autofit_passes_over_titles_and_hidden_columns(book):
     book.given("A2", [["ab", "A rather long heading", "hidden"]])
     book.cells("C1").Columns.IsVisible = False
     book.edit("grid", action="autofit", range="A:C")
-    assert book.cell("A1").Size.Width < 1000 and 3300 < book.cell("B1").Size.Width < 4200
+    assert book.cell("A1").Size.Width < 1200 and 3300 < book.cell("B1").Size.Width < 4400
     assert not book.cells("C1").Columns.IsVisible
     book.call("grid", action="size", range="2", height=50)
     book.edit("grid", action="autofit", range="2")
@@ -258,8 +268,3 @@ def test_the_layout_survives_saving(book, suffix):
     assert (hidden(saved, range(1, 5)), saved.cell("A6").getIsMerged(), frozen(saved, "Sheet1")) == ([3], True, (0, 1))
     saved.call("grid", action="ungroup", range="2:4")
     saved.close()
-
-
-@each_edit
-def test_each_edit_is_undone_whole_under_conditional_formats(book, ruled, edit):
-    book.edit("grid", **edit)

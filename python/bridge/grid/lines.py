@@ -7,19 +7,16 @@ from functools import partial
 from typing import Iterator
 
 from ...interop import Uno
-from ...model.addresses import LAST_COLUMN, LAST_ROW, Area, letters, runs
+from ...model.addresses import LAST_ROW, Area, letters, runs
 from ...model.errors import Refusal
 from ...model.range_lists import name_ranges
 from ...model.tools.grid import Grid
 from .. import looks
 from ..book import Book
+from ..reading import hidden_rows
 from ..transaction import Transaction
 from ..undo import unrecorded
 from ..widths import POINT, Ruler, fit
-
-
-def rows_of(area: Area) -> Area:
-    return replace(area, left=0, right=LAST_COLUMN)
 
 
 def columns_of(area: Area) -> Area:
@@ -37,32 +34,25 @@ def lines(book: Book, area: Area) -> Uno:
 
 
 def shown_rows(book: Book, area: Area) -> list[Area]:
-    """The bands of an area that are not hidden rows."""
-    rows = rows_of(area)
-    blocks = book.areas_in(rows, book.cells(rows).queryVisibleCells())
-    return [replace(area, top=top, bottom=bottom) for top, bottom in sorted({(b.top, b.bottom) for b in blocks})]
+    """The bands of an area between its hidden rows."""
+    edges = [area.top - 1, *(row for stretch in hidden_rows(book, area) for row in stretch), area.bottom + 1]
+    return [replace(area, top=a + 1, bottom=b - 1) for a, b in zip(edges[::2], edges[1::2]) if b - a > 1]
 
 
-def hidden_rows(book: Book, area: Area) -> Iterator[int]:
-    top = area.top
-    for band in shown_rows(book, area):
-        yield from range(top, band.top)
-        top = band.bottom + 1
-    yield from range(top, area.bottom + 1)
+def _each_hidden_row(book: Book, area: Area) -> Iterator[int]:
+    return (row for top, bottom in hidden_rows(book, area) for row in range(top, bottom + 1))
 
 
 def filtered_rows(book: Book, area: Area) -> Iterator[int]:
     rows = book.sheet(area.sheet).Rows
-    return (row for row in hidden_rows(book, book.clip(area)) if rows.getByIndex(row).IsFiltered)
+    return (row for row in _each_hidden_row(book, book.clip(area)) if rows.getByIndex(row).IsFiltered)
 
 
 def size(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     book = tx.book
     for area in areas:
-        if (area.whole_rows and call.height is None) or (area.whole_columns and call.width is None):
-            wanted = "height" if call.width else "width"
-            if area.whole_rows != area.whole_columns:
-                raise Refusal(f"{area} takes a `{wanted}`.")
+        if area.whole_rows != area.whole_columns and (call.width if area.whole_rows else call.height):
+            raise Refusal(f"{area} takes only a `{'height' if area.whole_rows else 'width'}`.")
         if call.width:
             ruler = Ruler(looks.styles(book).getByName(looks.DEFAULT_STYLE))
             book.cells(area).Columns.Width = round(ruler.digits(call.width))
@@ -94,9 +84,26 @@ def autofit(tx: Transaction, call: Grid, areas: list[Area]) -> str:
 
 
 def hide(tx: Transaction, call: Grid, areas: list[Area]) -> str:
+    book = tx.book
     for area in areas:
-        lines(tx.book, area).IsVisible = False
+        found = lines(book, area)
+        if area.whole_columns:
+            found.IsVisible = False
+    _set_visible(tx, [band for area in areas if area.whole_rows for band in shown_rows(book, area)], False)
     return f"Hid {name_ranges(areas)}."
+
+
+def _set_visible(tx: Transaction, bands: list[Area], visible: bool) -> None:
+    """Calc's own undo lays out the whole sheet anew for each band."""
+    book = tx.book
+
+    def assign(state: bool) -> None:
+        for band in bands:
+            unrecorded(book.document, partial(setattr, book.cells(band).Rows, "IsVisible", state))
+
+    if bands:
+        tx.remember(partial(assign, not visible), partial(assign, visible))
+        assign(visible)
 
 
 def show(tx: Transaction, call: Grid, areas: list[Area]) -> str:
@@ -108,7 +115,7 @@ def show(tx: Transaction, call: Grid, areas: list[Area]) -> str:
         if area.whole_rows or not area.whole_columns:
             filtered = set(filtered_rows(book, area))
             kept += len(filtered)
-            for top, bottom in runs(row for row in hidden_rows(book, area) if row not in filtered):
-                book.cells(replace(area, top=top, bottom=bottom)).Rows.IsVisible = True
+            stretches = runs(row for row in _each_hidden_row(book, area) if row not in filtered)
+            _set_visible(tx, [replace(area, top=top, bottom=bottom) for top, bottom in stretches], True)
     but = f", but for {kept:,} rows that a filter hides. Clear the filter with `table` to see those" if kept else ""
     return f"Showed {name_ranges(areas)}{but}."

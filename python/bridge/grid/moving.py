@@ -131,7 +131,7 @@ def _transfer(tx: Transaction, call: Grid, source: Area, target: Area, landing: 
         tx.claim(max(landing, book.clip(target), key=lambda area: area.size), overwrite=True)
     if moves:
         record_rules(book, source.sheet)
-        restore_on_undo(tx, referring(book, source))
+        restore_on_undo(tx, referring(book, source.sheet, source))
     sheet = book.sheet(target.sheet)
     transfer = partial(sheet.moveRange if moves else sheet.copyRange, book.corner(target))
     with Restyling(tx, landing):

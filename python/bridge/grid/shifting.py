@@ -1,4 +1,4 @@
-"""Inserting and deleting rows, columns and cells."""
+"""Making room for rows, columns and cells, and closing the gaps that they leave."""
 
 from __future__ import annotations
 
@@ -16,9 +16,8 @@ from ..book import Book
 from ..effects import took_effect
 from ..look_undo import record_rules
 from ..transaction import Transaction
-from .lines import filtered_rows, lines, shown_rows
+from .lines import filtered_rows, lines
 from .new_rows import welcome
-from .scattered_rows import lift_formulas
 
 _VERTICAL = ("down", "up")
 
@@ -26,18 +25,18 @@ _VERTICAL = ("down", "up")
 def insert(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     """Each address is one from before the call."""
     notes = []
-    _record_rules(tx.book, areas)
-    for area in _from_the_end(areas, call.shift):
+    keep_rules(tx.book, areas)
+    for area in from_the_end(areas, call.shift):
         make_room(tx.book, area, call.shift)
         notes += welcome(tx, area) if area.whole_rows else []
-    moved = "down" if _is_vertical(areas[0], call.shift) else "right"
+    moved = "down" if is_vertical(areas[0], call.shift) else "right"
     each = ", each counted before the others" if len(areas) > 1 else ""
     return " ".join([f"Inserted {name_ranges(areas)}{each}. What was there moved {moved}.", *notes[:5]])
 
 
 def make_room(book: Book, area: Area, shift: str | None) -> None:
     strip = _strip(book, area, shift)
-    vertical = _is_vertical(area, shift)
+    vertical = is_vertical(area, shift)
     if vertical:
         edge = replace(strip, top=LAST_ROW - area.height + 1)
     else:
@@ -48,60 +47,24 @@ def make_room(book: Book, area: Area, shift: str | None) -> None:
     _shift(book, "insertCells", area, strip, uno.Enum("com.sun.star.sheet.CellInsertMode", mode))
 
 
-def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
-    book, areas = tx.book, doomed(tx.book, call, areas)
-    _record_rules(book, areas)
-    with lift_formulas(tx, areas):
-        for area in _from_the_end(areas, call.shift):
-            close_gap(book, area, call.shift)
-    count = f" ({sum(area.height for area in areas):,} rows)" if len(areas) > 1 and areas[0].whole_rows else ""
-    moved = "up" if _is_vertical(areas[0], call.shift) else "left"
-    return f"Deleted {name_ranges(areas)}{count}. What came after moved {moved}."
-
-
-def doomed(book: Book, call: Grid, areas: list[Area]) -> list[Area]:
-    """What a `delete` takes, with rows or columns that are named twice or lie side by side joined."""
-    _from_the_end(areas, call.shift)
-    for area in areas:
-        if area.whole_rows and area.height > 1 and not call.overwrite and shown_rows(book, area):
-            row = next(filtered_rows(book, area), None)
-            if row is not None:
-                raise Refusal(
-                    f"{area} holds rows that a filter hides, such as {row + 1}, among rows that show. "
-                    "List the rows that you mean, or set overwrite to delete both kinds."
-                )
-    joined: list[Area] = []
-    for area in sorted(areas):
-        last = joined[-1] if joined and joined[-1].sheet == area.sheet else None
-        if last and area.whole_rows and area.top <= last.bottom + 1:
-            joined[-1] = replace(last, bottom=max(last.bottom, area.bottom))
-        elif last and area.whole_columns and area.left <= last.right + 1:
-            joined[-1] = replace(last, right=max(last.right, area.right))
-        elif not area.whole_rows and any(map(area.overlap, joined)):
-            raise Refusal(f"{area} overlaps another of the ranges. Name each cell once.")
-        else:
-            joined.append(area)
-    return joined
-
-
 def close_gap(book: Book, area: Area, shift: str | None) -> None:
     strip = _strip(book, area, shift)
     guards.check_pivots(book, area)
-    vertical = _is_vertical(area, shift)
+    vertical = is_vertical(area, shift)
     mode = "ROWS" if area.whole_rows else "COLUMNS" if area.whole_columns else "UP" if vertical else "LEFT"
     _shift(book, "removeRange", area, strip, uno.Enum("com.sun.star.sheet.CellDeleteMode", mode))
 
 
-def _record_rules(book: Book, areas: list[Area]) -> None:
+def keep_rules(book: Book, areas: list[Area]) -> None:
     for sheet in {area.sheet for area in areas}:
         record_rules(book, sheet)
 
 
-def _is_vertical(area: Area, shift: str | None) -> bool:
+def is_vertical(area: Area, shift: str | None) -> bool:
     return area.whole_rows or (not area.whole_columns and shift in _VERTICAL)
 
 
-def _from_the_end(areas: list[Area], shift: str | None) -> list[Area]:
+def from_the_end(areas: list[Area], shift: str | None) -> list[Area]:
     """In an order in which no change moves the ranges that are still to come."""
     if len({(area.whole_rows, area.whole_columns) for area in areas}) > 1:
         raise Refusal("Give only rows, only columns or only blocks of cells in one call.")
@@ -111,12 +74,12 @@ def _from_the_end(areas: list[Area], shift: str | None) -> list[Area]:
             f"{first} is a block of cells. Give whole rows ({first.top + 1}:{first.bottom + 1}) or columns, "
             "or `shift` to move only its neighbours. To empty cells, use `write`."
         )
-    return sorted(areas, key=lambda area: area.top if _is_vertical(area, shift) else area.left, reverse=True)
+    return sorted(areas, key=lambda area: area.top if is_vertical(area, shift) else area.left, reverse=True)
 
 
 def _strip(book: Book, area: Area, shift: str | None) -> Area:
     """All that moves. A block of cells must not tear apart what lies across the strip's edge."""
-    strip = replace(area, bottom=LAST_ROW) if _is_vertical(area, shift) else replace(area, right=LAST_COLUMN)
+    strip = replace(area, bottom=LAST_ROW) if is_vertical(area, shift) else replace(area, right=LAST_COLUMN)
     if area.whole_rows and area.whole_columns:
         lines(book, area)
     if area.whole_rows or area.whole_columns:
@@ -127,7 +90,7 @@ def _strip(book: Book, area: Area, shift: str | None) -> Area:
             raise Refusal(
                 f"Shifting the cells at {area} would cut the merged cells {merged.local}. Unmerge them first."
             )
-    if _is_vertical(area, shift) and next(filtered_rows(book, strip), None) is not None:
+    if is_vertical(area, shift) and next(filtered_rows(book, strip), None) is not None:
         raise Refusal(f"The cells below {area} would move in and out of filtered rows. Clear the filter first.")
     return strip
 

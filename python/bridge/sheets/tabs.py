@@ -7,7 +7,6 @@ from functools import partial
 from itertools import chain, count
 from typing import Iterable
 
-from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
 from .. import guards
@@ -147,7 +146,7 @@ def check_delete(book: Book, name: str) -> list[Run]:
     _check_not_last(book, name)
     if book.sheet_names() == [name]:
         raise Refusal(f"{name!r} is the only sheet that the user chose. Add another first.")
-    runs = referring(book, Area(name, 0, 0, LAST_ROW, LAST_COLUMN))
+    runs = referring(book, name)
     if not {run.area.sheet for run in runs} <= set(book.sheet_names()):
         raise Refusal(f"Sheets that the user has not chosen depend on {name!r}. Ask them to choose all sheets.")
     return runs

@@ -10,14 +10,14 @@ from ...model.tools.grid import Grid
 from ...model.transcript import Change
 from .. import guards
 from ..book import Book
-from ..grid import freezing, grouping, lines, merging, moving, shifting
+from ..grid import deleting, freezing, grouping, lines, merging, moving, shifting
 from ..previews import cell_count, removal
 from ..receipts import Receipt
 from ..transaction import Transaction
 
 _ACTIONS = {
     "insert": shifting.insert,
-    "delete": shifting.delete,
+    "delete": deleting.delete,
     "size": lines.size,
     "autofit": lines.autofit,
     "hide": lines.hide,
@@ -45,7 +45,7 @@ def preview(book: Book, call: Grid) -> Change:
     else:
         areas, lost = _areas(book, call), []
     if call.action == "delete":
-        areas = lost = shifting.doomed(book, call, areas)
+        areas = lost = deleting.doomed(book, call, areas)
     for area in areas if call.action == "merge" else ():
         merging.check_merge(book, area, call.overwrite)
         lost += merging.covered(area)
