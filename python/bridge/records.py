@@ -20,6 +20,7 @@ from ..model.formulas.patterns import pattern_of
 from ..model.values import Formula
 from . import guards, table_shape
 from .book import Book
+from .look_undo import record_rules
 from .occupancy import bounds, filled_blocks
 from .reading import CONTENT, FORMULAS, hidden_rows, read_entries
 from .record_links import Links
@@ -67,6 +68,7 @@ def arrange(tx: Transaction, body: Area, order: Sequence[int | None]) -> list[st
     if added:
         # References to the table grow only with rows that go inside it.
         position = body.height - (body.height > 1)
+        record_rules(tx.book, body.sheet)
         _insert(tx, body, position, added)
         slots[position:position] = range(body.height, body.height + added)
         body = replace(body, bottom=body.bottom + added)
@@ -84,6 +86,7 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
     guards.check_unprotected(book, body.sheet)
     guards.check_pivots(book, body)
     links, alone, blocks = Links(book, body), table_shape.has_rows_to_itself(book, body), runs(rows)
+    record_rules(book, body.sheet)
     is_slow = len(blocks) * (links.formulas + body.height // _ROWS_PER_VISIT) > _CHEAP_DELETIONS
     if is_slow and not (links.obstacle or book.document.RecordChanges):
         blocks = _gather(tx, body, rows, sorted(links.cuts))
@@ -116,6 +119,7 @@ def reorder(tx: Transaction, body: Area, order: Sequence[int]) -> list[str]:
             f"The records of {body} cannot be reordered: the formula in {links.stray.local} has a relative reference "
             "to other rows or out of the table, which would slip. Fix its rows with $, or sort between subtotals."
         )
+    record_rules(tx.book, body.sheet)
     _sort(tx, body, order)
     remarks = ["Formulas or charts that refer to particular rows of the table now see other records."] * bool(
         links.cuts
@@ -162,11 +166,15 @@ def _sort(tx: Transaction, body: Area, order: Sequence[int]) -> None:
 
 def _insert(tx: Transaction, body: Area, position: int, count: int) -> None:
     book, block = tx.book, body.part(position, 0, count, body.width)
-    alone = table_shape.has_rows_to_itself(book, replace(body, bottom=max(body.top, body.bottom)))
-    with table_shape.rows_below_kept(tx, body, count, alone), _chains_mended(
-        book, body, Links(book, body), block.top, count
-    ):
+    rows = replace(body, bottom=max(body.top, body.bottom))
+    alone, links = table_shape.has_rows_to_itself(book, rows), Links(book, rows)
+    pushes_hidden = hidden_rows(book, block.part(0, 0))
+    with table_shape.rows_below_kept(tx, body, count, alone), _chains_mended(book, body, links, block.top, count):
         table_shape.shift_rows(book, block, alone, remove=False)
+    if hidden_rows(book, block):
+        book.cells(block).Rows.IsVisible = True
+    if pushes_hidden and not alone:
+        book.cells(block.part(count, 0)).Rows.IsVisible = False
     for offset, entry in enumerate(
         read_entries(book, body.part(position - 1, 0, 1, body.width))[0] if position else ()
     ):

@@ -37,7 +37,7 @@ def confine() -> bool:
 
 
 def _list_folder() -> None:
-    next(Path(__file__).parent.iterdir())
+    next(Path("/").iterdir())
 
 
 def _open_port() -> None:

@@ -13,7 +13,8 @@ from ..model.packing import unpack
 from ..model.values import Error, Value
 from .messages import Input, row_label
 
-_EXACT = 2**53
+FIFTEEN_DIGITS = 10**15
+"""From here on a cell cannot hold every integer, so `int` is written as text."""
 _EXAMPLES = 8
 _TEXT_TO_TEXT = {
     *("strip", "lstrip", "rstrip", "lower", "upper", "title", "capitalize", "casefold", "swapcase", "replace"),
@@ -28,7 +29,7 @@ def cells_of(given: Input) -> list[list[Any]]:
 
 def _plain(value: Value) -> Any:
     if type(value) is float:
-        return int(value) if value.is_integer() and abs(value) < _EXACT else value
+        return int(value) if value.is_integer() and abs(value) < FIFTEEN_DIGITS else value
     if isinstance(value, date):
         return pd.Timestamp(value).as_unit("us")
     return None if isinstance(value, Error) else value

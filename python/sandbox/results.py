@@ -15,11 +15,11 @@ from ..model.addresses import find_area
 from ..model.errors import Refusal
 from ..model.packing import pack
 from ..model.values import Value, show
+from .frames import FIFTEEN_DIGITS
 from .lineage import Lineage
 from .messages import Block
 
 _DAY = timedelta(days=1)
-_FIFTEEN_DIGITS = 10**15
 
 
 class Results:
@@ -116,7 +116,7 @@ def _value(value: Any) -> Value:
     if isinstance(value, np.datetime64 | np.timedelta64):
         return _value(pd.Series([value]).iloc[0])
     if isinstance(value, int | Integral):
-        return float(value) if abs(int(value)) < _FIFTEEN_DIGITS else str(value)
+        return float(value) if abs(int(value)) < FIFTEEN_DIGITS else str(value)
     if isinstance(value, Real | Decimal):
         return _value(float(value))
     if isinstance(value, datetime):

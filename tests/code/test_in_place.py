@@ -145,7 +145,7 @@ def test_nothing_is_replaced_or_deleted_without_overwrite(orders):
 
 def test_an_unchanged_table_is_not_written(local_book):
     rows = [["ID", "", "ID", 2026], ["007", "2026-08-27", "TRUE", "0.1"], ["'=x", "2026-08-27 10:30", "FALSE", "=1/0"]]
-    local_book.call("write", range="A1", values=[*rows, ["'42", "10:30", "", '=""']])
+    local_book.call("write", range="A1", values=[*rows, ["'42", "10:30", "2.0E15", '=""']])
     titles = local_book.undo_titles()
     assert "changes no cell" in local_book.call("run_code", **in_place("result = df.copy()", "A1:D4"))
     assert local_book.undo_titles() == titles
@@ -281,3 +281,15 @@ def test_an_unnamed_filter_rules_and_validation_survive_a_sort(orders):
     assert rule.Range.RangeAddressesAsString == "Sheet1.B2:B5"
     table = orders.document.getPropertyValue("UnnamedDatabaseRanges").getByTable(0)
     assert (table.AutoFilter, table.DataArea.StartRow, table.DataArea.EndRow) == (True, 0, 4)
+
+
+def test_a_table_can_lose_all_its_records_and_get_new_ones(orders):
+    orders.edit("run_code", **in_place("result = df[df.Qty > 9]"))
+    assert orders.values("A1:D2") == [ORDERS[0], [""] * 4]
+    orders.edit("run_code", **in_place("result = pd.DataFrame([['Ed', 1, 2]], columns=df.columns)"))
+    assert orders.values("A1:D2") == [ORDERS[0], ["Ed", 1, 2, ""]]
+
+
+def test_a_list_beside_the_table_is_said_to_be_unmatched(orders):
+    text = orders.call("run_code", **in_place("result = sorted(df.Qty)", output="E2"))
+    assert "not matched to the records of A1:C6" in text

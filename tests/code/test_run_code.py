@@ -201,3 +201,7 @@ def test_where_code_cannot_be_confined_each_run_needs_consent(book, monkeypatch,
     ]
     book.begin(consents=["unconfined"])
     assert book.call("run_code", code="6 * 7") == "42"
+
+
+def test_the_rest_of_a_longer_earlier_result_is_pointed_out(sales):
+    assert "goes on from row 3" in sales.call("run_code", code="result = [1, 2]", output="B1", overwrite=True)

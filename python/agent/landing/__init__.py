@@ -27,7 +27,7 @@ def land(call: RunCode, report: Report, originals: list[Original], home: str) ->
             if revision.order is not None or revision.layout:
                 reshaped.append((area, original.table))
         elif block.columns and (block.height or block.names):
-            targets.append(Target(str(area), _with_header(block, originals)))
+            targets.append(Target(str(area), _with_header(block, originals), _warning(block, area, originals)))
     for one, other in combinations(places, 2):
         if one.overlap(other):
             raise Refusal(f"Nothing was changed: the results for {one} and {other} overlap. Place them further apart.")
@@ -51,15 +51,17 @@ def _landing_on(block: Block, area: Area, originals: list[Original]) -> Original
     """The input whose records the block stands for, if it is written over them or beside them."""
     numbers = {origin[0] for origin in block.origins if origin}
     for original in sorted(originals, key=lambda original: original.number not in numbers):
-        given, table, traced = original.area, original.table, original.number in numbers
+        given, traced = original.area, original.number in numbers
         if area.sheet != given.sheet:
             continue
-        level = area.top in (given.top, given.top + original.header)
-        if given.left <= area.left <= given.right and level and (traced or block.names or block.height > 1):
+        if (
+            given.left <= area.left <= given.right
+            and _is_level(area, original)
+            and (traced or block.names or block.height > 1)
+        ):
             return original
         is_copy = len(set(block.names) & set(original.names)) > 1
-        is_beside = table.left - area.width <= area.left <= table.right + 1 and not area.overlap(given)
-        if traced and level and is_beside and not is_copy:
+        if traced and _is_beside(area, original) and not is_copy:
             return original
         if area.overlap(given) and (traced or block.names):
             raise Refusal(
@@ -67,6 +69,23 @@ def _landing_on(block: Block, area: Area, originals: list[Original]) -> Original
                 f"with the records. To edit in place, set output to {given.part(0, 0).local}; or choose a free place."
             )
     return None
+
+
+def _is_level(area: Area, original: Original) -> bool:
+    return area.sheet == original.area.sheet and area.top - original.area.top in (0, original.header)
+
+
+def _is_beside(area: Area, original: Original) -> bool:
+    """Whether a person would read the area as further columns of the input's table."""
+    touches = original.table.left - area.width <= area.left <= original.table.right + 1
+    return touches and _is_level(area, original) and not area.overlap(original.area)
+
+
+def _warning(block: Block, area: Area, originals: list[Original]) -> str:
+    beside = [original.area.local for original in originals if block.height > 1 and _is_beside(area, original)]
+    if not beside:
+        return ""
+    return f" Its rows are in the result's order, not matched to the records of {beside[0]}: check that they line up."
 
 
 def _with_header(block: Block, originals: list[Original]) -> list[list[object]]:

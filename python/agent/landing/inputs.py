@@ -28,6 +28,8 @@ class Original:
         self.names: list[str] = []
         self.notes: list[str] = []
         self._name_columns()
+        if not self.records:
+            self.notes.append(f"tables[{number}] has only its header row. Those cells are in grids[{number}][0].")
 
     def _name_columns(self) -> None:
         """A blank heading becomes its column's letter, and a repeated one gets a number, as in `pd.read_excel`."""

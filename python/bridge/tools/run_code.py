@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...model import limits
-from ...model.addresses import Area, runs
+from ...model.addresses import LAST_ROW, Area, runs
 from ...model.calls import Tool
 from ...model.errors import Refusal
 from ...model.language import _, ngettext
@@ -21,6 +21,7 @@ from ..receipts import Receipt
 from ..staging import footprint
 from ..table_shape import arrange_columns
 from ..transaction import Transaction
+from ..widths import show_numbers
 from ..writing import put, put_cells
 
 _ONLY_READING = ("chart", "rule", "function")
@@ -140,8 +141,10 @@ def _write_target(tx: Transaction, target: Target, overwrite: bool) -> Receipt:
     if (area.height, area.width) != (len(rows), len(target.columns)):
         raise Refusal(f"The user has inserted or deleted cells in {area}. Look at it, and send the call again.")
     cells = tx.claim(area, overwrite=overwrite, rows=rows)
+    below = replace(area, top=area.bottom, bottom=min(area.bottom + 1, LAST_ROW))
+    goes_on = area.height > 1 and any(block.height == 2 for block in guards.filled_areas(tx.book, below))
     put(tx, area, rows)
-    return Receipt("", cells)
+    return Receipt(f" What was there goes on from row {area.bottom + 2}, and stays." * goes_on + target.note, cells)
 
 
 def _check_revision(book: Book, revision: Revision, area: Area) -> None:
@@ -199,4 +202,5 @@ def _write_cells(tx: Transaction, area: Area, column: Cells, overwrite: bool) ->
     if is_new:
         put(tx, span, rows, blend=span.height > 1)
     else:
-        put_cells(tx, area.sheet, {(area.top + row, span.left): value for row, value in values.items()})
+        put_cells(tx, area.sheet, {(area.top + row, span.left): value for row, value in values.items()}, blend=False)
+        show_numbers(tx.book, span)

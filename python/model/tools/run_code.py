@@ -80,6 +80,7 @@ class Target:
 
     range: str = arg(holds="address")
     columns: List[List[Any]] = arg()
+    note: str = ""
 
 
 @dataclass(frozen=True)
