@@ -13,12 +13,12 @@ from typing import Callable, Sequence, TypeVar
 from ..interop import Uno, properties, service
 from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.errors import Refusal
-from ..model.values import Value
+from ..model.values import Error, Value
 from . import guards
 from .book import Book
 from .formulas import Translation
 from .formulas.indirect import syntax_switch
-from .formulas.results import size_formula, size_of
+from .formulas.results import make_columns, size_formula, size_of
 from .reading import CONTENT, read_values
 from .undo import unrecorded
 from .writing.formats import restore, survey
@@ -26,6 +26,8 @@ from .writing.formats import restore, survey
 T = TypeVar("T")
 
 _COLUMNS = 20
+_GAP = 30  # Formulas often cover some empty columns, as A:Z does.
+_CIRCULAR = Error("Err:522")
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,10 @@ class Result:
 def evaluate(book: Book, formulas: Sequence[Translation], rows: int) -> list[Result]:
     """The formulas were translated as `detached`. Of each result, at most `rows` rows are given."""
     spot = find_spot(book, formulas, rows)
-    if spot:
-        return evaluate_at(book, formulas, spot)
+    results = evaluate_at(book, formulas, spot) if spot else []
+    # A circle may have come about only because a formula of the workbook covers the spot.
+    if results and not any(_CIRCULAR in row for result in results for row in result.rows):
+        return results
     copy = _copy(book.document)
     try:
         copy.RecordChanges = False
@@ -56,7 +60,7 @@ def find_spot(book: Book, formulas: Sequence[Translation], rows: int) -> Area | 
     """Free cells in the workbook itself. There are none where changes are tracked or every sheet is protected."""
     used = [area for formula in formulas for area in formula.areas if area.bottom > LAST_ROW - rows]
     for sheet in () if book.document.RecordChanges else book.sheet_names():
-        right = max(area.right for area in [book.used(sheet), *used] if area.sheet == sheet)
+        right = _GAP + max(area.right for area in [book.used(sheet), *used] if area.sheet == sheet)
         if book.sheet(sheet).isProtected() or right + _COLUMNS > LAST_COLUMN:
             continue
         spot = Area(sheet, LAST_ROW - rows + 1, right + 1, LAST_ROW, right + _COLUMNS)
@@ -80,7 +84,6 @@ def evaluate_at(book: Book, formulas: Sequence[Translation], spot: Area) -> list
         if switch:
             back.append(switch.back)
             switch.again()
-        back.append(partial(restore, book, survey(book, spot)))
         return [_evaluate(book, formula, spot) for formula in formulas]
     finally:
         for undo in reversed(back):
@@ -89,7 +92,7 @@ def evaluate_at(book: Book, formulas: Sequence[Translation], spot: Area) -> list
 
 def _evaluate(book: Book, formula: Translation, spot: Area) -> Result:
     def enter(area: Area, text: str, read: Callable[[], T]) -> T:
-        cells = book.cells(area)
+        cells, formats = book.cells(area), survey(book, area)
         try:
             unrecorded(book.document, partial(cells.setPropertyValue, "NumberFormat", 0))
             # Without automatic calculation, only an array formula is calculated when it is read.
@@ -100,7 +103,9 @@ def _evaluate(book: Book, formula: Translation, spot: Area) -> Result:
             return read()
         finally:
             unrecorded(book.document, partial(cells.clearContents, CONTENT))
+            restore(book, formats)
 
+    make_columns(book, formula)
     first, height, width = spot.part(0, 0), 1, 1
     if formula.spills:
         height, width = enter(first, size_formula(formula.text), lambda: size_of(book.cells(first)))

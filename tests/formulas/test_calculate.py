@@ -93,6 +93,15 @@ def test_bare_references_mean_the_sheet_of_the_question(sales):
     assert calculate(sales, "=A2", '=INDIRECT("A1")', "=COUNTA(1:1)") == ["20", "10", "1"]
 
 
+def test_formulas_that_cover_empty_columns_do_not_see_the_calculation(sales):
+    sales.given("'Q 1'!B1", [["=COUNTA($Sheet1.C:Z)", "=SUM($Sheet1.A:AMJ)"]])
+    sales.cell("Z1").setFormula("")
+    sales.document.calculateAll()
+    assert calculate(sales, "='Q 1'!B1") == ["0"]
+    assert calculate(sales, "='Q 1'!C1") == ["7"]
+    assert sales.values("'Q 1'!B1:C1") == [[0, 7]]
+
+
 def test_what_could_not_be_right_is_refused(sales):
     sales.document.NamedRanges.addNewByName("Above", "A1", sales.cell("A2").CellAddress, 0)
     assert "Name a cell" in sales.refused("calculate", formulas=["=ROW()"])

@@ -66,6 +66,12 @@ def test_the_receipt_says_where_the_workbook_compares_otherwise_than_excel(sales
     assert "In this workbook" not in sales.call("write", range="F2", formula='=IF(A2="",0,COUNTIF(A:A,"a"))')
 
 
+def test_columns_that_were_never_used_count_as_empty(sales):
+    assert sales.call("calculate", formulas=["=COUNTA('It''s'!D:D)"]).endswith("→ 0")
+    sales.call("write", range="F1:H1", formula="=COUNTA(Sheet2!A:A)")
+    assert sales.values("F1:H1") == [[2, 0, 0]]
+
+
 def test_only_formulas_that_need_it_become_arrays(sales):
     plain = ["=SUMPRODUCT(B2:B4*C2:C4)", "=INDEX(A:A,ROW(2:2))", '=SUMIFS(C:C,A:A,"a")*2', "=VLOOKUP(A2,A2:C4,3,0)"]
     sales.call("write", range="H1", values=[plain])

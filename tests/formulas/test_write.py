@@ -88,10 +88,10 @@ def test_what_is_read_can_be_written_back(local_book):
     book.cell("P1").setString("=x")
     book.cells("A1:Q1").setPropertyToDefault("NumberFormat")
     set_format(book, "L1", "yyyy-mm-dd hh:mm")
-    book.cells("R1:S1").setArrayFormula("=L1:M1*2")
+    book.cells("R1:S1").setArrayFormula("=L1:N1*2")
     before = book.snapshot()
     shown = [*TEXTS, "'42", "''t Hooft", "2026-08-27 02:57:46.667", "=EOMONTH(L1,1)", "#DIV/0!", "a\nb", "'=x"]
-    book.call("write", range="A1", values=[[*shown, "=CEILING_OOO(2,3)", *["=L1:M1*2"] * 2]], overwrite=True)
+    book.call("write", range="A1", values=[[*shown, "=CEILING_OOO(2,3)", *["{=L1:N1*2}"] * 2]], overwrite=True)
     assert book.snapshot() == before
 
 

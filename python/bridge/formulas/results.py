@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Iterable, Iterator
 
 from ...interop import Uno
-from ...model.addresses import LAST_COLUMN, Area
+from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..book import Book
 from ..reading import error_areas
+from ..undo import unrecorded
 from .translation import Translation
 
 _ROW_WEIGHT = LAST_COLUMN + 2
@@ -18,6 +20,16 @@ FAULTS = {
     _CIRCULAR: "refers to its own cell, directly or through others",
 }
 BLOCKS_TRIED = 50
+_COUNTING = frozenset(("COUNTA", "COUNTBLANK", "SUBTOTAL", "AGGREGATE"))
+
+
+def make_columns(book: Book, translation: Translation, across: int = 0) -> None:
+    """In columns that were never used, 7.4 counts the cells of the last used one. `across` is how far it is filled."""
+    for area in translation.areas if translation.functions & _COUNTING else ():
+        column = min(area.left + across, LAST_COLUMN)
+        if column > book.used(area.sheet).right:
+            cell = book.sheet(area.sheet).getCellByPosition(column, LAST_ROW)
+            unrecorded(book.document, partial(cell.setFormula, ""))
 
 
 def size_formula(text: str) -> str:

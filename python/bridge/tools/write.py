@@ -14,9 +14,9 @@ from ...model.transcript import Change
 from ...model.values import Error, Formula, Value, parse
 from .. import guards
 from ..book import Book
-from ..formulas import translate
+from ..formulas import to_excel, translate
 from ..previews import content_change, removal, shown_part
-from ..reading import CONTENT, error_areas, read_entries, read_values
+from ..reading import CONTENT, FORMULAS, content_areas, error_areas, read_entries, read_values
 from ..receipts import Receipt
 from ..transaction import Transaction
 from ..writing import fill, put
@@ -106,6 +106,7 @@ def _rows(book: Book, call: Write, area: Area) -> tuple[Area, list[list[Value]]]
     guards.check_size(area, area.size)
     rows = [[*map(parse, row), *[None] * (width - len(row))] for row in call.values]
     _keep_errors(book, area, rows)
+    _keep_arrays(book, area, rows)
     return area, rows
 
 
@@ -117,6 +118,16 @@ def _keep_errors(book: Book, area: Area, rows: list[list[Value]]) -> None:
             for left, (error, entry) in enumerate(zip(shown, entries), block.left - area.left):
                 if isinstance(error, Error) and row[left] == error.name:
                     row[left] = entry
+
+
+def _keep_arrays(book: Book, area: Area, rows: list[list[Value]]) -> None:
+    """`read` shows an array formula in braces, and `put` knows an unchanged one without them."""
+    for block in content_areas(book, area, FORMULAS):
+        for top, texts in enumerate(book.cells(block).getFormulaArray(), block.top):
+            row = rows[top - area.top]
+            for left, text in enumerate(texts, block.left - area.left):
+                if text[0] == "{" and row[left] == Formula(shown := to_excel(book, text)):
+                    row[left] = Formula(shown[1:-1])
 
 
 def _filled(area: Area) -> list[list[Value]]:

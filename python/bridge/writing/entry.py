@@ -10,7 +10,7 @@ from ...model.errors import Refusal
 from ...model.formulas.patterns import Pattern, pattern_of
 from ..book import Book
 from ..formulas import Translation, admit, translate
-from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, size_formula, size_of
+from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, make_columns, size_formula, size_of
 from ..reading import CONTENT, error_areas
 from ..transaction import Transaction
 from .blocks import TO_BOTTOM, Place, commented, set_array, set_commented
@@ -55,6 +55,7 @@ class Entry:
         pattern = pattern_of(translation.text, area.top, area.left, calc=True)
         if not whole and not pattern.fits(area.bottom, area.right):
             raise Refusal(f"Filled over {area}, {formula:.120} would refer past the edge of the sheet. Add $ signs.")
+        make_columns(self._book, translation, area.width - 1)
         self._runs.append(_Run(area, formula, translation, pattern, whole))
 
     def enter(self) -> None:

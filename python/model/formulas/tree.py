@@ -70,7 +70,8 @@ class _Parser:
         else:
             found = "it ends" if token is _END else f"{token.text:.30} follows"
             cause = f"after {before[-30:]} {wanted} is expected, but {found}"
-        raise Refusal(f"The formula ={''.join(texts):.120} cannot be read: {cause}.")
+        advice = "" if self._next else " Text that starts with = needs a leading '."
+        raise Refusal(f"The formula ={''.join(texts):.120} cannot be read: {cause}.{advice}")
 
     def operation(self) -> Node:
         self.peek()
