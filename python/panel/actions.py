@@ -1,4 +1,7 @@
-"""What each target of the display list does. An action is carried out by the method of its name."""
+"""What each target of the display list does. An action is carried out by the method of its name.
+
+The dialogs and the bridge's requests are imported on use: they would double the time to the first paint.
+"""
 
 from __future__ import annotations
 
@@ -10,12 +13,10 @@ from ..model.addresses import find_area
 from ..model.commands import Hint, Insert, Switch, hints
 from ..model.errors import Refusal
 from ..model.language import _
-from ..model.requests import UndoAnswer
 from ..model.settings import Mode, Settings
 from ..model.transcript import Verdict
 from .composing import Composer
 from .desk import Desk
-from .dialogs import history, sent, settings, versions
 from .layout.composer import modes
 from .layout.display import Action, Target
 from .menus import Entry, choose_files, copy, pop_up
@@ -104,11 +105,15 @@ class Actions:
         self._session.send(Insert(self._session.book, self._chat.turns[action.turn].answer, cell))
 
     def _undo(self, action: Action) -> None:
+        from ..model.requests import UndoAnswer
+
         session, steps = self._session, [change.step for change in self._chat.turns[action.turn].changes]
         undone = _("The answer's changes were undone. Edit > Redo brings them back.")
         session.link.request(UndoAnswer(session.book, steps), lambda _: session.notify(undone), session.notify)
 
     def _versions(self, action: Action) -> None:
+        from .dialogs import versions
+
         changes = self._chat.turns[action.turn].changes if action.turn >= 0 else []
         before = next((change.version for change in changes if change.version), 0)
         versions.show(self._session.link, self._desk.frame, self._session.book, before)
@@ -192,6 +197,8 @@ class Actions:
         self._session.send(Switch(self._session.book))
 
     def _history(self, action: Action) -> None:
+        from .dialogs import history
+
         history.show(self._session.link, self._desk.frame, self._session.book, self._chat.conversation.id)
 
     def _more(self, action: Action) -> None:
@@ -206,11 +213,15 @@ class Actions:
         self._menu(action, entries)
 
     def _what_is_sent(self) -> None:
+        from .dialogs import sent
+
         text = self._draft.text.strip()
         ask = self._composer.question(text) if text else None
         sent.show(self._session.link, self._desk.frame, self._session.book, ask)
 
     def _settings(self, action: Action) -> None:
+        from .dialogs import settings
+
         def saved(now: Settings) -> None:
             self._session.settings_are(now)
             if self._chat.model and self._chat.turns and self._chat.turns[-1].state == "unconfigured":

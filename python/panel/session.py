@@ -13,6 +13,8 @@ from ..model.transcript import Turn, Verdict
 from ..model.wire import Request
 from .state import Chat
 
+_AFTER_FIRST_PAINT_SECONDS = 0.1
+
 
 class Session:
     """`watchers` are called after every change, with whether another conversation is now shown."""
@@ -26,7 +28,7 @@ class Session:
         self._waiting: Ask | None = None
         link.listen(self._hear)
         self._hear(link.state)
-        link.start()
+        link.later(link.start, _AFTER_FIRST_PAINT_SECONDS)
 
     def moved(self, attend: Attend) -> None:
         self._attend = attend
