@@ -74,6 +74,12 @@ class Desk:
         before = session.place
         session.url, session.encrypted = command.url, command.encrypted
         if not known:
+            was = None if command.encrypted else self._store.conversation(command.conversation)
+            if was:
+                if was.kind == "workbook":
+                    session.unsaved = was.workbook
+                session.open(was)
+                return
             session.open()
             stored = [] if command.encrypted else self._store.conversations(session.place)
             if stored and not self._showing(stored[0].id):

@@ -53,12 +53,12 @@ class Session:
         self.last: Answer | None = None
         self._work: asyncio.Task[None] | None = None
         self._mapped = False
-        self._unsaved = f"unsaved:{uuid.uuid4().hex}"
+        self.unsaved = f"unsaved:{uuid.uuid4().hex}"
 
     @property
     def place(self) -> str:
         """What its conversations are filed under. A workbook that was never saved has no URL."""
-        return self.url or self._unsaved
+        return self.url or self.unsaved
 
     def open(self, conversation: Conversation | None = None, kind: str = "workbook") -> None:
         """Show a stored conversation, or a new one."""

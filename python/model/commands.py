@@ -53,11 +53,15 @@ class TurnChanged(Request[None]):
 
 @dataclass(frozen=True)
 class Attend(Request[None]):
-    """A workbook's panel opened, or its file was saved under another URL. The engine answers with `Shown`."""
+    """A workbook's panel opened, or its file was saved under another URL. The engine answers with `Shown`.
+
+    `conversation` is the one that the panel showed before the engine was restarted.
+    """
 
     book: str
     url: str = ""
     encrypted: bool = False
+    conversation: str = ""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from .screen import Screen
 from .state import Anchor
 
 _LINE = 40
+_READING_ON = {"fold", "show", "copy"}
 _UNDOING = {(MOD1, Key.Z): ".uno:Undo", (MOD1, Key.Y): ".uno:Redo", (MOD1 | SHIFT, Key.Z): ".uno:Redo"}
 # A key that nothing takes goes on to the sheet, where Delete erases and Ctrl+D fills. Only these are let through.
 _OFFICE_LETTERS = {Key.N, Key.O, Key.P, Key.Q, Key.S, Key.W}
@@ -136,6 +137,8 @@ class Keyboard:
         view, screen = self._view, self._screen
         if view.focus and key in (Key.RETURN, Key.SPACE):
             screen.soon(partial(self._actions.perform, view.focus))
+            if view.focus.name not in _READING_ON:
+                self._composer.focus()
         elif modifiers == MOD1 and key in (Key.C, Key.INSERT) and view.selected:
             copy(selected_text(screen.transcript, view.selected))
         elif (modifiers, key) == (MOD1, Key.A):

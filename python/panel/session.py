@@ -116,7 +116,7 @@ class Session:
     def _engine_is(self, state: EngineState) -> None:
         self.chat.engine, self._attended = state, False
         if state.phase == "ready":
-            self.send(self._attend)
+            self.send(replace(self._attend, conversation=self.chat.conversation.id))
             self.read_settings()
         elif state.phase in ("restarting", "failed"):
             restarted = _("{reason} It was started again.").format(reason=state.text)

@@ -28,7 +28,8 @@ class Surface:
         self.container.setVisible(True)  # A hidden window gets no children.
         self.lower = self._child("window", self.container.Peer)
         self.wheel = self._child("spinfield", self.container.Peer)
-        self.wheel.setProperty("MouseWheelBehavior", _WHEEL_ALWAYS)
+        # Also without the focus. A spin field of 26.8 takes this only from its parent.
+        self.container.Peer.setProperty("MouseWheelBehavior", _WHEEL_ALWAYS)
         self.upper = self._child("window", self.wheel)
         self.input = self.control("Edit", self.lower, MultiLine=True, Border=0, AutoVScroll=True)
         self.painter = Painter(self.upper)

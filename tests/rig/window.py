@@ -224,6 +224,11 @@ class Window:
     def type(self, text):
         self.xdotool("type", "--delay", 6, "--", text)
 
+    def paste(self, text, *before):
+        command = ["xclip", "-display", self.display, "-selection", "clipboard"]  # It ends with the screen.
+        subprocess.run(command, input=text.encode(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        self.press(*before, "ctrl+v")
+
     def trigger(self, question):
         self._run(f"service('org.calcagent.Agent').trigger({question!r})")
 

@@ -83,8 +83,8 @@ def test_a_file_is_attached_through_the_chooser(window, model, tmp_path):
     file.write_text("item,price\nlamp,42\n")
     window.click("Attach files")
     window.await_dialog("Attach files")
-    window.type(str(file))
-    window.xdotool("sleep", 0.5, "key", "Return")  # The chooser looks the file up first.
+    window.paste(str(file), "ctrl+l")  # Typing would race with the chooser's completion.
+    window.xdotool("sleep", 0.5, "key", "Return")
     window.sees("prices.csv")
     assert "prices.csv" in ask(window, model)
 

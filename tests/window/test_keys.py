@@ -1,5 +1,7 @@
 """The keyboard and the mouse: what they reach, and what they must not."""
 
+import subprocess
+
 from rig.endpoint import calls
 from rig.turns import answered
 from rig.window import until
@@ -44,9 +46,10 @@ def test_the_shortcut_toggles_and_escape_closes_only_an_empty_field(window):
 
 
 def test_altgr_types_its_letter(window):
-    """As on a Polish keyboard, where AltGr+A is ą. Windows reports that as Ctrl+Alt+A with this character."""
-    window.type("ą@")
-    until(lambda: window.panel["input"] == "ą@")
+    subprocess.run(["setxkbmap", "-display", window.display, "pl"], check=True)  # Otherwise as the US layout.
+    window.xdotool("keydown", 108, "key", 38, "keyup", 108)  # The codes of AltGr and A.
+    until(lambda: window.panel.get("input") == "ą", lambda: window.panel)
+    # Windows reports it as Ctrl+Alt+A with this character.
     event = "uno.createUnoStruct('com.sun.star.awt.KeyEvent', KeyCode=512, Modifiers=6, KeyChar=uno.Char('ą'))"
     assert window.evaluate(f"result = panel._keyboard._pressed({event})") is False
 
