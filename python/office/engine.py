@@ -19,12 +19,9 @@ from ..model.commands import GetSettings, Shown, TurnChanged
 from ..model.errors import Disconnected, Refusal
 from ..model.language import _, speak
 from ..model.link import EngineState, Event, Link
-from ..model.requests import FROM_THE_PANEL
 from ..model.wire import Peer, Request
 from ..user_profile import own_folder
-from . import jobs
 from .children import spawn
-from .environment import engine_python
 from .logs import keep_log
 from .main_thread import post
 
@@ -85,8 +82,8 @@ class _Engine:
         done: Callable[[R], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        if isinstance(request, FROM_THE_PANEL):  # The bridge answers these, so they work without the engine.
-            reply = jobs.submit(request)
+        if type(request).__module__ != GetSettings.__module__:  # Versions are no commands: they need no engine.
+            reply: Future[R] = _bridge()(request)
         elif self._peer:
             reply = self._peer.request(request)
         else:
@@ -123,6 +120,8 @@ class _Engine:
 
     def _supervise(self) -> None:
         try:
+            from .environment import engine_python  # Slow to load, and this is not the main thread.
+
             python = engine_python(lambda text, share: self._report(EngineState("installing", text, share)))
             self._report(EngineState("starting"))
             reason = self._keep_running(python)
@@ -154,7 +153,9 @@ class _Engine:
         copier = threading.Thread(target=_copy_log, args=(process.stderr, tail), daemon=True)
         copier.start()
         peer = Peer(process.stdout, process.stdin, self._handle)
-        served = not isinstance(peer.request(GetSettings()).exception(), Disconnected)
+        greeting = peer.request(GetSettings())
+        _bridge()  # While the engine starts, and before the wire has to decode its requests.
+        served = not isinstance(greeting.exception(), Disconnected)
         if served:
             self._report(EngineState("ready"), peer)
         peer.closed.result()
@@ -168,7 +169,7 @@ class _Engine:
 
     def _handle(self, message: Message) -> Future[Any]:
         if not isinstance(message, (Shown, TurnChanged)):
-            return jobs.submit(message)
+            return _bridge()(message)
         told: Future[None] = Future()
         event = message
 
@@ -178,6 +179,13 @@ class _Engine:
 
         post(tell)
         return told
+
+
+def _bridge() -> Callable[[Message], Future[Any]]:
+    """Loaded on use, so that the panel's first picture does not wait for it."""
+    from .jobs import submit
+
+    return submit
 
 
 def _deliver(reply: Future[R], done: Callable[[R], object] | None, failed: Callable[[str], object] | None) -> None:
