@@ -1,5 +1,7 @@
 """Random calls of every editing tool, for a workbook with a table in Sheet1!A1:D9 and a sheet Report that reads it."""
 
+from rig.sales import sales
+
 VALUES = [1, -2.5, "text", "00123", "2026-08-27", "12:30", True, "", "=1/0", "=TODAY()", "=Report!A1", "=50%", "a\nb"]
 FORMULAS = ["=ROW()*2", "=$C$2+1", "=DATE(2026,1,ROW())", "=SUM(IF($C$2:$C$9>2,1))", "=TRANSPOSE($C$2:$C$3)", "x", ""]
 LOOKS = [
@@ -117,7 +119,33 @@ def pivot(chance):
     )
 
 
-WEIGHTS = {write: 6, format: 5, grid: 8, sheet: 6, run_code: 1, chart: 2, pivot: 3}
+def table(chance):
+    work = chance.choice(
+        [
+            {"action": "sort", "by": ["Region", "Units"], "descending": [False, True]},
+            {"action": "filter", "where": [{"column": "Units", "test": ">", "values": [3]}]},
+            {"action": "filter"},
+            {"action": "dedupe", "by": ["Region"]},
+            {"action": "replace", "find": "Item", "to": "00"},
+            {"action": "split", "by": ["Item"], "delimiter": " ", "overwrite": True},
+            {"action": "clean", "fixes": ["trim", "upper", "blanks", "numbers"]},
+        ]
+    )
+    return {"range": chance.choice(["A1", "A1:D9"]), **work}
+
+
+def import_file(chance):
+    place = {"range": block(chance).partition(":")[0], "overwrite": True} if chance.random() < 0.5 else {}
+    return {"file": chance.choice(["rates.csv", "rates.ods"]), **place}
+
+
+def attachments(folder):
+    """The files that `import_file` names."""
+    (folder / "rates.csv").write_text("Code,Day,Rate\n007,2026-01-31,12.5%\n010,2026-02-28,7%\n")
+    return {"rates.csv": folder / "rates.csv", "rates.ods": sales(4).save(folder / "rates.ods")}
+
+
+WEIGHTS = {table: 6, import_file: 1, write: 6, format: 5, grid: 8, sheet: 6, run_code: 1, chart: 2, pivot: 3}
 
 
 def random_call(chance):

@@ -10,7 +10,7 @@ import pytest
 import uno
 
 from rig.book import assert_same
-from rig.random_edits import FAILING, random_call
+from rig.random_edits import FAILING, attachments, random_call
 
 TWO_DECIMALS = 2
 FIRST = int(os.environ.get("CALC_AGENT_TEST_SEED", "0"))
@@ -55,9 +55,10 @@ def state(book):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("target", [empty, filled, filtered, protected])
-def test_a_message_is_all_or_nothing(book, target, seed):
+def test_a_message_is_all_or_nothing(book, target, seed, tmp_path):
     chance = random.Random(f"{target.__name__} {seed}")
     calls = [random_call(chance) for _ in range(chance.randint(1, 4))]
+    book.begin(attachments=attachments(tmp_path))
     target(book)
     if target is not empty and chance.random() < 0.3:  # Something to update, and an earlier step on the stack.
         book.call("chart", title="Units", data="Sheet1!A1:A9,Sheet1!C1:C9", target="Report!D2")
