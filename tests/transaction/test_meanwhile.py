@@ -157,3 +157,49 @@ def test_an_edit_goes_to_its_own_workbook_whichever_is_in_front(book, office):
     assert (book.values("A1"), other.values("A1")) == ([[1]], [[""]])
     assert office.service("com.sun.star.frame.Desktop").ActiveFrame == other.document.CurrentController.Frame
     other.close()
+
+
+def test_a_rollback_leaves_the_workbook_in_front_alone(book, office):
+    other = Book(office, office.open())
+    other.sheet("Second")
+    other.document.CurrentController.Frame.activate()
+    book.send(("sheet", {"action": "add", "name": "New"}), ("write", {"range": "Nowhere!A1", "values": [[1]]}))
+    assert (book.document.Sheets.ElementNames, other.document.Sheets.ElementNames) == (
+        ("Sheet1",),
+        ("Sheet1", "Second"),
+    )
+    other.close()
+
+
+def test_rows_to_delete_and_a_charts_data_are_carried(asked):
+    asked.do("InsertRowsBefore", "1:2")
+    chart, _ = asked.send(
+        ("chart", {"title": "Prices", "data": "A1:A4,B1:B4"}), ("grid", {"action": "delete", "range": "3"})
+    )
+    assert "3 points" in chart.text
+    assert asked.values("A3:A6") == [["Item"], ["c"], ["b"], [""]]
+
+
+def test_an_edit_after_the_agents_own_insert_is_not_guessed(asked):
+    asked.do("InsertRowsBefore", "A4")
+    outcomes = asked.send(("grid", {"action": "insert", "range": "1:2"}), ("write", {"range": "C5", "values": [[1]]}))
+    assert "Read it again" in outcomes[1].text
+
+
+def test_a_read_tells_what_the_user_did(asked):
+    asked.do("InsertRowsBefore", "A1")
+    assert "The user: inserted rows Sheet1!1:1." in asked.call("read", range="A1:B9")
+    asked.call("write", range="C2", values=[["Tax"]])
+    assert asked.values("A2:C2") == [["Item", "Price", "Tax"]]
+
+
+def test_code_is_not_run_on_cells_that_have_moved(asked):
+    asked.do("InsertRowsBefore", "A1")
+    assert "inserted rows" in asked.refused("run_code", code="result = tables[0]", inputs=["A1:B4"], output="E1")
+
+
+def test_the_agents_own_calculation_is_not_taken_for_the_users_work(asked):
+    asked.do("Bold", "A1")
+    asked.sheet().Columns.getByIndex(2).Width = 4000
+    asked.call("calculate", formulas=["=SUM(B2:B4)"])
+    assert "meanwhile" not in asked.call("write", range="C2", formula="=B2")

@@ -1,4 +1,5 @@
 from calc_agent.model.requests import Apply, Stage
+from calc_agent.model.tools.grid import Grid
 from calc_agent.model.tools.write import Write
 from calc_agent.model.transcript import CellChange
 
@@ -73,3 +74,40 @@ def test_a_call_that_rests_on_an_earlier_one_is_described_in_words(book):
     staged = book.request(Stage(book.job.book, [Write("A1", formula="", overwrite=True), Write("A1", [[2]])]))
     assert staged.refusals == []
     assert (staged.changes[1].detail, staged.changes[1].cells) == ("Builds on the steps above", [])
+
+
+def test_an_edit_marks_the_workbook_as_modified(book):
+    book.call("write", range="A1", values=[[1]])
+    assert book.document.isModified()
+    assert not book.document.hasControllersLocked()
+
+
+def test_old_errors_stay_old_past_an_inserted_row_and_a_rename(book):
+    book.given("A1", [["=NA()"], [1], ["=1/A2"]])
+    outcomes = book.send(
+        ("grid", {"action": "insert", "range": "1:2"}),
+        ("sheet", {"action": "rename", "name": "Sheet1", "new_name": "Data"}),
+        ("write", {"range": "A4", "values": [[0]], "overwrite": True}),
+    )
+    assert outcomes[-1].text.endswith("New errors (1): Data!A5 #DIV/0!.")
+
+
+def test_cells_that_a_later_edit_deleted_are_not_shown(book):
+    book.given("Draft!A9", [["draft"]])
+    book.given("Secret!A1", [["marker"]])
+    book.given("A2", [["moves up"]])
+    book.begin(["Sheet1", "Draft"])
+    outcomes = book.send(
+        ("write", {"range": "Draft!A1", "values": [[1]]}),
+        ("write", {"range": "A1", "values": [[2]]}),
+        ("sheet", {"action": "delete", "name": "Draft"}),
+        ("grid", {"action": "delete", "range": "1:1"}),
+    )
+    assert [outcome.text for outcome in outcomes[:2]] == ["Wrote Draft!A1.", "Wrote Sheet1!A1."]
+
+
+def test_a_write_after_an_insert_is_described_in_words(book):
+    book.given("A1", [["moves down"]])
+    edits = [Grid("insert", "1:1"), Write("A1", [["Title"]], overwrite=True)]
+    change = book.request(Stage(book.job.book, edits)).changes[1]
+    assert (change.cells, change.loss) == ([], "Deletes or replaces what is there by then")

@@ -16,7 +16,12 @@ from calc_agent.model.tools.write import Write
 from rig.book import assert_same
 from rig.office import properties
 
-FILTERS = {".ods": "calc8", ".xlsx": "Calc MS Excel 2007 XML", ".csv": "Text - txt - csv (StarCalc)"}
+FILTERS = {
+    ".ods": "calc8",
+    ".xlsx": "Calc MS Excel 2007 XML",
+    ".xls": "MS Excel 97",
+    ".csv": "Text - txt - csv (StarCalc)",
+}
 
 
 def ask(book, sheets=None):
@@ -275,3 +280,18 @@ def test_history_tells_nothing_of_a_sheet_out_of_scope(prices):
 
 def test_the_schema_is_small():
     assert len(json.dumps(declaration(History))) <= 400
+
+
+@pytest.mark.parametrize("suffix", [".ods", ".xlsx", ".xls"])
+@pytest.mark.parametrize("modified", [False, True])
+def test_a_link_to_a_neighbouring_file_survives_going_back(book, tmp_path, suffix, modified):
+    link = book.document.createInstance("com.sun.star.text.TextField.URL")
+    link.URL, link.Representation = (tmp_path / "invoice.pdf").as_uri(), "Invoice"
+    book.cell("A1").insertTextContent(book.cell("A1").createTextCursor(), link, False)
+    save_as(book, tmp_path / f"list{suffix}")
+    book.document.setModified(modified)
+    restore(book, mark(book).number)
+    book.document.store()
+    book.close()
+    book.document = book.office.open((tmp_path / f"list{suffix}").as_uri())
+    assert [field.URL for field in book.cell("A1").TextFields] == [(tmp_path / "invoice.pdf").as_uri()]

@@ -32,8 +32,8 @@ def look(book: Book, call: History) -> str:
         return _listing(book)
     if not call.version:
         return _own_edits(book)
-    title, file = _find(book, call.version.strip())
-    document = book.versions.open(file)
+    title, file, base = _find(book, call.version.strip())
+    document = book.versions.open(file, base)
     try:
         return f"Since {title} (contents only, old -> new):\n{differences(Book(document), book, call.sheet)}"
     finally:
@@ -93,17 +93,17 @@ def _listing(book: Book) -> str:
     return "\n".join([f"It is {_moment(time.time())}.", *(lines or ["There are no versions yet."])])
 
 
-def _find(book: Book, wanted: str) -> tuple[str, Path]:
-    """A time means the last version up to it, or else the first one after it."""
+def _find(book: Book, wanted: str) -> tuple[str, Path, str]:
+    """A version's title, file and base URL. A time means the last version up to it, or else the first after it."""
     shelf, file = book.versions.shelf, book.versions.file()
-    known = [(entry.version, _title(entry.version), shelf.file(entry)) for entry in book.versions.entries()]
+    known = [(entry.version, _title(entry.version), shelf.file(entry), entry.base) for entry in book.versions.entries()]
     if file:
         saved = Version(0, file.stat().st_mtime, "save")
-        known.append((saved, f"the save of {_moment(saved.time)}", file))
+        known.append((saved, f"the save of {_moment(saved.time)}", file, book.document.URL))
     name = re.sub(r"^version\s+", "", wanted.casefold())
-    for version, title, path in known:
+    for version, title, path, base in known:
         if name in (str(version.number or _FILE), version.label.casefold(), _KINDS[version.kind].casefold()):
-            return title, path
+            return title, path, base
     moment = _parse_time(wanted)
     if moment is None or not known:
         raise Refusal(f"There is no version {wanted!r}. Give a number, a label, or a time as 09:00.\n{_listing(book)}")

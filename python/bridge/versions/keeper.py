@@ -6,6 +6,7 @@ import logging
 import shutil
 import time
 import uuid
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,9 +27,11 @@ from .shelf import Entry, Shelf
 log = logging.getLogger(__name__)
 
 _ODS = "calc8"
-_WHOLE_WORKBOOKS = (".ods", ".fods", ".xlsx", ".xlsm", ".xls")
+_OPEN_DOCUMENT = (".ods", ".fods")
+_WHOLE_WORKBOOKS = (*_OPEN_DOCUMENT, ".xlsx", ".xlsm", ".xls")
 """Formats that hold all sheets and formulas. A workbook in any other is kept as ODS."""
 _AS_THE_USER_OPENS = {"MacroExecutionMode": 3, "UpdateDocMode": 2}  # USE_CONFIG, ACCORDING_TO_CONFIG
+_UNSEEN_AND_INERT = {"Hidden": True, "ReadOnly": True, "MacroExecutionMode": 0, "UpdateDocMode": 0}
 _SAVED = ("OnSaveDone", "OnSaveAsDone")
 
 
@@ -95,10 +98,13 @@ class Keeper(unohelper.Base, XDocumentEventListener):
         suffix, filter_name = self._format()
         if encrypted and self._arguments().get("FilterName") != _ODS:
             raise Refusal(_("A workbook with a password has versions only in the ODS format."))
-        entry = Entry(Version(shelf.next_number(), time.time(), kind, label), suffix, filter_name, encrypted)
+        version = Version(shelf.next_number(), time.time(), kind, label)
         file = self.file() if self._is_its_file() else None
+        entry = Entry(version, suffix, filter_name, encrypted, file.as_uri() if file else "")
         try:
-            shelf.add(entry, partial(shutil.copyfile, file) if file else partial(self._store, filter_name))
+            shelf.add(
+                entry, partial(shutil.copyfile, file) if file else partial(self._store, self._document, filter_name)
+            )
             self._drop_readable(shelf)
             if prune:
                 shelf.prune()
@@ -106,11 +112,11 @@ class Keeper(unohelper.Base, XDocumentEventListener):
             raise Refusal(
                 _("The version could not be written. Is the disk full? ({error})").format(error=error)
             ) from None
-        return entry.version
+        return version
 
-    def open(self, file: Path) -> Uno:
+    def open(self, file: Path, base: str) -> Uno:
         """A version or the workbook's file, unseen. The caller closes it."""
-        options = properties(Hidden=True, ReadOnly=True, MacroExecutionMode=0, UpdateDocMode=0, **self._key())
+        options = properties(DocumentBaseURL=base, **_UNSEEN_AND_INERT, **self._key())
         try:
             document = service("com.sun.star.frame.Desktop").loadComponentFromURL(file.as_uri(), "_blank", 0, options)
         except UnoException:
@@ -124,25 +130,25 @@ class Keeper(unohelper.Base, XDocumentEventListener):
         entry = next((entry for entry in self.entries() if entry.version.number == number), None)
         if entry is None:
             raise Refusal(_("This version is no longer kept."))
-        file, url = self.shelf.file(entry), self._document.URL
-        self.open(file).close(True)
+        url = self._document.URL
+        self._prepare(entry)
         self.keep("restore", prune=False)
         # Under the file's name, a version in another format would be saved in it; an encrypted one fails on 7.4.
         if url and (entry.encrypted or entry.filter != self._arguments().get("FilterName")):
-            return self._load(file, service("com.sun.star.frame.Desktop"), "_blank", AsTemplate=True)
+            return self._load(entry, service("com.sun.star.frame.Desktop"), "_blank", AsTemplate=True)
         frame = self._document.CurrentController.Frame
         for other in [view.Frame for view in self._document.getControllers() if view.Frame != frame]:
             other.close(True)
-        return self._load(file, frame, "_self", **({"SalvagedFile": url} if url else {"AsTemplate": True}))
+        return self._load(entry, frame, "_self", **({"SalvagedFile": url} if url else {"AsTemplate": True}))
 
-    def _load(self, file: Path, loader: Uno, target: str, **origin: object) -> Uno:
+    def _load(self, entry: Entry, loader: Uno, target: str, **origin: object) -> Uno:
         handler = service("com.sun.star.task.InteractionHandler")
         options = properties(InteractionHandler=handler, **_AS_THE_USER_OPENS, **origin, **self._key())
         blank = None
         if target == "_self":  # The workbook is closed first, or it would take the new lock on its file with it.
             self._document.setModified(False)
             blank = loader.loadComponentFromURL("private:factory/scalc", target, 0, ())
-        restored = loader.loadComponentFromURL(file.as_uri(), target, 0, options)
+        restored = loader.loadComponentFromURL(self.shelf.file(entry).as_uri(), target, 0, options)
         if restored is None or restored == blank:
             raise Refusal(_("The version could not be loaded. Open the workbook again to find all its versions."))
         restored.setModified(True)
@@ -155,10 +161,26 @@ class Keeper(unohelper.Base, XDocumentEventListener):
             log.warning("No version was kept: %s", refusal)
             return 0
 
-    def _store(self, filter_name: str, target: Path) -> None:
+    def _store(self, document: Uno, filter_name: str, target: Path) -> None:
+        """In a stream without a base, links to other files are written in full, and hold wherever the version lies."""
+        target.unlink(missing_ok=True)
+        stream = service("com.sun.star.ucb.SimpleFileAccess").openFileWrite(target.as_uri())
+        options = properties(OutputStream=stream, FilterName=filter_name, DocumentBaseURL="", **self._key())
         with Hold(self._document, 1, _("Keeping a version of the workbook…")) as hold:
-            hold.expect(sum(map(_used_cells, self._document.Sheets)))
-            self._document.storeToURL(target.as_uri(), properties(FilterName=filter_name, **self._key()))
+            hold.callback(stream.closeOutput)
+            hold.expect(sum(map(_used_cells, document.Sheets)))
+            document.storeToURL("private:stream", options)
+
+    def _prepare(self, entry: Entry) -> None:
+        """Prove that a version opens. Under another name ODS would misread relative links, so spell them out."""
+        document = self.open(self.shelf.file(entry), entry.base)
+        try:
+            if entry.base and entry.suffix in _OPEN_DOCUMENT:
+                draft = self.shelf.folder / f"draft{entry.suffix}"
+                self._store(document, entry.filter, draft)
+                self.shelf.add(replace(entry, base=""), draft.replace)
+        finally:
+            document.close(True)
 
     def _is_its_file(self) -> bool:
         """Whether the file holds the workbook as it is, so that a copy can spare the full save."""

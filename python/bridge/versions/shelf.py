@@ -24,12 +24,13 @@ _DAY_SECONDS = 86_400
 
 @dataclass(frozen=True)
 class Entry:
-    """What `<number>.json` says of the workbook in `<number><suffix>`."""
+    """What `<number>.json` says of the workbook in `<number><suffix>`. Its relative links start from `base`."""
 
     version: Version
     suffix: str
     filter: str
     encrypted: bool
+    base: str
     format: int = _FORMAT
 
 
@@ -37,12 +38,12 @@ class Shelf:
     def __init__(self, root: Path, workbook: str) -> None:
         """`workbook` is the file's URL, or any other text that only this workbook has."""
         self._root = root
-        self._folder = root / hashlib.sha256(workbook.encode()).hexdigest()[:32]
+        self.folder = root / hashlib.sha256(workbook.encode()).hexdigest()[:32]
 
     def entries(self) -> list[Entry]:
         """Newest first. One that is damaged, or of a later format, is passed over."""
         found = []
-        for note in self._folder.glob("*.json"):
+        for note in self.folder.glob("*.json"):
             try:
                 found.append(decode(Entry, json.loads(note.read_bytes())))
             except (OSError, ValueError, Refusal) as error:
@@ -51,14 +52,14 @@ class Shelf:
         return sorted(usable, key=lambda entry: -entry.version.number)
 
     def file(self, entry: Entry) -> Path:
-        return self._folder / f"{entry.version.number}{entry.suffix}"
+        return self.folder / f"{entry.version.number}{entry.suffix}"
 
     def next_number(self) -> int:
-        return 1 + max((int(path.stem) for path in self._folder.glob("*") if path.stem.isdigit()), default=0)
+        return 1 + max((int(path.stem) for path in self.folder.glob("*") if path.stem.isdigit()), default=0)
 
     def add(self, entry: Entry, write: Callable[[Path], object]) -> None:
         """The note is written last, so that a half-written file is never listed."""
-        for folder in (self._root, self._folder):
+        for folder in (self._root, self.folder):
             folder.mkdir(mode=0o700, exist_ok=True)
         file = self.file(entry)
         try:
@@ -75,7 +76,7 @@ class Shelf:
 
     def hand_over(self, other: Shelf) -> None:
         """After Save As: the versions go to the new name, behind those that it has."""
-        for entry in reversed(self.entries()) if other._folder != self._folder else ():
+        for entry in reversed(self.entries()) if other.folder != self.folder else ():
             moved = replace(entry, version=replace(entry.version, number=other.next_number()))
             other.add(moved, self.file(entry).replace)
             self.remove(entry)
