@@ -18,12 +18,12 @@ from ...model.formulas.patterns import like_runs
 from ..book import Book
 from ..occupancy import filled_blocks
 from ..reading import FORMULAS
+from ..rules.operands import Spelling
 from ..undo import unrecorded
 from ..writing.blocks import around, commented
 from .source import Source
 
 _CHUNK_ROWS = 500
-_CONDITION = 0  # ConditionEntryType
 
 
 @dataclass
@@ -131,16 +131,13 @@ class Transfer:
                     self._do(self._book.cells(area).setPropertyToDefault, "Validation")
 
     def _set_conditions(self, source: Source, sheet: str) -> None:
-        # Conditions are spelled as the user would type them.
-        local, english = (source.book.document.createInstance("com.sun.star.sheet.FormulaParser") for _ in range(2))
-        english.CompileEnglish = True
-        corner = source.book.corner(Area(sheet, 0, 0, 0, 0))
+        spelling = Spelling(source.book, Area(sheet, 0, 0, 0, 0))
         for theirs, ours in zip(
             _conditions(source.book.sheet(sheet)), _conditions(self._document.Sheets.getByName(sheet))
         ):
             for part in ("Formula1", "Formula2"):
                 text = getattr(theirs, part)
-                if text and not source.stands(english.printFormula(local.parseFormula(text, corner), corner)):
+                if not source.stands(spelling.api(text)):
                     text = "0"
                 if source.spelled(text) != getattr(ours, part):
                     setattr(ours, part, source.spelled(text))
@@ -154,7 +151,7 @@ class Transfer:
 
 def _conditions(sheet: Uno) -> Iterator[Uno]:
     entries = (rule.getByIndex(at) for rule in sheet.ConditionalFormats.ConditionalFormats for at in range(rule.Count))
-    return (entry for entry in entries if entry.getType() == _CONDITION)
+    return (entry for entry in entries if entry and entry.PropertySetInfo.hasPropertyByName("Operator"))
 
 
 def _read_formulas(source: Source, sheet: str) -> _Formulas:

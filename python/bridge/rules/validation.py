@@ -1,0 +1,96 @@
+"""Dropdowns and other checks of what is typed."""
+
+from __future__ import annotations
+
+import re
+from datetime import date
+
+import uno
+
+from ...interop import Uno
+from ...model.addresses import Area, find_area, quote_sheet
+from ...model.errors import Refusal
+from ...model.tools.rule import Rule
+from ...model.values import parse, show
+from ..book import Book
+from ..formulas import to_calc
+from ..look_undo import Restyling
+from ..transaction import Transaction
+from .operands import operand, quoted
+
+_KINDS = {"number": "DECIMAL", "whole": "WHOLE", "date": "DATE", "length": "TEXT_LEN"}
+_OPERATORS = {
+    "equals": "EQUAL",
+    "not": "NOT_EQUAL",
+    ">": "GREATER",
+    ">=": "GREATER_EQUAL",
+    "<": "LESS",
+    "<=": "LESS_EQUAL",
+    "between": "BETWEEN",
+}
+_LIST_CHARACTERS = 255  # In an xlsx file.
+
+
+def validations_in(book: Book, area: Area) -> list[tuple[Uno, list[Area]]]:
+    """A rule appears once for each set of other formats that its cells have."""
+    cells = book.cells(area)
+    if cells.getPropertyState("Validation").value == "DEFAULT_VALUE":
+        return []
+    found = ((alike.Validation, alike) for alike in cells.getUniqueCellFormatRanges())
+    return [(rule, book.areas_in(area, alike)) for rule, alike in found if rule.Type.value != "ANY"]
+
+
+def validate(tx: Transaction, area: Area, call: Rule) -> None:
+    kind, operator, formulas = _terms(tx, area, call)
+    with Restyling(tx, area):
+        cells = tx.book.cells(area)
+        cells.setPropertyToDefault("Validation")
+        rule = cells.Validation
+        rule.Type = uno.Enum("com.sun.star.sheet.ValidationType", kind)
+        rule.Operator = uno.Enum("com.sun.star.sheet.ConditionOperator", operator)
+        rule.SourcePosition = tx.book.corner(area)
+        rule.Formula1, rule.Formula2 = [*formulas, ""][:2]
+        rule.ShowErrorMessage, rule.ErrorMessage = True, call.message
+        cells.Validation = rule
+
+
+def _terms(tx: Transaction, area: Area, call: Rule) -> tuple[str, str, list[str]]:
+    if call.action == "dropdown":
+        return "LIST", "EQUAL", [_source(tx, area, call.formula) if call.formula else _entries(call)]
+    if call.formula:
+        return "CUSTOM", "FORMULA", [to_calc(tx, call.formula, area.part(0, 0))[1:]]
+    if call.test not in _OPERATORS:
+        raise Refusal(f"Validation can test: {', '.join(_OPERATORS)}. For anything else give `formula`.")
+    formulas = [operand(tx, value, area) for value in call.values]
+    if any(text.startswith('"') for text in formulas):
+        raise Refusal("Validation compares with numbers or ISO dates. For a choice of texts use dropdown.")
+    is_date = any(isinstance(parse(value), date) for value in call.values)
+    return _KINDS["date" if is_date else call.allow], _OPERATORS[call.test], formulas
+
+
+def _source(tx: Transaction, area: Area, formula: str) -> str:
+    """A plain range is fixed with `$`, or each cell's list would slide along."""
+    plain = find_area(formula.lstrip("="))
+    if plain:
+        cells = re.sub(r"[A-Z]+|[0-9]+", r"$\g<0>", plain.local)
+        formula = f"{quote_sheet(plain.sheet)}!{cells}" if plain.sheet else cells
+    return to_calc(tx, formula, area.part(0, 0))[1:]
+
+
+def _entries(call: Rule) -> str:
+    values = [parse(value) for value in call.values]
+    texts = [value if isinstance(value, str) else show(value) for value in values]
+    if len(",".join(texts)) > _LIST_CHARACTERS or any("," in text or '"' in text for text in texts):
+        raise Refusal(
+            f"Excel files hold a dropdown's own entries only without commas or quotes, up to {_LIST_CHARACTERS} characters. "
+            "Write them into cells, and give that range as `formula`."
+        )
+    return ";".join(map(quoted, texts))
+
+
+def remove(tx: Transaction, area: Area) -> bool:
+    found = bool(validations_in(tx.book, area))
+    if found:
+        with Restyling(tx, area):
+            tx.book.cells(area).setPropertyToDefault("Validation")
+    return found

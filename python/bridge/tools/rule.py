@@ -1,0 +1,67 @@
+"""`rule`: conditional formats and validation."""
+
+from __future__ import annotations
+
+from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ...model.errors import Refusal
+from ...model.language import _
+from ...model.tools.rule import Rule
+from ...model.transcript import Change
+from .. import guards
+from ..book import Book
+from ..receipts import Receipt
+from ..rules import conditional, validation
+from ..rules.catalog import rule_lines
+from ..rules.graphics import graphic
+from ..rules.highlights import highlight
+from ..survey.wording import places
+from ..transaction import Transaction
+from ..writing.validation import broken_rules
+
+_LISTED = 50
+_CHECKS = ("dropdown", "validate")
+
+
+def look(book: Book, call: Rule) -> str:
+    sheets = (Area(name, 0, 0, LAST_ROW, LAST_COLUMN) for name in book.sheet_names())
+    areas = [book.area(call.range)] if call.range else sheets
+    return (
+        "\n".join(f"{area.sheet}: {line}" for area in areas for line in rule_lines(book, area, _LISTED)) or "No rules."
+    )
+
+
+def preview(book: Book, call: Rule) -> Change:
+    area = _checked(book, call)
+    there = (call.action == "remove" or call.overwrite) and any(rule_lines(book, area, 1))
+    terms = [call.test or "", *map(str, call.values), call.formula]
+    return Change(call.label(), " ".join(filter(None, terms)), _("Removes the rules that are there") if there else "")
+
+
+def _checked(book: Book, call: Rule) -> Area:
+    area = book.area(call.range)
+    guards.check_unprotected(book, area.sheet)
+    if call.action in _CHECKS and not call.overwrite and validation.validations_in(book, area):
+        raise Refusal(f"{area} has validation. Set overwrite to replace it. {' '.join(rule_lines(book, area, 3))}")
+    return area
+
+
+def apply(tx: Transaction, call: Rule) -> Receipt:
+    book = tx.book
+    area = _checked(book, call)
+    if call.action == "remove":
+        formats = call.only != "validation" and conditional.remove(tx, area)
+        checks = call.only != "formats" and validation.remove(tx, area)
+        return Receipt(f"Removed the rules of {area}." if formats or checks else f"{area} has no such rule.")
+    broken = []
+    if call.action in _CHECKS:
+        validation.validate(tx, area, call)
+        broken = [
+            f"Already there, and not allowed: {places(cells, 10)}"
+            for cells, _rule in broken_rules(book, book.clip(area))
+        ]
+    else:
+        build = highlight(tx, area, call) if call.action == "highlight" else graphic(book, call)
+        if call.overwrite:
+            conditional.remove(tx, area)
+        conditional.add(tx, area, build)
+    return Receipt("\n".join([f"The rules of {area} are now:", *rule_lines(book, area, 10), *broken]))
