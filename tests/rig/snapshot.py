@@ -7,7 +7,15 @@ from xml.etree import ElementTree
 from rig.office import properties
 
 _REPEATS = ("number-columns-repeated", "number-rows-repeated")
-_UNSTABLE = {"binary-data", "meta", "settings", "automatic-styles", "font-face-decls", "id"}
+_UNSTABLE = {
+    "binary-data",
+    "meta",
+    "settings",
+    "automatic-styles",
+    "font-face-decls",
+    "id",
+    "notify-on-update-of-ranges",
+}
 
 
 def _short(name):
@@ -20,7 +28,9 @@ def snapshot(document):
         document.storeToURL(path.as_uri(), properties(FilterName="OpenDocument Spreadsheet Flat XML"))
         root = ElementTree.parse(path).getroot()
     body = next(child for child in root if _short(child.tag) == "body")
-    named = [f"cell style {name}" for name in sorted(document.StyleFamilies.getByName("CellStyles").ElementNames)]
+    # Calc makes styles for a first pivot and keeps them after undo. Removing them corrupts its style pool.
+    styles = sorted(document.StyleFamilies.getByName("CellStyles").ElementNames)
+    named = [f"cell style {name}" for name in styles if not name.startswith("Pivot Table")]
     return [*named, *_panes(root), *_lines(body, _styles(root), 0)]
 
 

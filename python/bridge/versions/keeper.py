@@ -162,14 +162,19 @@ class Keeper(unohelper.Base, XDocumentEventListener):
             return 0
 
     def _store(self, document: Uno, filter_name: str, target: Path) -> None:
-        """In a stream without a base, links to other files are written in full, and hold wherever the version lies."""
-        target.unlink(missing_ok=True)
-        stream = service("com.sun.star.ucb.SimpleFileAccess").openFileWrite(target.as_uri())
-        options = properties(OutputStream=stream, FilterName=filter_name, DocumentBaseURL="", **self._key())
+        """Links to other files must hold after going back.
+
+        Without a base, ODS has them in full. Excel's formats make them relative to where the file is written.
+        """
+        file = self.file() if target.suffix not in _OPEN_DOCUMENT else None
+        draft = file.with_name(f".calc-agent-{uuid.uuid4().hex}{target.suffix}") if file else target
+        options = properties(FilterName=filter_name, DocumentBaseURL="", **self._key())
         with Hold(self._document, 1, _("Keeping a version of the workbook…")) as hold:
-            hold.callback(stream.closeOutput)
             hold.expect(sum(map(_used_cells, document.Sheets)))
-            document.storeToURL("private:stream", options)
+            if file:
+                hold.callback(draft.unlink, missing_ok=True)
+            document.storeToURL(draft.as_uri(), options)
+            shutil.move(str(draft), target)
 
     def _prepare(self, entry: Entry) -> None:
         """Prove that a version opens. Under another name ODS would misread relative links, so spell them out."""
