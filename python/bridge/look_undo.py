@@ -31,6 +31,7 @@ class Restyling:
 
     def __init__(self, tx: Transaction, area: Area) -> None:
         self._tx, self._book, self._area = tx, tx.book, area
+        self._width = tx.book.cells(area).Size.Width
 
     def __enter__(self) -> None:
         self._tx.remember(self._fit_rows, lambda: None)
@@ -44,6 +45,8 @@ class Restyling:
             unrecorded(self._book.document, lambda: last.setFormula(""))
 
     def __exit__(self, *error: object) -> None:
+        if self._book.cells(self._area).Size.Width != self._width:  # Wrapped text now needs fewer lines.
+            self._fit_rows()
         self._tx.remember(lambda: None, self._fit_rows)
 
     def _fit_rows(self) -> None:

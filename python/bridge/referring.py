@@ -66,9 +66,10 @@ def _restore(book: Book, runs: list[Run]) -> None:
 def _restore_arrays(book: Book, area: Area, formulas: list[str]) -> None:
     for row, formula in enumerate(formulas):
         cell = book.cells(area).getCellByPosition(0, row)
-        if cell.Formula != formula:
-            array = cell.Spreadsheet.createCursorByRange(cell)
-            array.collapseToCurrentArray()
+        array = cell.Spreadsheet.createCursorByRange(cell)
+        array.collapseToCurrentArray()
+        # On 26.8, the other cells of an array spell its formula as if it were filled.
+        if cell.Formula != formula and book.area_of(array.RangeAddress).part(0, 0) == area.part(row, 0):
             unrecorded(book.document, partial(array.setArrayFormula, formula[1:-1]))
 
 

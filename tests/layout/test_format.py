@@ -140,6 +140,12 @@ def test_a_wider_format_widens_its_column(book):
     assert book.cell("A1").Size.Width > 2700
 
 
+def test_wrapped_rows_fit_the_widened_column(book):
+    book.given("A1", [["two words"], [123456789]])
+    book.edit("format", range="A1:A2", wrap=True, size=18)
+    assert book.cell("A1").Size.Height < 1000
+
+
 def test_numbers_kept_as_text_are_pointed_out(book):
     book.given("A1", [["Q1"], ["1,200"]])
     assert "is text" in book.edit("format", range="A1:A2", number_format="0.00")

@@ -209,6 +209,12 @@ def test_lifting_protection_needs_a_person_and_never_a_password(book, name):
 
 def test_notes_are_set_replaced_and_removed_but_discussions_stay(book):
     book.given("A1", [[5]])
+    insert, note = {"action": "insert", "range": "E:E"}, {"action": "note", "range": "F5", "text": "Beside"}
+    book.send(("grid", insert), ("sheet", note))
+    book.undo()
+    book.redo()
+    assert "Beside" in "".join(book.snapshot())
+    book.undo()
     book.edit("sheet", action="note", range="A1", text="First")
     assert "'First'" in book.edit("sheet", action="note", range="A1", text="Second\nline")
     assert book.cell("A1").Annotation.String == "Second\nline"

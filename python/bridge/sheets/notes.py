@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-from ...interop import Uno
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
 from .. import guards
 from ..book import Book
-from ..effects import took_effect
+from ..survey.comments import comment_lines
 from ..transaction import Transaction
+from ..undo import unrecorded
 from .places import areas
 
 _COMMENTS = 8  # CellFlags
+_CAPTION = "com.sun.star.drawing.CaptionShape"
 _THREAD_IN_XLSX = "[Threaded comment]"
 
 
@@ -25,18 +24,18 @@ def noted(book: Book, call: Sheet) -> tuple[Area, str]:
         raise Refusal(f"A note belongs to one cell, such as {cell.part(0, 0)}.")
     guards.check_unlocked(book, cell)
     guards.check_merges(book, cell)
-    if not book.areas_in(cell, book.cells(cell).queryContentCells(_COMMENTS)):
+    if not _has_note(book, cell):
         return cell, ""
-    annotation = book.cells(cell).getCellByPosition(0, 0).Annotation
-    text = str(annotation.AnnotationShape.String)
-    if _is_discussion(annotation, text):
+    text = str(book.cells(cell).getCellByPosition(0, 0).Annotation.AnnotationShape.String)
+    if _is_discussion(book, cell, text):
         raise Refusal(f"{cell} has a threaded discussion, which only the user can change. Choose another cell.")
     return cell, text
 
 
-def _is_discussion(annotation: Uno, text: str) -> bool:
-    """An office that keeps threads gives them no text of their own; an older one has Excel's stand-in for them."""
-    return (bool(text) and not annotation.String) or text.startswith(_THREAD_IN_XLSX) or "linkid=870924" in text
+def _is_discussion(book: Book, cell: Area, text: str) -> bool:
+    """By the saved file, or by the stand-in text that Excel leaves for a thread, with one link in any language."""
+    saved = any(line.startswith(f"{cell.local} (") for _, line in comment_lines(book, cell))
+    return saved or text.startswith(_THREAD_IN_XLSX) or "linkid=870924" in text
 
 
 def note(tx: Transaction, call: Sheet) -> str:
@@ -44,7 +43,31 @@ def note(tx: Transaction, call: Sheet) -> str:
     cell, old = noted(book, call)
     if not (call.text or old):
         return f"Nothing to do: {cell} has no note."
-    insert = partial(book.sheet(cell.sheet).Annotations.insertNew, book.corner(cell), call.text)
-    if not took_effect(book, insert if call.text else partial(book.cells(cell).clearContents, _COMMENTS)):
+    if old:
+        book.cells(cell).clearContents(_COMMENTS)
+    if call.text:
+        _insert(tx, cell, call.text)
+    if _has_note(book, cell) != bool(call.text):
         raise Refusal(f"LibreOffice declined to change the note at {cell}.")
     return f"{'Set' if call.text else 'Removed'} the note at {cell}." + (f" It said: {old!r:.500}" if old else "")
+
+
+def _insert(tx: Transaction, cell: Area, text: str) -> None:
+    book = tx.book
+
+    def insert() -> None:
+        book.cells(cell).Spreadsheet.Annotations.insertNew(book.corner(cell), text)
+
+    def mend() -> None:
+        """If columns were inserted in the same step, redo moves the note's shape away, and a save leaves it out."""
+        cells = book.cells(cell)
+        anchors = (shape.Anchor.AbsoluteName for shape in cells.Spreadsheet.DrawPage if shape.ShapeType == _CAPTION)
+        if cells.AbsoluteName not in anchors:
+            unrecorded(book.document, insert)
+
+    insert()
+    tx.remember(lambda: None, mend)
+
+
+def _has_note(book: Book, cell: Area) -> bool:
+    return bool(book.areas_in(cell, book.cells(cell).queryContentCells(_COMMENTS)))
