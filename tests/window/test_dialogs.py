@@ -1,6 +1,7 @@
 """Settings, History and What is sent, in the real window."""
 
 import json
+import subprocess
 
 from rig.dialogs import OpenDialog, front_title
 from rig.endpoint import Raw, calls
@@ -228,7 +229,12 @@ def test_what_is_sent_shows_the_request_before_and_after_sending(window, model):
     viewer.shows("text", "Sum the revenue")
     viewer.click("exact")
     viewer.shows("text", '"messages"')
-    announced = json.loads(viewer.text("text"))
+    shown = viewer.text("text")
+    assert max(map(len, shown.splitlines())) <= 2000, "Longer lines would freeze the office."
+    announced = json.loads(shown.replace("\n", ""))
+    viewer.click("copy")
+    paste = ["xclip", "-display", window.display, "-selection", "clipboard", "-out"]
+    assert json.loads(until(lambda: subprocess.run(paste, capture_output=True, timeout=60).stdout)) == announced
     viewer.click("last")
     viewer.shows("status", "Nothing was sent")
     viewer.press("Escape")

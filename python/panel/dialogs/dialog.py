@@ -18,6 +18,7 @@ R = TypeVar("R")
 
 _LAYOUTS = Path(__file__).parents[3] / "dialogs"
 _POSITION = 3
+_LONGEST_LINE = 2000
 _NORMAL, _BOLD = 100.0, 150.0
 _ERROR_ON_LIGHT, _ERROR_ON_DARK = 0xB3261E, 0xFF8A80
 
@@ -103,6 +104,15 @@ class Dialog:
     ) -> None:
         """A reply that comes after the dialog has closed is dropped."""
         link.request(request, lambda reply: self._closed or done(reply), lambda reason: self._closed or failed(reason))
+
+
+def folded(text: str) -> str:
+    """A text field lays out a line in quadratic time: 40,000 characters take half a second, and freeze the office."""
+    return "\n".join(
+        line[start : start + _LONGEST_LINE]
+        for line in text.splitlines()
+        for start in range(0, len(line) or 1, _LONGEST_LINE)
+    )
 
 
 def _without_event(react: Callable[[], object]) -> Callable[[Uno], object]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...interop import Uno
 from ...model.language import _
 from ...user_profile import own_folder
-from .dialog import Dialog
+from .dialog import Dialog, folded
 
 _PROPERTY = "Calc Agent instructions"
 _REMOVABLE = 128
@@ -29,8 +29,6 @@ def read(document: Uno) -> str:
 
 
 def write(document: Uno, text: str) -> None:
-    if text == read(document):
-        return
     own = document.DocumentProperties.UserDefinedProperties
     if own.PropertySetInfo.hasPropertyByName(_PROPERTY):
         own.removeProperty(_PROPERTY)
@@ -65,6 +63,6 @@ def _ask(frame: Uno, text: str) -> bool:
         accept=_("Follow them"),
         cancel=_("Ignore them"),
     )
-    dialog["text"].setText(text)
+    dialog["text"].setText(folded(text))
     dialog["cancel"].setFocus()  # A second Enter after sending a question must not accept them unread.
     return dialog.run()

@@ -9,7 +9,8 @@ from ...interop import Uno
 from ...model.commands import Ask, ShowRequest
 from ...model.language import _, ngettext
 from ...model.link import Link
-from .dialog import Dialog
+from ..menus import copy
+from .dialog import Dialog, folded
 
 
 def show(link: Link, frame: Uno, book: str, ask: Ask | None = None) -> None:
@@ -39,6 +40,8 @@ class _SentDialog(Dialog):
         self._next, self._last = ShowRequest(book, ask), ShowRequest(book)
         self._awaited = self._last
         self.label(next=_("The next request"), last=_("The last request"), exact=_("Exact JSON"), cancel=_("Close"))
+        self.label(copy=_("Copy"))
+        self.on_click(copy=lambda: copy(self._body))
         self.enable(ask is not None, "next")
         self["next" if ask else "last"].setState(True)
         self.on_choice(next=self._load, last=self._load, exact=self._display)
@@ -48,7 +51,7 @@ class _SentDialog(Dialog):
     def _load(self) -> None:
         request = self._awaited = self._next if self["next"].getState() else self._last
         self._body = ""
-        self["text"].setText("")
+        self._display()
         self.say("status", _("Loading…"))
         self.request(
             self._link,
@@ -72,4 +75,5 @@ class _SentDialog(Dialog):
 
     def _display(self) -> None:
         is_exact = self["exact"].getState() or not self._body
-        self["text"].setText(self._body if is_exact else "\n".join(outline(json.loads(self._body))))
+        self["text"].setText(folded(self._body if is_exact else "\n".join(outline(json.loads(self._body)))))
+        self.enable(bool(self._body), "copy")

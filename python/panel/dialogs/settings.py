@@ -14,7 +14,7 @@ from ...model.link import Link
 from ...model.settings import Settings
 from ...user_profile import change_setting
 from . import instructions, permissions
-from .dialog import Dialog, message
+from .dialog import Dialog, folded, message
 from .providers import Draft, ProvidersPage
 
 _SIDEBAR = "/org.openoffice.Office.UI.Sidebar/General"
@@ -81,7 +81,8 @@ class _SettingsDialog(Dialog):
         self.embolden("own_label", "workbook_label")
         text = instructions.read(self._document)
         self["own"].setText(self._settings.instructions)
-        self["workbook"].setText(text)
+        self["workbook"].setText(folded(text))
+        self._as_shown = self["workbook"].getText()
         self["workbook"].setEditable(not self._document.isReadonly())
         self["follow"].setState(int(not text or instructions.is_accepted(text)))
 
@@ -131,8 +132,9 @@ class _SettingsDialog(Dialog):
         self.request(self._link, SaveSettings(settings, self._providers.keys()), self._saved, self._not_saved)
 
     def _saved(self, settings: Settings) -> None:
-        text = self["workbook"].getText().strip()
-        instructions.write(self._document, text)
+        if self["workbook"].getText() != self._as_shown:
+            instructions.write(self._document, self["workbook"].getText().strip())
+        text = instructions.read(self._document)
         if text:
             instructions.decide(text, bool(self["follow"].getState()))
         if bool(self["wide"].getState()) != _is_wide():
