@@ -36,9 +36,7 @@ class CalcDesk:
         """Several ranges, as the visible rows of a filter are, count as the one that spans them."""
         selected, sheet = self.controller.Selection, self.controller.ActiveSheet
         single = [selected.RangeAddress] if hasattr(selected, "RangeAddress") else []
-        ranges = [
-            each for each in getattr(selected, "RangeAddresses", single) if each.Sheet == sheet.RangeAddress.Sheet
-        ]
+        ranges = [r for r in getattr(selected, "RangeAddresses", single) if r.Sheet == sheet.RangeAddress.Sheet]
         if not ranges:
             return ""
         tops, lefts, bottoms, rights = zip(*((r.StartRow, r.StartColumn, r.EndRow, r.EndColumn) for r in ranges))

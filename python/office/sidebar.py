@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import logging
+from contextlib import suppress
 from typing import Callable
 
 import unohelper
-from com.sun.star.lang import XComponent
+from com.sun.star.document import XDocumentEventListener
+from com.sun.star.lang import DisposedException, XComponent
 from com.sun.star.ui import XSidebarPanel, XToolPanel, XUIElement
 from com.sun.star.ui.UIElementType import TOOLPANEL
 from com.sun.star.view import XSelectionChangeListener
@@ -21,6 +23,7 @@ from .workbooks import is_calc, session_of
 log = logging.getLogger(__name__)
 
 _NARROWEST = 300
+_REFOCUS_SECONDS = 0.05
 _HEIGHTS = {"Minimum": 200, "Maximum": -1, "Preferred": 400}
 
 windows: list[PanelWindow] = []
@@ -89,6 +92,9 @@ class _Element(unohelper.Base, XUIElement, XToolPanel, XSidebarPanel, XComponent
             XSelectionChangeListener, selectionChanged=lambda _: self._window.selection_changed()
         )
         self._controller.addSelectionChangeListener(self._selecting)
+        self._document, self._had_focus = self._controller.Model, False
+        self._saving = listener(XDocumentEventListener, documentEventOccured=self._keep_focus)
+        self._document.addDocumentEventListener(self._saving)
         windows.append(self._window)
         post(_serve_awaited)
 
@@ -106,8 +112,17 @@ class _Element(unohelper.Base, XUIElement, XToolPanel, XSidebarPanel, XComponent
 
     def dispose(self) -> None:
         windows.remove(self._window)
-        self._controller.removeSelectionChangeListener(self._selecting)
         self._window.dispose()
+        with suppress(DisposedException):
+            self._controller.removeSelectionChangeListener(self._selecting)
+            self._document.removeDocumentEventListener(self._saving)
+
+    def _keep_focus(self, event: Uno) -> None:
+        """On 26.8 no window has the keyboard after a save, and keeping a version is one."""
+        if event.EventName in ("OnSave", "OnCopyTo"):
+            self._had_focus = self._window.screen.view.typing
+        elif event.EventName in ("OnSaveDone", "OnCopyToDone") and self._had_focus:
+            self._window.screen.soon(self._window.composer.focus, _REFOCUS_SECONDS)
 
     def addEventListener(self, listener: Uno) -> None:
         """The sidebar disposes of the panel itself, and listens for nothing."""

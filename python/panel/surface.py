@@ -5,6 +5,7 @@ from __future__ import annotations
 import uno
 
 from ..interop import Uno, service, struct
+from ..model.language import _
 from .layout.display import Rect
 from .layout.scene import Scene
 from .painter import Painter, appearance, rectangle
@@ -32,6 +33,7 @@ class Surface:
         self.container.Peer.setProperty("MouseWheelBehavior", _WHEEL_ALWAYS)
         self.upper = self._child("window", self.wheel)
         self.input = self.control("Edit", self.lower, MultiLine=True, Border=0, AutoVScroll=True)
+        self.input.Peer.setProperty("AccessibleName", _("Question for the agent"))
         self.painter = Painter(self.upper)
         self.split = 0
         self._places: dict[str, tuple[int, int, int, int]] = {}

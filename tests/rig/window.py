@@ -44,7 +44,7 @@ def until(condition, what=""):
 
 
 @contextmanager
-def _running(command, **options):
+def running(command, **options):
     """With a process group of its own, so that nothing that it started is left behind."""
     output = None if os.environ.get("CALC_AGENT_DEBUG") else subprocess.DEVNULL
     process = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True, **options)
@@ -63,12 +63,12 @@ def screen(size="1280x860"):
     command = ["Xvfb", "-displayfd", str(writing), "-screen", "0", f"{size}x24", "-dpi", "96", "-nolisten", "tcp"]
     # If the tests are killed, the screen goes with them, and its windows with it.
     with (
-        _running(["setpriv", "--pdeathsig", "TERM", *command, "-noreset"], pass_fds=[writing]),
+        running(["setpriv", "--pdeathsig", "TERM", *command, "-noreset"], pass_fds=[writing]),
         os.fdopen(reading) as number,
     ):
         os.close(writing)
         display = f":{number.readline().strip()}"
-        with _running(["openbox"], env={**os.environ, "DISPLAY": display}):
+        with running(["openbox"], env={**os.environ, "DISPLAY": display}):
             yield display
 
 
@@ -97,7 +97,7 @@ def install(folder):
         probe.writestr("META-INF/manifest.xml", _PROBE_MANIFEST)
     pipe, accept = new_pipe()
     command = [program("soffice"), create_profile(folder / "profile", _SETTINGS), "--headless", "--norestore", accept]
-    with _running(command, env=office_environment()) as process:
+    with running(command, env=office_environment()) as process:
         context = connect(pipe)
         manager = context.getValueByName("/singletons/com.sun.star.deployment.ExtensionManager")
         for oxt in (pack(folder / "calc-agent.oxt"), folder / "probe.oxt"):
@@ -120,7 +120,7 @@ def open_window(display, installed, folder, *arguments, environment=None, settin
     pipe, accept = new_pipe()
     profile = create_profile(folder / "profile", {**_SETTINGS, **(settings or {})})
     command = [program("soffice"), profile, "--norestore", "--nologo", accept, *map(str, arguments or ["--calc"])]
-    with _running(command, env={name: value for name, value in variables.items() if value is not None}) as process:
+    with running(command, env={name: value for name, value in variables.items() if value is not None}) as process:
         yield Window(display, Office(None, connect(pipe), "en-US"), process, folder / "profile", variables)
 
 

@@ -113,3 +113,20 @@ def test_what_is_typed_can_be_seen(window):
     window.evaluate("panel.screen.draw()")
     x, y, _, height = window.panel["field"]
     until(lambda: window.colors_in(x + 5, y, 20, height) > 2, "letters in the input")
+
+
+def test_the_picker_switches_between_the_models_of_all_providers(window, model):
+    other = f"Provider('Other', {model.url!r}, 'small', ['small', 'large'])"
+    window.evaluate(
+        "from dataclasses import replace\nfrom calc_agent.model.settings import Provider\n"
+        f"panel._session.change_settings(lambda now: replace(now, providers=[*now.providers, {other}]))"
+    )
+    until(lambda: window.evaluate("result = len(panel.screen.chat.settings.providers)") == 2)
+    window.click("scripted")
+    window.choose(2)
+    window.find("large")
+    ask(window, model)
+    assert model.requests[-1]["model"] == "large"
+    window.click("large")
+    window.choose(0)
+    window.find("scripted")

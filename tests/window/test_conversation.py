@@ -3,6 +3,7 @@
 import json
 import threading
 
+from calc_agent.model.limits import STEPS
 from rig.endpoint import Raw, Says, calls
 from rig.window import until
 
@@ -126,3 +127,11 @@ def test_before_agent_edits_opens_the_versions(window, model):
     window.finishes("Done.")
     window.click("Before agent edits")
     window.await_dialog("Versions")
+
+
+def test_continue_goes_on_after_the_step_limit(window, model):
+    model.script(*(calls(("read", {"range": f"A{row + 1}"})) for row in range(STEPS)), "Now it is finished.")
+    window.ask("Read on and on")
+    window.finishes("Step limit reached")
+    window.click("Continue")
+    window.finishes("Now it is finished.")

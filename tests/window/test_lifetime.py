@@ -100,3 +100,19 @@ def test_closing_leaves_no_process_and_the_conversation_follows_save_as(start, e
     window = start(renamed, environment=endpoint.environment)
     window.open_panel()
     window.sees("Compute it", "It is 42.")
+
+
+def test_the_tools_menu_opens_the_panel(window):
+    window.press("Escape")
+    until(lambda: not window.panel)
+    window.press("alt+t")
+    window.choose(0)
+    until(lambda: window.panel.get("typing"), "the panel")
+
+
+def test_saving_with_a_password_makes_the_conversation_temporary(window, tmp_path):
+    assert "not saved" not in window.text
+    url = (tmp_path / "secret.ods").as_uri()
+    window.evaluate(f"document.storeAsURL({url!r}, (PropertyValue(Name='Password', Value='open sesame'),))")
+    window.sees("This conversation is not saved.")
+    until(lambda: window.panel["typing"], "the input to keep the focus")
