@@ -54,9 +54,8 @@ class Links:
         if inside and run.first.startswith("{"):
             self.obstacle = f"{inside.local} holds an array formula"
         if inside and cells.height == 1:  # One row further down shows which references are relative.
-            run = run._replace(
-                last=pattern_of(run.first, cells.top, cells.left, calc=True).at(cells.top + 1, cells.left)
-            )
+            lower = pattern_of(run.first, cells.top, cells.left, calc=True).at(cells.top + 1, cells.left)
+            run = Run(replace(cells, bottom=cells.top + 1), run.first, lower)
         for first, last in uses.of_run(run):
             steps = [
                 end - cells.top for end, later in ((first.top, last.top), (first.bottom, last.bottom)) if end != later

@@ -17,6 +17,7 @@ _DRESSED = re.compile(
     rf"(?P<after> ?\)?(?: ?(?:%|{_CURRENCY}))? ?[-)]?)"
 )
 _LOOKALIKES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2009": " ", "−": "-", "–": "-", "’": "'"})
+_LOOKALIKES.update({code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)})  # Full-width digits and signs.
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 _NOT_SIGN = re.compile(r"[^-+()]")
 _EXACT_DIGITS, _PHONE_DIGITS = 15, 8

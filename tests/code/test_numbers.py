@@ -37,6 +37,10 @@ def test_a_number_is_read_as_people_write_it(text, number):
     assert read_numbers([text]).values == [number]
 
 
+def test_full_width_digits_are_read():
+    assert read_numbers(["－１，２３４．５", "１２％", "￥３００"]).values == [-1234.5, 0.12, 300]
+
+
 @pytest.mark.parametrize(
     "text",
     [
