@@ -11,7 +11,7 @@ from ..number_formats import PERCENT, format_kind
 from .kinds import Kind
 from .plots import Plot, Series, numbers_in, text_of
 
-_FEW, _MANY = 6, 10
+_NAMED, _FEW, _MANY = 4, 6, 10
 _MOST_BARS = 500
 _RECORDS = 20
 """From so many rows on, repeating categories show that the rows are records and no summary."""
@@ -54,9 +54,8 @@ def _are_shares(numbers: list[float]) -> bool:
 
 
 def default_title(book: Book, plot: Plot) -> str:
-    what = plot.y_name or ", ".join(filter(None, (text_of(book, series.label) for series in plot.series[:4])))
-    if len(plot.series) > 3 and not plot.y_name:
-        return _("By {category}").format(category=plot.x_name) if plot.x_name else ""
+    names = [name for series in plot.series[: _NAMED + 1] if (name := text_of(book, series.label))]
+    what = plot.y_name or ", ".join(names[:_NAMED]) + "…" * (len(names) > _NAMED)
     return _("{value} by {category}").format(value=what, category=plot.x_name) if what and plot.x_name else what
 
 

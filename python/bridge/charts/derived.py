@@ -23,7 +23,7 @@ from ..writing import put
 from .choosing import check_fit
 from .drawing import FALL, PALETTE, RISE, rounded_format, set_gaps
 from .kinds import KINDS
-from .parts import WHITE, Y, assign, axis_of, enum, rescale, series_of, system_of
+from .parts import WHITE, X, Y, assign, axis_of, enum, rescale, series_of, system_of
 from .placing import box_of, shapes_on
 from .plots import Plot, Series, numbers_in, text_of, values_in
 
@@ -60,7 +60,9 @@ def derive(tx: Transaction, plot: Plot, type_name: str, beside: Area) -> Plot:
     series = tuple(Series(body.part(0, x, body.height), area.part(0, x)) for x in range(first, area.width))
     names = (plot.y_name, _("Count")) if type_name == "histogram" else (plot.x_name, plot.y_name)
     note = f"It plots the formulas that were added in {area}."
-    return Plot(series, body.part(0, 0, body.height), *names, pivot=plot.pivot, notes=(*plot.notes, note))
+    return Plot(
+        series, body.part(0, 0, body.height), *names, is_derived=True, pivot=plot.pivot, notes=(*plot.notes, note)
+    )
 
 
 def _free_area(book: Book, beside: Area, height: int, width: int) -> Area:
@@ -106,7 +108,7 @@ def _bins(book: Book, plot: Plot, area: Area) -> Built:
         below = f'COUNTIF({data},"<"&{high})' if index < last else f"COUNT({data})"
         before = f'-COUNTIF({data},"<"&{low})' if index > first else ""
         start, end = (float(f"{edge * step:.12g}") for edge in (index, index + 1))
-        rows.append([Formula(f'={low}&" – "&{high}'), start, end, Formula(f"={below}{before}")])
+        rows.append([Formula(f'={low}&"–"&{high}'), start, end, Formula(f"={below}{before}")])
     return rows, 3
 
 
@@ -171,6 +173,7 @@ def finish(book: Book, diagram: Uno, plot: Plot, type_name: str) -> None:
     drawn = series_of(diagram)
     if type_name == "histogram":
         set_gaps(system_of(diagram).ChartTypes[0], 4, 0)
+        axis_of(diagram, X).TextBreak = False
     elif type_name == "pareto" and (shares := axis_of(diagram, Y, 1)):
         rescale(shares, Maximum=1.0)
     elif type_name == "waterfall":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import date
+from typing import Any
 
 from ...interop import Uno, struct
 from ..book import Book
@@ -120,6 +121,7 @@ def _series(kind: Kind, index: int, length: int) -> Uno:
         series.LineWidth = 35
     else:
         series.BorderStyle = enum("drawing.LineStyle", "NONE")
+        series.Symbol = struct("chart2.Symbol", Style=enum("chart2.SymbolStyle", _NO_SYMBOL))
         if kind.family in ("Area", "FilledNet", "Bubble"):
             series.Transparency = 10 if kind.stacking else 40
     recolor(series, color(index))
@@ -154,11 +156,20 @@ def _style_axes(book: Book, diagram: Uno, plot: Plot, kind: Kind) -> None:
     by_date = kind.family in ("Line", "Area") and bool(days) and all(type(day) is date for day in days)
     rescale(across, AxisType=DATES if by_date else CATEGORIES, AutoDateAxis=by_date)
     rescale(across, ShiftedCategoryPosition=kind.family != "Area" and not by_date)
+    if days and all(type(day) is date for day in days):
+        assign(across, LinkNumberFormatToSource=False, NumberFormat=format_key(book, _date_code(days)))
     across.TextBreak = plot.length <= 12 and not any(isinstance(day, date) for day in days)
     if kind.sideways:  # The first row is the top bar.
         rescale(across, Orientation=enum("chart2.AxisOrientation", "REVERSE"))
         up.CrossoverPosition = enum("chart.ChartAxisPosition", "END")
         up.LabelPosition = enum("chart.ChartAxisLabelPosition", "OUTSIDE_END")
+
+
+def _date_code(days: list[Any]) -> str:
+    """Whole dates would take half the height of the chart."""
+    if len({(day.year, day.month) for day in days}) < len(set(days)) or len(days) == 1:
+        return "d mmm" if days[0].year == days[-1].year else "d mmm yy"
+    return "mmm yyyy" if len({day.year for day in days}) < len(days) else "d mmm yy"
 
 
 def style_value_axis(book: Book, axis: Uno, plotted: tuple[Series, ...], kind: Kind) -> None:
@@ -178,7 +189,7 @@ def rounded_format(book: Book, series: Series, span: float, *, ticks: bool = Fal
     first = next((i for i, value in enumerate(values_in(book, series.values)) if type(value) is float), 0)
     cell = series.values.part(first, 0) if series.values.width == 1 else series.values.part(0, first)
     key = int(book.cells(cell).NumberFormat)
-    if is_general(key) and span < 1000 and ticks:
+    if is_general(key) and span < 20 and ticks:
         return key
     code = plain_code(numbers_in(book, series.values) or [0]) if is_general(key) else format_code(book, key)
     scale = 100 if "%" in code else 1

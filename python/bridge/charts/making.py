@@ -6,7 +6,7 @@ Calc records the adding and removing of a chart, and no change to one. So a chan
 from __future__ import annotations
 
 import uuid
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from typing import Iterator
@@ -17,19 +17,19 @@ from ...model.errors import Refusal
 from ...model.tools.chart import Chart
 from .. import guards
 from ..book import Book
-from ..pivots.catalog import Found, find_pivot
+from ..pivots.catalog import find_pivot
 from ..reading import CONTENT, FORMULAS, content_areas
 from ..targets import sheet_meant
 from ..transaction import Transaction
 from . import derived
-from .catalog import Shown, all_charts, charts_on, describe, extent, mark
+from .catalog import Shown, charts_on, describe, extent, mark
 from .choosing import check_fit, fitting_type
 from .drawing import bind, draw
 from .kinds import DERIVED, kind_of, type_named
 from .options import chosen, defaults, dress, overlaid, series_names
 from .parts import assign
 from .placing import HEIGHT, WIDTH, Box, box_of, content_under, free_box, shapes_on
-from .plots import Plot, pivot_plot
+from .plots import Plot
 
 _RIGHT_TO_LEFT = 1  # WritingMode2
 _SMALLEST = 3_000
@@ -157,6 +157,7 @@ def _place(book: Book, call: Chart, plot: Plot, former: tuple[str, Box] | None, 
     data = _surroundings(book, plot)
     sheet, wanted = former or (data.sheet, None)
     size = wanted or size
+    is_new = plot.pivot or plot.is_derived  # Such cells may have come to lie under the chart.
     if named := sheet_meant(book, call.target or ""):
         sheet, wanted = named, None
     elif call.target:
@@ -166,7 +167,7 @@ def _place(book: Book, call: Chart, plot: Plot, former: tuple[str, Box] | None, 
             wanted = replace(size, x=wanted.x, y=wanted.y)
         if call.overwrite:
             return sheet, wanted
-    elif former and not (plot.pivot and content_under(book, *former)):
+    elif former and not (sheet == data.sheet and is_new and size.meets(box_of(book.cells(data)))):
         return former
     if wanted and not (content_under(book, sheet, wanted) or any(map(wanted.meets, shapes_on(book, sheet)))):
         return sheet, wanted
@@ -196,47 +197,3 @@ def _receipt(verb: str, shown: Shown, plot: Plot) -> str:
     names = ", ".join(series_names(shown.book, plot))
     content = f"Series: {names:.400}; {plot.length:,} points{f' by {plot.x_name}' if plot.x_name else ''}."
     return " ".join([f"{verb} {describe(shown)}.", content, *plot.notes])
-
-
-def followers(pivot: Found) -> list[tuple[Shown, Plot]]:
-    """The charts in scope that follow a pivot, each with what it plots now."""
-    found = []
-    for shown in all_charts(pivot.book):
-        if shown.pivot == pivot.name:
-            with suppress(Refusal):
-                plot = shown.plot
-                whole = pivot_plot(pivot, None if shown.type_name in DERIVED else _direction(plot))
-                # The user may have pointed it at other cells since.
-                if shown.type_name in DERIVED or plot.series[0].values.part(0, 0) == whole.series[0].values.part(0, 0):
-                    found.append((shown, replace(plot, x_name=whole.x_name, y_name=whole.y_name)))
-    return found
-
-
-def _direction(plot: Plot) -> str | None:
-    return "rows" if plot.series[0].values.width > 1 else None
-
-
-def follow(tx: Transaction, pivot: Found, charts: list[tuple[Shown, Plot]]) -> list[str]:
-    """After a pivot has changed: point its charts at its new figures, and move the agent's charts off it."""
-    book, lines = tx.book, []
-    for shown, before in charts:
-        try:
-            plot = pivot_plot(pivot, _direction(before) if before.series[0].label else None)
-            if (plot.areas, plot.x_name, plot.y_name) != (
-                before.areas,
-                before.x_name,
-                before.y_name,
-            ) or shown.type_name in DERIVED:
-                moved = shown.sheet == before.series[0].values.sheet != pivot.sheet
-                lines.append(
-                    change(tx, Chart(name=shown.name, target=pivot.sheet if moved else None), shown, plot, before)
-                )
-        except Refusal as refusal:
-            raise Refusal(f"A chart of this pivot cannot follow; change or remove it first. {refusal}") from None
-    covered = box_of(book.cells(pivot.area))
-    for shown in charts_on(book, pivot.sheet):
-        if shown.box.meets(covered):
-            aside = Chart(name=shown.name, target=pivot.sheet)
-            hides = f"The chart {shown.name!r} lies over the pivot."
-            lines.append(_copy(tx, aside, shown, shown.plot, rebind=False) if shown.is_ours else hides)
-    return lines

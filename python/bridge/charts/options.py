@@ -41,7 +41,7 @@ _TRENDS = {
     "moving_average": "MovingAverage",
 }
 _LEGENDS = {"bottom": "PAGE_END", "top": "PAGE_START", "right": "LINE_END"}
-_CENTRE, _ABOVE, _OUTSIDE = 1, 2, 10  # DataLabelPlacement
+_CENTRE, _ABOVE, _OUTSIDE = 1, 2, 11  # DataLabelPlacement
 _NAMED_SLICES, _LABELLED_COLUMNS, _LABELLED_BARS = 8, 8, 25
 
 

@@ -12,7 +12,7 @@ from ...model.errors import Refusal
 from ..book import Book
 from ..occupancy import filled_blocks
 
-WIDTH, HEIGHT, GAP = 15_000, 8_500, 400
+WIDTH, HEIGHT, GAP = 15_000, 9_000, 400
 """In hundredths of a millimetre."""
 
 _IN_A_ROW = 2

@@ -9,7 +9,7 @@ from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.tools.pivot import Pivot
 from ..book import Book
-from .fields import read_layout
+from .fields import fields_of, read_layout
 
 MARK = "calc-agent 1"
 """Starts the tag of a pivot that the agent made."""
@@ -63,7 +63,7 @@ class Found:
 
     @property
     def layout(self) -> Pivot:
-        """The call that would make it."""
+        """The call that would make it, but for its filters."""
         return replace(read_layout(self.table), source=str(self.source))
 
     def _output(self, part: int) -> Area:
@@ -101,7 +101,7 @@ def describe(found: Found) -> str:
         "values": [
             " ".join(filter(None, [v.function, v.field, v.show and f"({v.show})"])) for v in layout.values or ()
         ],
-        "filters": [f"{f.field} ({len(f.values) or 'all'} kept)" for f in layout.filters or ()],
+        "filters": list(fields_of(found.table.PageFields)),
         "top": layout.top and [str(layout.top)],
     }
     return "; ".join([f"{opening} of {layout.source}", *(f"{k} {', '.join(v)}" for k, v in parts.items() if v)])

@@ -16,7 +16,7 @@ from ...model.language import _
 from ...model.tools.pivot import Measure, Pivot, Selection
 from ..number_formats import DATE, TIME, format_kind
 from .catalog import GROWS, MARK
-from .fields import BY_LABEL, BY_VALUE, FUNCTIONS, PERIODS, SHOWN_AS, caption, function_named
+from .fields import BY_LABEL, BY_VALUE, FUNCTIONS, PERIODS, SHOWN_AS, caption, fields_of, function_named, keep_only
 from .sources import Source, unshared
 
 Key = Tuple[int, Union[str, float]]
@@ -44,6 +44,7 @@ class Design:
         ):
             for key in keys:
                 self._fields[key].Orientation = _orientation(side)
+        self._settle()
         for key, selection in filters.items():
             _keep(self._fields[key], selection)
         if len(measures) > 1:
@@ -60,6 +61,10 @@ class Design:
         descriptor.IgnoreEmptyRows = True
         descriptor.GrandTotalName = _("Total")
         return descriptor
+
+    def _settle(self) -> None:
+        """A descriptor lists new fields and their items only after one of its own properties was set."""
+        self.descriptor.ShowFilterButton = False
 
     def _field(self, column: int) -> Uno:
         return self.descriptor.DataPilotFields.getByIndex(column - self._source.area.left)
@@ -138,9 +143,10 @@ class Design:
             self.notes.append(note)
 
     def _add_values(self, measures: list[tuple[int, Measure]], axis: list[Key]) -> None:
-        for column, measure in measures:
-            field = self._field(column)
-            field.Orientation = _orientation("DATA")  # Of a field in use, this makes a copy.
+        for column, _measure in measures:
+            self._field(column).Orientation = _orientation("DATA")  # Of a field in use, this makes a copy.
+        self._settle()  # Only the list of values tells the third copy from the second.
+        for field, (_column, measure) in zip(fields_of(self.descriptor.DataFields).values(), measures):
             field.Function2 = FUNCTIONS[measure.function]
             field.Name = caption(measure)
             if measure.show == "running" and not axis:
@@ -181,8 +187,7 @@ def _orientation(side: str) -> Uno:
 def _keep(field: Uno, selection: Selection) -> None:
     if not selection.values:
         return
-    items = field.Items
-    names = items.ElementNames
+    names = field.Items.ElementNames
     wanted = {value.strip().casefold(): value for value in selection.values}
     known = {name.strip().casefold() for name in names}
     if missing := [value for folded, value in wanted.items() if folded not in known]:
@@ -190,6 +195,4 @@ def _keep(field: Uno, selection: Selection) -> None:
             f"{selection.field!r} has no item {missing[0]!r}. Of its {len(names):,} items, the first are: "
             f"{', '.join(map(repr, names[:_ITEMS_NAMED]))}."
         )
-    for index, name in enumerate(names):
-        if name.strip().casefold() not in wanted:
-            items.getByIndex(index).IsHidden = True
+    keep_only(field, selection.values)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Iterable
+
 from ...interop import Uno
 from ...model.errors import Refusal
 from ...model.language import _
@@ -66,22 +68,27 @@ def fields_of(collection: Uno) -> dict[str, Uno]:
 
 
 def read_layout(table: Uno) -> Pivot:
-    rows, columns, pages = map(fields_of, (table.RowFields, table.ColumnFields, table.PageFields))
+    """Without the filters, whose items take long to read."""
+    rows, columns = fields_of(table.RowFields), fields_of(table.ColumnFields)
     last = [*(rows or columns).values()][-1:]
     return Pivot(
         table.Name,
         rows=[_spelled(*named) for named in rows.items()],
         columns=[_spelled(*named) for named in columns.items()],
         values=[_measure(*named) for named in fields_of(table.DataFields).items()],
-        filters=[
-            Selection(_spelled(name, field), kept)
-            for name, field in {**pages, **rows, **columns}.items()
-            for kept in [_kept(field)]
-            if kept or name in pages
-        ],
         sort=next((_order(field.SortInfo) for field in last), None),
         top=next((_top(field.AutoShowInfo) for field in last), None),
     )
+
+
+def read_filters(table: Uno) -> list[Selection]:
+    pages = fields_of(table.PageFields)
+    filters = ((name, field, kept_items(field)) for name, field in placed_fields(table).items())
+    return [Selection(_spelled(name, field), kept) for name, field, kept in filters if kept or name in pages]
+
+
+def placed_fields(table: Uno) -> dict[str, Uno]:
+    return {**fields_of(table.PageFields), **fields_of(table.RowFields), **fields_of(table.ColumnFields)}
 
 
 def _spelled(name: str, field: Uno) -> str:
@@ -100,13 +107,19 @@ def _measure(name: str, field: Uno) -> Measure:
     return Measure(name.rstrip("*"), function, shown)  # Calc adds a star for each further use of a field.
 
 
-def _kept(field: Uno) -> list[str]:
+def kept_items(field: Uno) -> list[str]:
     """Empty where nothing is hidden."""
-    if field.UseSelectedPage and field.SelectedPage:
-        return [field.SelectedPage]
     items = list(field.Items)
     kept = [item.Name for item in items if not item.IsHidden]
     return kept if len(kept) < len(items) else []
+
+
+def keep_only(field: Uno, kept: Iterable[str]) -> None:
+    """Whatever their case and outer spaces."""
+    items, wanted = field.Items, {name.strip().casefold() for name in kept}
+    for index, name in enumerate(items.ElementNames):
+        if name.strip().casefold() not in wanted and not items.getByIndex(index).IsHidden:
+            items.getByIndex(index).IsHidden = True
 
 
 def _order(sorting: Uno) -> Uno:

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+import uuid
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import filterfalse
 from typing import Callable, Iterator
 
 from ...interop import Uno
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ...model.errors import Refusal
+from .. import guards
 from ..book import Book
 from ..figures import plain_code
-from ..looks import BOLD, Look, paint
+from ..looks import BOLD, paint
 from ..number_formats import format_key, is_general
 from ..occupancy import filled_blocks
 from ..reading import CONTENT
 from ..transaction import Transaction
 from ..widths import Ruler, show_text
 from .catalog import Found, pivots_on
+from .fields import keep_only, kept_items, placed_fields
 from .sources import unshared
 
 _COMMENTS = 8  # CellFlags
 _HEADER = {"CellBackColor": 0xDDEBF7, "CharWeight": BOLD, "CharColor": 0x1F3864}
-_STYLED = ("CharWeight", "CharWeightAsian", "CharWeightComplex", "HoriJustify")
 _BUTTON = 600
 """The width of the button in a field's heading."""
 
@@ -43,6 +44,7 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
     """Read the source again, and keep every setting. Calc's own refresh has no undo and overwrites what is near."""
     book, table = tx.book, found.table
     check = _watch(found, found.area, found.area, overwrite)
+    kept = {name: kept_items(field) for name, field in placed_fields(table).items()} if found.is_ours else {}
     with _styles_undone(tx):
         # Undo restores the settings that a pivot has after a change, so the first change must be none.
         _redraw(table)
@@ -53,6 +55,10 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
         check(source)
         if fresh == source:
             break
+    # Calc notes what a filter hides, and would let new items through.
+    for name, items in kept.items():
+        if items:
+            keep_only(placed_fields(table)[name], items)
     _finish(tx, found)
 
 
@@ -65,16 +71,20 @@ def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Cal
     book = found.book
     reach = replace(corner, bottom=LAST_ROW, right=LAST_COLUMN)
     blocks = [] if overwrite else filled_blocks(book, book.clip(reach), CONTENT | _COMMENTS)
+    merges = [] if overwrite else guards.merges(book, reach)
     others = {other.name: other.area for other in pivots_on(book, found.sheet) if other != found}
 
     def check(source: Area) -> None:
         area = found.needed
         opening = f"The pivot needs {area}, which"
+        guards.check_size(area, area.size)
         if area.overlap(source):
             raise Refusal(f"{opening} overlaps its source. Choose another `target`.")
         for name, other in others.items():
             if area.overlap(other):
                 raise Refusal(f"{opening} overlaps the pivot {name!r} at {other.local}. Choose another `target`.")
+        if merge := next(filter(area.overlap, merges), None):
+            raise Refusal(f"{opening} has the merged cells {merge.local}. Choose another `target`, or set overwrite.")
         met = (area.overlap(Area(area.sheet, *block)) for block in blocks)
         if hit := next((part for part in met if part and not (own and own.contains(part))), None):
             raise Refusal(f"{opening} holds data in {hit.local}. Choose another `target`, or set overwrite.")
@@ -85,30 +95,21 @@ def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Cal
 @contextmanager
 def _styles_undone(tx: Transaction) -> Iterator[None]:
     """Calc makes cell styles for a workbook's first pivot, and its undo leaves them."""
-    document = tx.book.document
-    styles = document.StyleFamilies.getByName("CellStyles")
+    styles = tx.book.document.StyleFamilies.getByName("CellStyles")
     before = set(styles.ElementNames)
-    made: dict[str, Look] = {}
+    made: set[str] = set()
 
     def back() -> None:
         for name in filter(styles.hasByName, made):
-            styles.removeByName(name)
+            # 7.4 keeps a removed style's name in its pool, and would leave the next pivot's cells without any style.
+            styles.getByName(name).Name = spent = uuid.uuid4().hex
+            styles.removeByName(spent)
 
-    def again() -> None:
-        # Redo would make them too, but 7.4 then leaves formatted cells without any style.
-        for name in filterfalse(styles.hasByName, made):
-            styles.insertByName(name, document.createInstance("com.sun.star.style.CellStyle"))
-            styles.getByName(name).ParentStyle = "Default"
-            paint(styles.getByName(name), made[name])
-
-    tx.remember(back, again)
+    tx.remember(back, lambda: None)
     try:
         yield
     finally:
-        for name in set(styles.ElementNames) - before:
-            style = styles.getByName(name)
-            own = (setting for setting in _STYLED if style.getPropertyState(setting).value == "DIRECT_VALUE")
-            made[name] = {setting: style.getPropertyValue(setting) for setting in own}
+        made.update(set(styles.ElementNames) - before)
 
 
 def _finish(tx: Transaction, found: Found) -> None:

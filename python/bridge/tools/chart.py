@@ -12,7 +12,8 @@ from ..book import Book
 from ..charts.catalog import Shown, all_charts, find_chart
 from ..charts.kinds import kind_of, type_named
 from ..charts.making import change, create, remove
-from ..charts.plots import Plot, plot_of
+from ..charts.plots import Plot
+from ..charts.range_plots import plot_of
 from ..pivots.catalog import find_pivot
 from ..receipts import Receipt
 from ..targets import provide_sheet

@@ -16,10 +16,12 @@ from ...model.transcript import Change
 from ...model.values import Value
 from .. import guards
 from ..book import Book
-from ..charts.making import follow, followers, remove
+from ..charts.following import follow, followers
+from ..charts.making import remove
 from ..pivots import output
 from ..pivots.catalog import GROWS, Found, all_pivots, describe, find_pivot
 from ..pivots.design import Design
+from ..pivots.fields import read_filters
 from ..pivots.sources import Source, source_at
 from ..reading import content_areas, read_values
 from ..receipts import Receipt
@@ -43,8 +45,10 @@ def apply(tx: Transaction, call: Pivot) -> Receipt:
     if call.remove:
         text = f"Removed the pivot {old.name!r} from {old.area}."
         for shown, _plot in charts:
-            text += f" Removed its chart {shown.title or shown.name!r}."
-            remove(tx, shown)
+            named = repr(shown.title or shown.name)
+            text += f" Removed its chart {named}." if shown.is_ours else f" The user's chart {named} is now empty."
+            if shown.is_ours:
+                remove(tx, shown)
         book.sheet(old.sheet).DataPilotTables.removeByName(old.name)
         return Receipt(text)
     found, notes = _rebuild(tx, call, old) if given else _refresh(tx, call, old)
@@ -74,7 +78,7 @@ def _create(tx: Transaction, call: Pivot) -> tuple[Found, list[str]]:
 def _rebuild(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]]:
     """Undo does not restore a layout that was changed in place."""
     book = tx.book
-    layout = replace(old.layout, **_given(call))
+    layout = replace(old.layout, **{"filters": read_filters(old.table), **_given(call)})
     source = source_at(book, book.area(call.source)) if call.source else _source_now(old)
     corner = old.area.part(0, 0)
     book.sheet(old.sheet).DataPilotTables.removeByName(old.name)
@@ -99,6 +103,7 @@ def _refresh(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]
         )
     output.refresh(tx, old, area, overwrite=call.overwrite)
     notes = [] if source.grows else ["The table goes on below the source. Give `source` to take in those rows."]
+    notes += [f"Only {f.field}: {', '.join(f.values):.300}." for f in read_filters(old.table) if f.values]
     for measure in old.layout.values or ():
         with suppress(Refusal):  # Calc makes up names for columns whose headers are missing or repeat.
             if measure.function != "count":

@@ -9,20 +9,20 @@ from ..language import _
 @dataclass(frozen=True)
 class Measure:
     field: str = arg()
-    function: str = arg("sum, count, average, median, min, max", "")
+    function: str = arg("sum, count, average...", "")
     show: Optional[Literal["percent", "row_percent", "column_percent", "running"]] = arg("", None)
 
 
 @dataclass(frozen=True)
 class Selection:
     field: str = arg()
-    values: List[str] = arg("To keep", [])
+    values: List[str] = arg("", [])
 
 
 @dataclass(frozen=True)
 class Pivot(Tool):
-    """Create a pivot table, or change the given parts of the one so named; `name` alone refreshes. Returns its figures.
-    Fields are headers; group as "Date:month" (day, quarter, year) or "Age:10"."""
+    """Create or change a pivot table; name alone refreshes. Returns its figures. Group a field as Date:month or
+    Age:10."""
 
     name: str = arg()
     source: Optional[str] = arg("", None, holds="address")
@@ -30,9 +30,9 @@ class Pivot(Tool):
     columns: Optional[List[str]] = arg("", None)
     values: Optional[List[Measure]] = arg("", None)
     filters: Optional[List[Selection]] = arg("", None)
-    sort: Optional[Literal["descending", "ascending", "label"]] = arg("", None)
+    sort: Optional[Literal["descending", "ascending", "label"]] = arg("By value", None)
     top: Optional[int] = arg("", None)
-    target: Optional[str] = arg("Default: a new sheet", None, holds="address")
+    target: Optional[str] = arg("Default: new sheet", None, holds="address")
     remove: bool = arg("", False)
     overwrite: bool = arg("", False)
 
