@@ -37,7 +37,7 @@ def added(book, **arguments):
 
 
 def figures(chart):
-    return sorted(pair.Values.Data for one in series(chart) for pair in one.DataSequences)
+    return sorted(str(pair.Values.Data) for one in series(chart) for pair in one.DataSequences)
 
 
 def users_chart(book):
@@ -194,7 +194,7 @@ def test_a_pareto_chart_sorts_live_and_keeps_ties(book):
     assert (categories(chart), plotted(chart)["Cumulative share"]) == (list("bacd"), [0.5, 0.7, 0.9, 1])
     book.cell("B5").Value = 99
     assert categories(chart) == list("dbac")
-    assert "D1:F5" in book.edit("chart", title="Faults", data="A1:B5")
+    assert "D1:F5" in book.call("chart", title="Faults", data="A1:B5")
 
 
 def test_a_waterfall_knows_subtotals_and_crosses_zero(book):

@@ -121,7 +121,6 @@ def _series(kind: Kind, index: int, length: int) -> Uno:
         series.LineWidth = 35
     else:
         series.BorderStyle = enum("drawing.LineStyle", "NONE")
-        series.Symbol = struct("chart2.Symbol", Style=enum("chart2.SymbolStyle", _NO_SYMBOL))
         if kind.family in ("Area", "FilledNet", "Bubble"):
             series.Transparency = 10 if kind.stacking else 40
     recolor(series, color(index))

@@ -16,7 +16,18 @@ from ...model.language import _
 from ...model.tools.pivot import Measure, Pivot, Selection
 from ..number_formats import DATE, TIME, format_kind
 from .catalog import GROWS, MARK
-from .fields import BY_LABEL, BY_VALUE, FUNCTIONS, PERIODS, SHOWN_AS, caption, fields_of, function_named, keep_only
+from .fields import (
+    BY_LABEL,
+    BY_VALUE,
+    FUNCTIONS,
+    PERIODS,
+    SHOWN_AS,
+    caption,
+    fields_of,
+    function_named,
+    keep_only,
+    placed_fields,
+)
 from .sources import Source, unshared
 
 Key = Tuple[int, Union[str, float]]
@@ -45,12 +56,19 @@ class Design:
             for key in keys:
                 self._fields[key].Orientation = _orientation(side)
         self._settle()
+        self._of_groups = [(self._fields[key].Name, selection) for key, selection in filters.items() if key[1]]
         for key, selection in filters.items():
-            _keep(self._fields[key], selection)
+            if not key[1]:
+                _keep(self._fields[key], selection)
         if len(measures) > 1:
             self.descriptor.DataLayoutField.Orientation = _orientation("COLUMN")
         self._order(call, rows or columns, measures[0][0])
         self._add_values(list(dict.fromkeys(measures)), rows or columns)
+
+    def filter_groups(self, table: Uno) -> None:
+        """Only a pivot that stands knows the items of a grouped field."""
+        for name, selection in self._of_groups:
+            _keep(placed_fields(table)[name], selection)
 
     def _start(self) -> Uno:
         area = self._source.area

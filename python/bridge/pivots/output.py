@@ -20,6 +20,7 @@ from ..reading import CONTENT
 from ..transaction import Transaction
 from ..widths import Ruler, show_text
 from .catalog import Found, pivots_on
+from .design import Design
 from .fields import keep_only, kept_items, placed_fields
 from .sources import unshared
 
@@ -29,13 +30,14 @@ _BUTTON = 600
 """The width of the button in a field's heading."""
 
 
-def insert(tx: Transaction, name: str, corner: Area, descriptor: Uno, *, overwrite: bool) -> Found:
+def insert(tx: Transaction, name: str, corner: Area, design: Design, *, overwrite: bool) -> Found:
     book, found = tx.book, Found(tx.book, corner.sheet, name)
     tables = book.sheet(corner.sheet).DataPilotTables
     check = _watch(found, corner, None, overwrite)
     with _styles_undone(tx):
-        tables.insertNewByName(name, book.corner(corner), descriptor)
-    check(book.area_of(descriptor.SourceRange))
+        tables.insertNewByName(name, book.corner(corner), design.descriptor)
+    check(found.source)
+    design.filter_groups(found.table)
     _finish(tx, found)
     return found
 

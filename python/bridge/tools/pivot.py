@@ -71,7 +71,7 @@ def _create(tx: Transaction, call: Pivot) -> tuple[Found, list[str]]:
     source = source_at(book, book.area(call.source))
     corner = _corner(tx, call, source)
     design = Design(source, call)
-    found = output.insert(tx, call.name.strip(), corner, design.descriptor, overwrite=call.overwrite)
+    found = output.insert(tx, call.name.strip(), corner, design, overwrite=call.overwrite)
     return found, design.notes + follow(tx, found, [])
 
 
@@ -84,7 +84,7 @@ def _rebuild(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]
     book.sheet(old.sheet).DataPilotTables.removeByName(old.name)
     corner = _corner(tx, call, source) if call.target else corner
     design = Design(source, layout)
-    return output.insert(tx, old.name, corner, design.descriptor, overwrite=call.overwrite), design.notes
+    return output.insert(tx, old.name, corner, design, overwrite=call.overwrite), design.notes
 
 
 def _refresh(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]]:
