@@ -37,7 +37,9 @@ def added(book, **arguments):
 
 
 def figures(chart):
-    return sorted(str(pair.Values.Data) for one in series(chart) for pair in one.DataSequences)
+    return sorted(
+        [round(value or 0, 9) for value in pair.Values.Data] for one in series(chart) for pair in one.DataSequences
+    )
 
 
 def users_chart(book):

@@ -47,6 +47,9 @@ class Design:
             raise Refusal('A pivot needs `values`, such as [{"field": "Revenue", "function": "sum"}].')
         rows, columns, filters = self._axes(call)
         self.descriptor = self._start()
+        for (column, way), selection in filters.items():
+            if not way:  # Once anything is grouped, a descriptor lists no items.
+                _keep(self._field(column), selection)
         self._fields = self._group([*rows, *columns, *filters])
         for keys, side in (
             (rows, "ROW"),
@@ -55,11 +58,7 @@ class Design:
         ):
             for key in keys:
                 self._fields[key].Orientation = _orientation(side)
-        self._settle()
         self._of_groups = [(self._fields[key].Name, selection) for key, selection in filters.items() if key[1]]
-        for key, selection in filters.items():
-            if not key[1]:
-                _keep(self._fields[key], selection)
         if len(measures) > 1:
             self.descriptor.DataLayoutField.Orientation = _orientation("COLUMN")
         self._order(call, rows or columns, measures[0][0])
@@ -75,14 +74,9 @@ class Design:
         descriptor = self._book.sheet(area.sheet).DataPilotTables.createDataPilotDescriptor()
         descriptor.SourceRange = self._book.cells(unshared(self._book, area)).RangeAddress
         descriptor.Tag = MARK + (GROWS if self._source.grows else "")
-        descriptor.ShowFilterButton = False
         descriptor.IgnoreEmptyRows = True
         descriptor.GrandTotalName = _("Total")
         return descriptor
-
-    def _settle(self) -> None:
-        """A descriptor lists new fields and their items only after one of its own properties was set."""
-        self.descriptor.ShowFilterButton = False
 
     def _field(self, column: int) -> Uno:
         return self.descriptor.DataPilotFields.getByIndex(column - self._source.area.left)
@@ -163,7 +157,8 @@ class Design:
     def _add_values(self, measures: list[tuple[int, Measure]], axis: list[Key]) -> None:
         for column, _measure in measures:
             self._field(column).Orientation = _orientation("DATA")  # Of a field in use, this makes a copy.
-        self._settle()  # Only the list of values tells the third copy from the second.
+        # Only the list of values tells a third copy from the second, and it is made anew when a property is set.
+        self.descriptor.ShowFilterButton = False
         for field, (_column, measure) in zip(fields_of(self.descriptor.DataFields).values(), measures):
             field.Function2 = FUNCTIONS[measure.function]
             field.Name = caption(measure)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import uuid
-from contextlib import contextmanager
 from dataclasses import replace
-from typing import Callable, Iterator
+from typing import Callable
 
 from ...interop import Uno
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
@@ -13,6 +11,7 @@ from ...model.errors import Refusal
 from .. import guards
 from ..book import Book
 from ..figures import plain_code
+from ..look_undo import record_formats
 from ..looks import BOLD, paint
 from ..number_formats import format_key, is_general
 from ..occupancy import filled_blocks
@@ -34,8 +33,7 @@ def insert(tx: Transaction, name: str, corner: Area, design: Design, *, overwrit
     book, found = tx.book, Found(tx.book, corner.sheet, name)
     tables = book.sheet(corner.sheet).DataPilotTables
     check = _watch(found, corner, None, overwrite)
-    with _styles_undone(tx):
-        tables.insertNewByName(name, book.corner(corner), design.descriptor)
+    tables.insertNewByName(name, book.corner(corner), design.descriptor)
     check(found.source)
     design.filter_groups(found.table)
     _finish(tx, found)
@@ -47,9 +45,9 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
     book, table = tx.book, found.table
     check = _watch(found, found.area, found.area, overwrite)
     kept = {name: kept_items(field) for name, field in placed_fields(table).items()} if found.is_ours else {}
-    with _styles_undone(tx):
-        # Undo restores the settings that a pivot has after a change, so the first change must be none.
-        _redraw(table)
+    record_formats(book.cells(found.area))
+    # Undo restores the settings that a pivot has after a change, so the first change must be none.
+    _redraw(table)
     # A source that no pivot has is read afresh. The second step gives up the empty edge that this may take.
     for _step in range(2):
         fresh = unshared(book, source)
@@ -62,6 +60,11 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
         if items:
             keep_only(placed_fields(table)[name], items)
     _finish(tx, found)
+
+
+def erase(found: Found) -> None:
+    record_formats(found.book.cells(found.area))  # Undo draws the pivot anew in newer versions, without its formats.
+    found.book.sheet(found.sheet).DataPilotTables.removeByName(found.name)
 
 
 def _redraw(table: Uno) -> None:
@@ -92,26 +95,6 @@ def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Cal
             raise Refusal(f"{opening} holds data in {hit.local}. Choose another `target`, or set overwrite.")
 
     return check
-
-
-@contextmanager
-def _styles_undone(tx: Transaction) -> Iterator[None]:
-    """Calc makes cell styles for a workbook's first pivot, and its undo leaves them."""
-    styles = tx.book.document.StyleFamilies.getByName("CellStyles")
-    before = set(styles.ElementNames)
-    made: set[str] = set()
-
-    def back() -> None:
-        for name in filter(styles.hasByName, made):
-            # 7.4 keeps a removed style's name in its pool, and would leave the next pivot's cells without any style.
-            styles.getByName(name).Name = spent = uuid.uuid4().hex
-            styles.removeByName(spent)
-
-    tx.remember(back, lambda: None)
-    try:
-        yield
-    finally:
-        made.update(set(styles.ElementNames) - before)
 
 
 def _finish(tx: Transaction, found: Found) -> None:
