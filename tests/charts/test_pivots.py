@@ -217,3 +217,13 @@ def test_a_source_outside_the_scope_is_not_read_or_named(sales):
 )
 def test_mistakes_are_explained(sales, changes, cause):
     assert cause in sales.refused("pivot", **{**BY_REGION, **changes})
+
+
+@pytest.mark.parametrize("changes", [{}, {"sort": "descending"}, {"remove": True}])
+def test_undo_of_new_data_and_a_change_brings_back_the_old_figures(sales, changes):
+    totals(sales)
+    sales.edits(
+        ("write", {"range": "E2", "values": [[9]], "overwrite": True}), ("pivot", {"name": "Totals", **changes})
+    )
+    sales.undo()
+    assert pivot_rows(sales)[1:] == FIGURES

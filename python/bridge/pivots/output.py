@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Callable
 
 from ...interop import Uno
@@ -17,6 +18,7 @@ from ..number_formats import format_key, is_general
 from ..occupancy import filled_blocks
 from ..reading import CONTENT
 from ..transaction import Transaction
+from ..undo import unrecorded
 from ..widths import Ruler, show_text
 from .catalog import Found, pivots_on
 from .design import Design
@@ -25,6 +27,7 @@ from .sources import unshared
 
 _COMMENTS = 8  # CellFlags
 _HEADER = {"CellBackColor": 0xDDEBF7, "CharWeight": BOLD, "CharColor": 0x1F3864}
+_GROWTH_ROWS, _GROWTH_COLUMNS = 1_000, 20
 _BUTTON = 600
 """The width of the button in a field's heading."""
 
@@ -43,16 +46,19 @@ def insert(tx: Transaction, name: str, corner: Area, design: Design, *, overwrit
 def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> None:
     """Read the source again, and keep every setting. Calc's own refresh has no undo and overwrites what is near."""
     book, table = tx.book, found.table
-    check = _watch(found, found.area, found.area, overwrite)
+    before = found.area
+    check = _watch(found, before, before, overwrite)
     kept = {name: kept_items(field) for name, field in placed_fields(table).items()} if found.is_ours else {}
-    record_formats(book.cells(found.area))
+    filled: list[Area] = []
+    _record(tx, found, filled)
     # Undo restores the settings that a pivot has after a change, so the first change must be none.
     _redraw(table)
     # A source that no pivot has is read afresh. The second step gives up the empty edge that this may take.
     for _step in range(2):
         fresh = unshared(book, source)
         table.SourceRange = book.cells(fresh).RangeAddress
-        check(source)
+        if check(source) and found.area != before:
+            filled.append(found.area)
         if fresh == source:
             break
     # Calc notes what a filter hides, and would let new items through.
@@ -62,24 +68,44 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
     _finish(tx, found)
 
 
-def erase(found: Found) -> None:
-    record_formats(found.book.cells(found.area))  # Undo draws the pivot anew in newer versions, without its formats.
-    found.book.sheet(found.sheet).DataPilotTables.removeByName(found.name)
+def erase(tx: Transaction, found: Found) -> None:
+    _record(tx, found, [])
+    tx.book.sheet(found.sheet).DataPilotTables.removeByName(found.name)
+
+
+def _record(tx: Transaction, found: Found, filled: list[Area]) -> None:
+    """Undo in newer versions computes the pivot anew: from today's data, without its formats, and leaving rows behind.
+
+    `filled` is for the caller to extend with the areas that the pivot comes to cover and that held nothing else.
+    """
+    book, area = tx.book, found.area
+    values = book.cells(area).getDataArray()
+    bottom, right = min(area.bottom + _GROWTH_ROWS, LAST_ROW), min(area.right + _GROWTH_COLUMNS, LAST_COLUMN)
+    record_formats(book.cells(replace(area, bottom=bottom, right=right)))
+
+    def back() -> None:
+        for covered in filled:
+            unrecorded(book.document, partial(book.cells(covered).clearContents, CONTENT))
+        if book.cells(area).getDataArray() != values:
+            unrecorded(book.document, lambda: book.cells(area).setDataArray(values))
+
+    tx.remember(back, lambda: None)
 
 
 def _redraw(table: Uno) -> None:
     table.ShowFilterButton = table.ShowFilterButton
 
 
-def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Callable[[Area], None]:
+def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Callable[[Area], bool]:
     """Note what a pivot might run into, since its size is known only once it stands. Gives the check for then."""
     book = found.book
     reach = replace(corner, bottom=LAST_ROW, right=LAST_COLUMN)
-    blocks = [] if overwrite else filled_blocks(book, book.clip(reach), CONTENT | _COMMENTS)
+    blocks = filled_blocks(book, book.clip(reach), CONTENT | _COMMENTS)
     merges = [] if overwrite else guards.merges(book, reach)
     others = {other.name: other.area for other in pivots_on(book, found.sheet) if other != found}
 
-    def check(source: Area) -> None:
+    def check(source: Area) -> bool:
+        """Whether nothing was overwritten."""
         area = found.needed
         opening = f"The pivot needs {area}, which"
         guards.check_size(area, area.size)
@@ -91,8 +117,10 @@ def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Cal
         if merge := next(filter(area.overlap, merges), None):
             raise Refusal(f"{opening} has the merged cells {merge.local}. Choose another `target`, or set overwrite.")
         met = (area.overlap(Area(area.sheet, *block)) for block in blocks)
-        if hit := next((part for part in met if part and not (own and own.contains(part))), None):
+        hit = next((part for part in met if part and not (own and own.contains(part))), None)
+        if hit and not overwrite:
             raise Refusal(f"{opening} holds data in {hit.local}. Choose another `target`, or set overwrite.")
+        return not hit
 
     return check
 

@@ -49,7 +49,7 @@ def apply(tx: Transaction, call: Pivot) -> Receipt:
             text += f" Removed its chart {named}." if shown.is_ours else f" The user's chart {named} is now empty."
             if shown.is_ours:
                 remove(tx, shown)
-        output.erase(old)
+        output.erase(tx, old)
         return Receipt(text)
     found, notes = _rebuild(tx, call, old) if given else _refresh(tx, call, old)
     return _report("Updated" if given else "Refreshed", found, notes + follow(tx, found, charts))
@@ -81,7 +81,7 @@ def _rebuild(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]
     layout = replace(old.layout, **{"filters": read_filters(old.table), **_given(call)})
     source = source_at(book, book.area(call.source)) if call.source else _source_now(old)
     corner = old.area.part(0, 0)
-    output.erase(old)
+    output.erase(tx, old)
     corner = _corner(tx, call, source) if call.target else corner
     design = Design(source, layout)
     return output.insert(tx, old.name, corner, design, overwrite=call.overwrite), design.notes
