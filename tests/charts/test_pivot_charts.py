@@ -66,3 +66,35 @@ def test_both_survive_saving_and_the_chart_still_follows(charted, suffix):
         assert (title(chart.Model), list(plotted(chart).values())) == ("Revenue", [[850, 225]])
     finally:
         again.close()
+
+
+def test_a_pareto_chart_of_a_pivot_follows_it(charted):
+    charted.call("chart", title="Revenue", type="pareto")
+    charted.given("A7", [["East", "Di", 45700, 1, 900]])
+    charted.call("pivot", name="Totals")
+    (chart,) = charts(charted, "Totals")
+    assert categories(chart) == ["East", "West", "South", "North"]
+    assert not overlap(chart, charted.cells("Totals!A1:F5"))
+
+
+def test_a_dashboard_is_one_message_and_one_step(book):
+    given_sales(book)
+    cuts = {"Regions": ["Region"], "Months": ["Date:month"], "Customers": ["Customer"]}
+    pivots = [
+        ("pivot", {**BY_REGION, "name": name, "rows": rows, "target": "Figures!A1"}) for name, rows in cuts.items()
+    ]
+    for _tool, call in pivots[1:]:
+        call["target"] = "Figures"
+    book.edits(*pivots, *(("chart", {"data": name, "target": "Board!A1"}) for name in cuts))
+    first, second, third = charts(book, "Board")
+    assert [families(chart) for chart in (first, second, third)] == [["Column"], ["Line"], ["Column"]]
+    assert (first.Position.Y, first.Position.X) == (second.Position.Y, third.Position.X)
+
+
+def test_the_structure_lists_both_without_naming_a_sheet_outside_the_scope(charted):
+    assert "of Sheet1!A1:E6; rows Region; values sum Revenue" in charted.call("inspect", sheet="Totals")
+    charted.begin(["Totals"])
+    text = charted.call("inspect", sheet="Totals")
+    assert "column chart 'Revenue'" in text
+    assert "pivot 'Totals'" in text
+    assert "Sheet1" not in text

@@ -227,3 +227,15 @@ def test_undo_of_new_data_and_a_change_brings_back_the_old_figures(sales, change
     )
     sales.undo()
     assert pivot_rows(sales)[1:] == FIGURES
+
+
+def test_a_filter_among_thousands_of_items_is_refused_with_a_way_out(book):
+    book.given("A1", [["Order", "Revenue"], *([f"no {number}", 1] for number in range(2001))])
+    call = {"name": "One", "source": "A:B", "values": REVENUE, "filters": [{"field": "Order", "values": ["no 5"]}]}
+    (outcome,) = book.send(("pivot", call))
+    assert (outcome.ok, "SUMIFS" in outcome.text) == (False, True)
+
+
+def test_rows_deleted_earlier_in_the_message_leave_no_empty_item(sales):
+    sales.edits(("grid", {"action": "delete", "range": "4:5"}), ("pivot", {**BY_REGION, "source": "A1:E6"}))
+    assert pivot_rows(sales)[1:] == [["North", 100], ["South", 225], ["Total", 325]]

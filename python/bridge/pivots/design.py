@@ -20,6 +20,7 @@ from .fields import (
     BY_LABEL,
     BY_VALUE,
     FUNCTIONS,
+    MOST_ITEMS,
     PERIODS,
     SHOWN_AS,
     caption,
@@ -201,6 +202,11 @@ def _keep(field: Uno, selection: Selection) -> None:
     if not selection.values:
         return
     names = field.Items.ElementNames
+    if len(names) > MOST_ITEMS:
+        raise Refusal(
+            f"{selection.field!r} has {len(names):,} items, and a filter takes {MOST_ITEMS:,}. Add a column that marks "
+            "the wanted rows and filter by that, or use SUMIFS."
+        )
     wanted = {value.strip().casefold(): value for value in selection.values}
     known = {name.strip().casefold() for name in names}
     if missing := [value for folded, value in wanted.items() if folded not in known]:

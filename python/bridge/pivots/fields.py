@@ -28,6 +28,9 @@ SHOWN_AS = {"running": 4, "row_percent": 5, "column_percent": 6, "percent": 7}  
 PERIODS = {"hour": 4, "day": 8, "month": 16, "quarter": 32, "year": 64}  # DataPilotFieldGroupBy
 BY_LABEL, BY_VALUE = 2, 3  # DataPilotFieldSortMode
 
+MOST_ITEMS = 2_000
+"""Of a filtered field. Calc goes through all its items to reach one."""
+
 _SYNONYMS = {"total": "sum", "mean": "average", "avg": "average", "counta": "count", "std": "stdev"}
 _SYNONYMS.update(minimum="min", maximum="max", variance="var", countnums="count_numbers")
 
@@ -108,8 +111,8 @@ def _measure(name: str, field: Uno) -> Measure:
 
 
 def kept_items(field: Uno) -> list[str]:
-    """Empty where nothing is hidden."""
-    items = list(field.Items)
+    """Empty where nothing is hidden, or there are too many items to look at."""
+    items = list(field.Items) if field.Items.Count <= MOST_ITEMS else []
     kept = [item.Name for item in items if not item.IsHidden]
     return kept if len(kept) < len(items) else []
 
@@ -118,8 +121,8 @@ def keep_only(field: Uno, kept: Iterable[str]) -> None:
     """Whatever their case and outer spaces."""
     items, wanted = field.Items, {name.strip().casefold() for name in kept}
     for index, name in enumerate(items.ElementNames):
-        if name.strip().casefold() not in wanted and not items.getByIndex(index).IsHidden:
-            items.getByIndex(index).IsHidden = True
+        if name.strip().casefold() not in wanted and not (item := items.getByIndex(index)).IsHidden:
+            item.IsHidden = True
 
 
 def _order(sorting: Uno) -> Uno:

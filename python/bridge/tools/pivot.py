@@ -21,7 +21,7 @@ from ..charts.making import remove
 from ..pivots import output
 from ..pivots.catalog import GROWS, Found, all_pivots, describe, find_pivot
 from ..pivots.design import Design
-from ..pivots.fields import read_filters
+from ..pivots.fields import MOST_ITEMS, read_filters
 from ..pivots.sources import Source, source_at
 from ..reading import content_areas, read_values
 from ..receipts import Receipt
@@ -80,10 +80,14 @@ def _rebuild(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]
     book = tx.book
     layout = replace(old.layout, **{"filters": read_filters(old.table), **_given(call)})
     source = source_at(book, book.area(call.source)) if call.source else _source_now(old)
-    corner = old.area.part(0, 0)
+    corner, was_users = old.area.part(0, 0), not old.is_ours
     output.erase(tx, old)
     corner = _corner(tx, call, source) if call.target else corner
     design = Design(source, layout)
+    if was_users:
+        design.notes.append(
+            f"Rebuilt without subtotals, hand-made order or names, or filters among over {MOST_ITEMS:,} items."
+        )
     return output.insert(tx, old.name, corner, design, overwrite=call.overwrite), design.notes
 
 
