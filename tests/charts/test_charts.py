@@ -236,3 +236,12 @@ def test_protection_and_scope(table):
     table.begin(["Board"])
     assert "Sheet1" not in table.refused("chart", title="Sales", type="pie")
     assert "not among" in table.refused("chart", data="Sheet1!A1:B5")
+
+
+def test_a_chart_shares_its_step_with_later_edits(table):
+    note = ("write", {"range": "A9", "values": [["note"]], "overwrite": True})
+    table.edits(("chart", {"title": "Sales", "data": "A1:B5"}), note)
+    table.edits(("chart", {"title": "Sales", "labels": False}), ("format", {"range": "A9", "bold": True}))
+    before = table.snapshot()
+    outcomes = table.send(("chart", {"title": "Sales", "type": "pie"}), note, ("chart", {"data": "nowhere"}))
+    assert (outcomes[0].ok, table.snapshot()) == (False, before)

@@ -68,9 +68,10 @@ class Shown:
     @property
     def kind(self) -> Kind:
         diagram = self.model.FirstDiagram
-        system, drawn = system_of(diagram), series_of(diagram)
+        drawn = series_of(diagram)
         if not drawn:
             return KINDS["column"]
+        system = system_of(diagram)
         group, first = system.ChartTypes[0], drawn[0]
         family = group.ChartType.rpartition(".")[2].replace("ChartType", "")
         is_line = family in ("Line", "Scatter", "Net")
@@ -158,9 +159,6 @@ def list_charts(book: Book, sheet: str) -> list[str]:
 
 def describe(shown: Shown) -> str:
     place = cells_under(shown.book, shown.sheet, shown.box)
-    diagram = shown.model.FirstDiagram
-    if not (diagram and diagram.CoordinateSystems):
-        return f"empty chart (name {shown.name!r}) at {place}"
     line = f"{shown.type_name} chart {shown.title!r} (name {shown.name!r}) at {place}"
     try:
         plot = shown.plot

@@ -8,6 +8,7 @@ from __future__ import annotations
 import uuid
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Iterator
 
@@ -21,6 +22,7 @@ from ..pivots.catalog import find_pivot
 from ..reading import CONTENT, FORMULAS, content_areas
 from ..targets import sheet_meant
 from ..transaction import Transaction
+from ..undo import unrecorded
 from . import derived
 from .catalog import Shown, charts_on, describe, extent, mark
 from .choosing import check_fit, fitting_type
@@ -184,7 +186,9 @@ def _new_chart(tx: Transaction, sheet: str, box: Box, plot: Plot, name: str, des
     rectangle = struct("awt.Rectangle", X=x, Y=box.y, Width=box.width, Height=box.height)
     page.Charts.addNewByName(stored, rectangle, [book.cells(area).RangeAddress for area in plot.areas], True, True)
     shape: Uno = page.DrawPage.getByIndex(page.DrawPage.Count - 1)
-    shape.Name, shape.Description = name, description
+    for field, text in (("Name", name), ("Description", description)):
+        # Undoing a recorded name records it again, which crashes the office if another edit is in the step.
+        unrecorded(book.document, partial(setattr, shape, field, text))
     model = shape.Model
     model.lockControllers()
     try:

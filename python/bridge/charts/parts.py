@@ -41,7 +41,8 @@ def system_of(diagram: Uno) -> Uno:
 
 
 def series_of(diagram: Uno) -> list[Uno]:
-    return [series for group in system_of(diagram).ChartTypes for series in group.DataSeries]
+    systems = diagram.CoordinateSystems[:1] if diagram else ()
+    return [series for system in systems for group in system.ChartTypes for series in group.DataSeries]
 
 
 def axis_of(diagram: Uno, dimension: int, index: int = 0) -> Uno:
