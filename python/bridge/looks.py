@@ -39,7 +39,7 @@ _PROPERTIES = (
 )
 _NUMBERS = 1 | 2 | 16  # CellFlags
 _MOST_BLOCKS, _MOST_TILES = 2_000, 20_000
-_SAMPLE_ROWS = 200
+_SAMPLE_ROWS, _MEASURED_ROWS = 200, 2_000
 WIDEST_TABLE = 256
 
 
@@ -274,4 +274,4 @@ def _show_text_of_new_columns(book: Book, area: Area) -> None:
         column = area.part(0, left, area.height)
         whole = Area(area.sheet, 0, column.left, LAST_ROW, column.left)
         if all(map(column.contains, content_areas(book, whole))):
-            fit(book, column, text=True)
+            fit(book, column.part(0, 0, min(column.height, _MEASURED_ROWS)), text=True)
