@@ -20,6 +20,8 @@ from calc_agent.model.requests import Brief
 from rig.book import Book
 from rig.office import start_office
 
+ON_TEXT = re.compile(": (stray spaces|near-duplicate|(number|date) stored as text)")
+
 
 def state(book):
     """What a read could change. Results are left out, since NOW and RAND change by themselves."""
@@ -88,7 +90,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--every", type=int, default=1, help="take only every n-th workbook")
-    parser.add_argument("--sample", type=int, default=60, help="findings to print, to be judged")
+    parser.add_argument("--sample", type=int, default=30, help="findings of each group to print, to be judged")
     options = parser.parse_args()
     paths = sorted(options.folder.resolve().glob("*/*.xlsx"))[:: options.every]
     if not paths:
@@ -120,8 +122,11 @@ def main():
         print(f"{kind}: {found[kind]} of {tried[kind]}")
     print(f"Planted faults found: {found.total()} of {tried.total()}, {found.total() / max(1, tried.total()):.1%}")
     guesses = [line for line in findings if ": error: " not in line]
-    print(f"\nUnplanted: {len(findings)} findings, {len(guesses)} of them no error values. A sample of those:")
-    print(*random.Random(options.seed).sample(guesses, min(options.sample, len(guesses))), sep="\n")
+    print(f"\nUnplanted: {len(findings) - len(guesses)} findings of error values")
+    for subject, on_text in (("formulas", False), ("text", True)):
+        group = [line for line in guesses if bool(ON_TEXT.search(line)) == on_text]
+        print(f"\n{len(group)} findings on {subject}. A sample:")
+        print(*random.Random(options.seed).sample(group, min(options.sample, len(group))), sep="\n")
     return 1 if failures else 0
 
 

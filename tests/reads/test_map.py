@@ -59,12 +59,15 @@ def test_the_map_names_what_cells_do_not_show(book):
     book.sheet().Annotations.insertNew(book.cell("A4").CellAddress, "Ask")
     book.sheet("Old").IsVisible = False
     book.call("chart", title="Net by item", type="column", data="A2:B4")
+    book.call("rule", action="highlight", range="B3:B4", test=">", values=[3], fill="red")
+    book.call("rule", action="dropdown", range="A3:A4", values=["Tea", "Jam"])
+    assert "Validation: A3 " in book.call("read", range="A3", show="details")
     book.sheet().protect("")
     before, text = book.snapshot(), brief(book)
     for part in (
         *("Sheet Sheet1 A1:B4, protected", "Sheet Old, hidden, empty", "Merged: A1:B1", "Hidden rows (1)"),
         *("Fills: #FFFF00 B3", "Net =Sheet1!$B$3:$B$4", "Named tables: Goods A2:B4", "Filter: A2:B4"),
-        *("Comments: A4", "Errors: 1 in B4", "Net by item"),
+        *("Comments: A4", "Errors: 1 in B4", "Net by item", "Conditional formats: B3:B4", "Validation: A3:A4"),
     ):
         assert part in text
     assert book.snapshot() == before

@@ -11,7 +11,7 @@ from typing import Iterable
 from ...model.numbers import looks_like_number
 
 _FORM = str.maketrans("23456789", "1" * 8)
-_DATUM_LENGTH = 32
+_DATUM_LENGTH, _PROSE_LENGTH = 32, 60
 _HAS_DIGIT = re.compile("[0-9]").search
 _DAY, _MONTH, _YEAR = "(?:0?[1-9]|[12][0-9]|3[01])", "(?:0?[1-9]|1[0-2])", "(?:19|20)[0-9]{2}"
 _NAMED = (
@@ -44,7 +44,7 @@ class Blemishes:
 def examine(texts: Iterable[str]) -> Blemishes:
     found = Blemishes()
     for text in texts:
-        if text != text.strip() or "  " in text or "\xa0" in text:
+        if text != text.strip() or (len(text) < _PROSE_LENGTH and ("  " in text or "\xa0" in text)):
             found.spaced.append(text)
         if len(text) < _DATUM_LENGTH and _HAS_DIGIT(text):
             if _is_number(text.translate(_FORM)):

@@ -11,6 +11,7 @@ from ..book import Book
 from ..colors import show_color
 from ..number_formats import format_code, is_general
 from ..reading import paced
+from ..rules.catalog import rule_lines
 from . import features
 from .comments import comment_lines
 from .wording import column_spans, example, listed, places, row_spans
@@ -37,6 +38,7 @@ def detail_lines(book: Book, area: Area) -> Iterator[str]:
     yield "Row heights (pt): " + _sizes([row.Height for row in paced(book, cells.Rows)], area.top, rows=True)
     yield from _displayed(book, area) if area.size <= _SHOWN_CELLS else ()
     yield from features.merge_lines(book, area, _LISTED)
+    yield from rule_lines(book, area, _LISTED)
     if book.sheet(area.sheet).isProtected():
         yield "The sheet is protected."
     yield from (f"Comment on {line}" for _cell, line in comment_lines(book, area))

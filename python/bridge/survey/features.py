@@ -7,13 +7,14 @@ from typing import Iterator
 
 from ...interop import Uno, configuration
 from ...model import limits
-from ...model.addresses import Area, letters, quote_sheet
+from ...model.addresses import LAST_COLUMN, LAST_ROW, Area, letters, quote_sheet
 from ..book import Book
 from ..charts.catalog import list_charts
 from ..colors import show_color
 from ..guards import merges
 from ..pivots.catalog import list_pivots
 from ..reading import SLICE_CELLS, hidden_columns, hidden_rows, paced
+from ..rules.catalog import rule_lines
 from .causes import failing_areas
 from .scope import reaches_outside, spelled
 from .wording import clipped, column_spans, counted, listed, places, row_spans
@@ -57,6 +58,7 @@ def sheet_lines(book: Book, used: Area, most: int) -> Iterator[str]:
     yield from merge_lines(book, used, most)
     yield from _fill_lines(book, used, most)
     yield from name_lines(book, used.sheet, most)
+    yield from rule_lines(book, Area(used.sheet, 0, 0, LAST_ROW, LAST_COLUMN), most)
     for lines in (list_pivots(book, used.sheet), list_charts(book, used.sheet)):
         yield from (clipped(line[0].upper() + line[1:], _LINE_CHARACTERS) for line in lines[:most])
         yield from [f"… and {len(lines) - most} more of these"] * (len(lines) > most)
