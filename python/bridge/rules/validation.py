@@ -82,7 +82,7 @@ def _entries(call: Rule) -> str:
     texts = [value if isinstance(value, str) else show(value) for value in values]
     if len(",".join(texts)) > _LIST_CHARACTERS or any("," in text or '"' in text for text in texts):
         raise Refusal(
-            f"Excel files hold a dropdown's own entries only without commas or quotes, up to {_LIST_CHARACTERS} characters. "
+            f"An xlsx file holds such entries only without commas or quotes, up to {_LIST_CHARACTERS} characters. "
             "Write them into cells, and give that range as `formula`."
         )
     return ";".join(map(quoted, texts))
