@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 _NARROWEST = 300
 _REFOCUS_SECONDS = 0.05
+_SAVES = ("OnSave", "OnSaveAs", "OnCopyTo")
 _HEIGHTS = {"Minimum": 200, "Maximum": -1, "Preferred": 400}
 
 windows: list[PanelWindow] = []
@@ -119,9 +120,9 @@ class _Element(unohelper.Base, XUIElement, XToolPanel, XSidebarPanel, XComponent
 
     def _keep_focus(self, event: Uno) -> None:
         """On 26.8 no window has the keyboard after a save, and keeping a version is one."""
-        if event.EventName in ("OnSave", "OnCopyTo"):
+        if event.EventName in _SAVES:
             self._had_focus = self._window.screen.view.typing
-        elif event.EventName in ("OnSaveDone", "OnCopyToDone") and self._had_focus:
+        elif event.EventName in (f"{save}Done" for save in _SAVES) and self._had_focus:
             self._window.screen.soon(self._window.composer.focus, _REFOCUS_SECONDS)
 
     def addEventListener(self, listener: Uno) -> None:

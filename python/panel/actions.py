@@ -159,10 +159,10 @@ class Actions:
     def _sheet_entries(self) -> list[Entry]:
         self._composer.follow_workbook()
         names, chosen, choose = self._desk.sheet_names(), self._draft.sheets, self._composer.choose_sheets
-        entries = [Entry(_("Select all"), partial(choose, names) if chosen != names else None), Entry()]
+        entries = [Entry(_("Select all"), partial(choose, names)), Entry()]
         for name in names:
             toggled = [other for other in names if (other in chosen) != (other == name)]
-            entries.append(Entry(name, partial(choose, toggled) if toggled else None, name in chosen))
+            entries.append(Entry(name, partial(choose, toggled or chosen), name in chosen))
         return entries
 
     def _modes(self, action: Action) -> None:
@@ -183,10 +183,10 @@ class Actions:
     def _models(self, action: Action) -> None:
         now, entries = self._chat.settings or Settings(), []
         for provider in now.providers:
-            entries.append(Entry(provider.name))
             for model in list(dict.fromkeys(filter(None, [provider.model, *provider.models])))[:_MOST_MODELS]:
                 choose = partial(self._session.change_settings, partial(_with_model, provider.name, model))
-                entries.append(Entry(model, choose, (provider.name, model) == (now.selected, provider.model), True))
+                current = (provider.name, model) == (now.selected, provider.model)
+                entries.append(Entry(f"{model}  ·  {provider.name}", choose, current, radio=True))
             entries.append(Entry())
         if entries:
             self._menu(action, [*entries, Entry(_("More models and providers…"), partial(self._settings, action))])

@@ -16,11 +16,12 @@ from .surface import Surface
 _CHECKABLE, _RADIO = 1, 2
 _DOWNWARDS, _UPWARDS = 1, 2
 _SIMPLE_OPEN = 0
+_CLIPBOARD = "com.sun.star.datatransfer.clipboard.SystemClipboard"
 _TEXT = "text/plain;charset=utf-16"
 
 
 class Entry(NamedTuple):
-    """Without `run` it is greyed out, and without `label` a separator. With `ticked` it has a tick box."""
+    """Without `run` it is disabled, which some desktops hide, and without `label` a separator."""
 
     label: str = ""
     run: Callable[[], object] | None = None
@@ -35,8 +36,8 @@ def pop_up(surface: Surface, beside: Rect, entries: Sequence[Entry]) -> bool:
         if not entry.label:
             menu.insertSeparator(number)
             continue
-        style = 0 if entry.ticked is None else _CHECKABLE | _RADIO * entry.radio
-        menu.insertItem(number, entry.label.replace("~", "~~"), style, number)
+        style = 0 if entry.ticked is None else _RADIO if entry.radio else _CHECKABLE
+        menu.insertItem(number, entry.label.replace("~", "∼"), style, number)  # A tilde would mark the shortcut.
         menu.enableItem(number, entry.run is not None)
         if entry.ticked:
             menu.checkItem(number, True)
@@ -58,7 +59,16 @@ def choose_files(title: str, kinds: str, patterns: str) -> list[str]:
 
 
 def copy(text: str) -> None:
-    service("com.sun.star.datatransfer.clipboard.SystemClipboard").setContents(_PlainText(text), None)
+    service(_CLIPBOARD).setContents(_PlainText(text), None)
+
+
+def clipboard_text() -> str:
+    contents = service(_CLIPBOARD).getContents()
+    return str(contents.getTransferData(_flavor())) if contents and contents.isDataFlavorSupported(_flavor()) else ""
+
+
+def _flavor() -> Uno:
+    return struct("datatransfer.DataFlavor", MimeType=_TEXT, DataType=uno.getTypeByName("string"))
 
 
 class _PlainText(unohelper.Base, XTransferable):
@@ -71,7 +81,7 @@ class _PlainText(unohelper.Base, XTransferable):
         return self._text
 
     def getTransferDataFlavors(self) -> tuple[Uno, ...]:
-        return (struct("datatransfer.DataFlavor", MimeType=_TEXT, DataType=uno.getTypeByName("string")),)
+        return (_flavor(),)
 
     def isDataFlavorSupported(self, flavor: Uno) -> bool:
         return bool(flavor.MimeType == _TEXT)

@@ -13,7 +13,7 @@ from .composing import Composer
 from .layout.display import Action, Rect, Text
 from .layout.selection import caret_at, everything, selected_text, word_at
 from .listeners import listener
-from .menus import Entry, copy, pop_up
+from .menus import Entry, clipboard_text, copy, pop_up
 from .screen import Screen
 from .state import Caret
 
@@ -64,8 +64,8 @@ class Pointer:
     def _press(self, event: Uno) -> None:
         x, y = self._origin = self._screen.surface.point(event)
         if event.Buttons != _LEFT_BUTTON:
-            if event.PopupTrigger and self._screen.chat.turns and self._screen.scene.viewport.holds(x, y):
-                self._screen.soon(partial(self._offer_copy, Rect(x, y, 1, 1)))
+            if event.PopupTrigger:
+                self._screen.soon(partial(self._context_menu, Rect(x, y, 1, 1)))
             return
         self._pressed, self._from = self._action_at(x, y), None
         self._view.selected = self._view.focus = None
@@ -112,6 +112,13 @@ class Pointer:
         share = min(max((y - viewport.y) / viewport.height * 1.1 - 0.05, 0), 1)
         self._view.anchor = transcript.at_share(share * transcript.share(transcript.end(viewport.height)))
         self._screen.scroll(1 if share == 1 else 0)
+
+    def _context_menu(self, place: Rect) -> None:
+        if place.y > self._screen.scene.viewport.bottom:  # An empty input is too narrow to be hit.
+            pop_up(self._screen.surface, place, [Entry(_("Paste"), lambda: self._composer.insert(clipboard_text()))])
+            self._composer.focus()
+        elif self._screen.chat.turns:
+            self._offer_copy(place)
 
     def _offer_copy(self, place: Rect) -> None:
         transcript, selected = self._screen.transcript, self._view.selected

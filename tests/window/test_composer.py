@@ -46,6 +46,8 @@ def test_only_chosen_sheets_are_sent_also_when_another_is_selected(window, model
     assert "secret-4711" not in ask(window, model)
 
     window.click("Data: 1 sheet")
+    window.choose(1)  # The only chosen sheet stays chosen.
+    assert "Data: 1 sheet" in window.text
     window.choose(0)  # Select all.
     window.await_menu()
     window.press("Escape")

@@ -77,6 +77,9 @@ def test_text_is_selected_by_dragging_and_copied(window):
     until(lambda: window.clipboard == "high this year.\nRegion\tSum\nNorth\t120", lambda: window.clipboard)
     window.click("Copy")
     until(lambda: window.clipboard == TABLE, lambda: window.clipboard)
+    window.click_at(100, window.panel["field"][1], button=3)
+    window.choose(0)  # Paste.
+    until(lambda: window.panel["input"] == TABLE, lambda: window.panel["input"])
 
 
 def test_the_wheel_scrolls_and_a_growing_answer_does_not_pull_the_reader_down(window):
