@@ -1,4 +1,5 @@
 import pytest
+import uno
 
 from rig.charts import BY_REGION, categories, charts, families, given_sales, overlap, pivot_rows, plotted, series, title
 
@@ -95,6 +96,24 @@ def test_the_structure_lists_both_without_naming_a_sheet_outside_the_scope(chart
     assert "of Sheet1!A1:E6; rows Region; values sum Revenue" in charted.call("inspect", sheet="Totals")
     charted.begin(["Totals"])
     text = charted.call("inspect", sheet="Totals")
-    assert "column chart 'Revenue'" in text
-    assert "pivot 'Totals'" in text
+    assert "chart 'Revenue'" in text
+    assert "'Totals' at Totals!A1:B5" in text
     assert "Sheet1" not in text
+
+
+def test_odd_charts_and_lost_sources_do_not_stand_in_the_way(charted):
+    sheet, box = charted.sheet("Totals"), uno.createUnoStruct("com.sun.star.awt.Rectangle", 0, 20000, 5000, 5000)
+    sheet.PivotCharts.addNewByName("native", box, "Totals")
+    for name in ("own data", "no diagram"):
+        sheet.Charts.addNewByName(name, box, [charted.cells("D1:E6").RangeAddress], True, False)
+    sheet.Charts.getByName("own data").EmbeddedObject.createInternalDataProvider(True)
+    sheet.Charts.getByName("no diagram").EmbeddedObject.setFirstDiagram(None)
+    charted.given("Gone!A1", [["a", "b"], ["x", 1], ["y", 2]])
+    charted.call("pivot", name="Lost", source="Gone", rows=["a"], values=[{"field": "b"}], target="Totals!A60")
+    charted.call("chart", title="Orphan", data="Gone!A1:B3", target="Totals")
+    charted.document.Sheets.removeByName("Gone")
+    charted.begin()
+    charted.call("pivot", name="Totals", sort="descending")
+    charted.call("chart", title="Orphan", data="Totals")
+    assert "'Orphan'" in charted.call("inspect", sheet="Totals")
+    assert "no longer" in charted.send(("pivot", {"name": "Lost"}))[0].text

@@ -239,3 +239,13 @@ def test_a_filter_among_thousands_of_items_is_refused_with_a_way_out(book):
 def test_rows_deleted_earlier_in_the_message_leave_no_empty_item(sales):
     sales.edits(("grid", {"action": "delete", "range": "4:5"}), ("pivot", {**BY_REGION, "source": "A1:E6"}))
     assert pivot_rows(sales)[1:] == [["North", 100], ["South", 225], ["Total", 325]]
+
+
+def test_a_refresh_after_a_header_was_renamed_keeps_the_figures(sales):
+    totals(sales)
+    sales.cell("E1").String = "Turnover"
+    (outcome,) = sales.send(("pivot", {"name": "Totals"}))
+    assert "no longer has" in outcome.text
+    assert sales.values("Totals!A2:B5") == FIGURES
+    sales.call("pivot", name="Totals", rows=["Region"], values=[{"field": "Turnover"}])
+    assert pivot_rows(sales)[1:] == FIGURES

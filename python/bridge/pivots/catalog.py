@@ -52,11 +52,18 @@ class Found:
         return bool(self.table.Tag.startswith(MARK))
 
     @property
+    def stored_source(self) -> Area | None:
+        """None for a database, and where the sheet was deleted: Calc keeps only its position."""
+        address = self.table.SourceRange
+        is_gone = not 0 <= address.Sheet < self.book.document.Sheets.Count
+        return None if is_gone or address.StartRow == address.EndRow else self.book.area_of(address)
+
+    @property
     def source(self) -> Area:
         """Refused where the model may not see it."""
-        source = self.book.area_of(self.table.SourceRange)
-        if source.size == 1:
-            raise Refusal(f"The pivot {self.name!r} reads a database. It can only be changed in LibreOffice.")
+        source = self.stored_source
+        if not source:
+            raise Refusal(f"The pivot {self.name!r} reads a database, or cells that no longer exist. Make a new one.")
         if source.sheet not in self.book.sheet_names():
             raise Refusal(f"The pivot {self.name!r} reads a sheet that the user has not chosen. Ask them to add it.")
         return source

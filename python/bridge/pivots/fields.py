@@ -94,6 +94,10 @@ def placed_fields(table: Uno) -> dict[str, Uno]:
     return {**fields_of(table.PageFields), **fields_of(table.RowFields), **fields_of(table.ColumnFields)}
 
 
+def field_names(table: Uno) -> set[str]:
+    return {*placed_fields(table), *fields_of(table.DataFields)}
+
+
 def _spelled(name: str, field: Uno) -> str:
     group = field.GroupInfo
     if not group:

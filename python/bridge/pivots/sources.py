@@ -81,7 +81,7 @@ def unshared(book: Book, area: Area) -> Area:
     Pivots with equal sources share one snapshot of the data and one set of groups: the new one would show the old
     figures, and be grouped as the other is.
     """
-    taken = {book.area_of(found.table.SourceRange) for found in all_pivots(book)}
+    taken = {found.stored_source for found in all_pivots(book)}
     if area not in taken:
         return area
     for extra in range(1, len(taken) + 1):

@@ -21,7 +21,7 @@ from ..charts.making import remove
 from ..pivots import output
 from ..pivots.catalog import GROWS, Found, all_pivots, describe, find_pivot
 from ..pivots.design import Design
-from ..pivots.fields import MOST_ITEMS, read_filters
+from ..pivots.fields import MOST_ITEMS, field_names, read_filters
 from ..pivots.sources import Source, source_at
 from ..reading import content_areas, read_values
 from ..receipts import Receipt
@@ -105,7 +105,11 @@ def _refresh(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]
             f"The pivot {old.name!r} may read {area} through its name, and would then be tied to the cells instead. "
             "Set overwrite to accept that, or ask the user to refresh it."
         )
+    fields = field_names(old.table)
     output.refresh(tx, old, area, overwrite=call.overwrite)
+    # Calc drops a field whose header is gone. In a file that was just opened it has done so already.
+    if field_names(old.table) != fields or not fields:
+        raise Refusal(f"{area} no longer has the pivot's headers. Give `source`, `rows` and `values` anew.")
     notes = [] if source.grows else ["The table goes on below the source. Give `source` to take in those rows."]
     notes += [f"Only {f.field}: {', '.join(f.values):.300}." for f in read_filters(old.table) if f.values]
     for measure in old.layout.values or ():
