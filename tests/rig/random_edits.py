@@ -145,7 +145,20 @@ def attachments(folder):
     return {"rates.csv": folder / "rates.csv", "rates.ods": sales(4).save(folder / "rates.ods")}
 
 
-WEIGHTS = {table: 6, import_file: 1, write: 6, format: 5, grid: 8, sheet: 6, run_code: 1, chart: 2, pivot: 3}
+def rule(chance):
+    work = chance.choice(
+        [
+            {"action": "highlight", "test": ">", "values": [2.5], "fill": "red"},
+            {"action": "highlight", "formula": "=$C2>4", "bold": True},
+            {"action": chance.choice(["scale", "bars", "icons", "remove"])},
+            {"action": "dropdown", "values": ["a", "b"]},
+            {"action": "validate", "allow": "whole", "test": "between", "values": [1, 9]},
+        ]
+    )
+    return {"range": chance.choice(["C2:C9", block(chance)]), **work}
+
+
+WEIGHTS = {rule: 4, table: 6, import_file: 1, write: 6, format: 5, grid: 8, sheet: 6, run_code: 1, chart: 2, pivot: 3}
 
 
 def random_call(chance):
