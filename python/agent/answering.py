@@ -18,6 +18,7 @@ from .messages import Prompt, Said
 from .permissions import PRESETS
 from .preferences import Preferences
 from .prompting import fitted, prefix, room
+from .tools.run_code import warm
 
 if TYPE_CHECKING:
     from .providers.model import Model
@@ -82,6 +83,7 @@ class Answer:
 
         def sending(prompt: Prompt) -> None:
             self.sent.append(model.body(prompt))
+            warm()  # pandas loads while the model thinks.
 
         one_edit = self.exchange.ask.mode == "edit"
         return await Loop(self.job, model, history, self.exchange.said, window, sending, one_edit).run()

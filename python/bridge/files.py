@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
+import zipfile
 from pathlib import Path
 
+import uno
 from com.sun.star.uno import Exception as UnoException
 
 from ..interop import Uno, properties, service
@@ -70,5 +72,10 @@ def save(document: Uno, path: Path) -> None:
 
 
 def _has_macros(document: Uno) -> bool:
-    libraries = document.BasicLibraries
+    """Calc shows no module for VBA that it did not load, nor for scripts in other languages."""
+    libraries, path = document.BasicLibraries, Path(uno.fileUrlToSystemPath(document.URL))
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if any(name.endswith("vbaProject.bin") or name.startswith("Scripts/") for name in archive.namelist()):
+                return True
     return any(libraries.getByName(name).hasElements() for name in libraries.ElementNames)

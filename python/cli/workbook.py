@@ -2,17 +2,25 @@
 
 import argparse
 import asyncio
+import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..agent.batch import Batch
 from ..agent.job import Audience, Job
+from ..agent.messages import Call
 from ..model.errors import Refusal
 from ..model.requests import Begin, Load, Save
 from ..model.settings import Settings
+from ..model.tools.import_file import TEXT_FILES
 from ..model.wire import Peer
 from .headless import headless_office
+
+_BLANK = """<?xml version="1.0"?><office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
+office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"/>"""
 
 
 @dataclass
@@ -23,12 +31,30 @@ class Workbook:
     async def job(self, settings: Settings, audience: Audience | None = None) -> Job:
         """Open the file. An output that could not be written is refused now, before any work is done."""
         options = self.options
-        book = await asyncio.wrap_future(self.office.request(Load(str(options.book.resolve()))))
+        book = await (
+            self._import(options.book) if options.book.suffix.lower() in TEXT_FILES else self._load(options.book)
+        )
         files = {path.name: path.resolve() for path in options.attach}
         job = Job(self.office, book, settings, audience or Audience(), files, options.allow)
         await job.request(Begin(book, options.sheets or None))
         await self.save(job, check_only=True)
         return job
+
+    async def _load(self, path: Path) -> str:
+        return await asyncio.wrap_future(self.office.request(Load(str(path.resolve()))))
+
+    async def _import(self, path: Path) -> str:
+        """The office's own reading of a text file would drop leading zeros and run formulas."""
+        with tempfile.TemporaryDirectory() as folder:
+            blank = Path(folder, "blank.fods")
+            blank.write_text(_BLANK, encoding="utf-8")
+            job = Job(self.office, await self._load(blank), Settings(preset="full"), attachments={path.name: path})
+        await job.request(Begin(job.book))
+        (outcome,) = await Batch(job, [Call("", "import_file", {"file": path.name, "range": "A1"})]).run()
+        if not outcome.ok:
+            raise Refusal(outcome.text)
+        print(outcome.text.partition("\nImported")[0], file=sys.stderr)
+        return job.book
 
     async def save(self, job: Job, check_only: bool = False) -> None:
         if self.options.output:

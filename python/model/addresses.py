@@ -89,6 +89,19 @@ class Area:
             return None
         return Area(self.sheet, top, left, bottom, right)
 
+    def without(self, hole: Area) -> list[Area]:
+        """What lies above, beside and below the hole."""
+        shared = self.overlap(hole)
+        if not shared:
+            return [self]
+        pieces = (
+            replace(self, bottom=shared.top - 1),
+            replace(shared, left=self.left, right=shared.left - 1),
+            replace(shared, left=shared.right + 1, right=self.right),
+            replace(self, top=shared.bottom + 1),
+        )
+        return [piece for piece in pieces if piece.height > 0 and piece.width > 0]
+
     def contains(self, other: Area) -> bool:
         return self.overlap(other) == other
 

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import zipfile
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -61,6 +62,38 @@ def test_an_output_that_would_drop_sheets_or_macros_is_refused(run, book, tmp_pa
     saved = read_back(path)
     saved.document.BasicLibraries.loadLibrary("Standard")
     assert (saved.values("A1"), saved.document.BasicLibraries.getByName("Standard").ElementNames) == ([[5]], ("Mine",))
+
+
+def test_one_edit_of_an_xlsm_keeps_its_formulas_names_rules_and_macros(run, book, tmp_path, read_back):
+    book.given("A1", [[1, "=A1*2"]])
+    book.call("sheet", action="define", name="Rate", range="A1")
+    book.call("rule", action="dropdown", range="C1", values=["a", "b"])
+    book.call("rule", action="highlight", range="B1", test=">", values=[1])
+    book.document.BasicLibraries.createLibrary("Standard").insertByName("Mine", "Sub Hello\nEnd Sub")
+    book.document.BasicLibraries.VBACompatibilityMode = True
+    path = tmp_path / "macros.xlsm"
+    book.document.storeToURL(path.as_uri(), properties(FilterName="Calc MS Excel 2007 VBA XML"))
+    assert "xl/vbaProject.bin" in zipfile.ZipFile(path).namelist()
+    assert "lose the workbook's macros" in run("call", path, "--output", tmp_path / "out.xlsx").stderr
+    assert run("call", path, "--output", path, input=lines(write("A2", 5))).returncode == 0
+    saved = read_back(path)
+    assert (saved.formulas("A1:B2"), saved.document.NamedRanges.ElementNames) == (
+        [["1", "=A1*2"], ["5", ""]],
+        ("Rate",),
+    )
+    assert saved.call("rule", action="list") == book.call("rule", action="list")
+    libraries = saved.document.BasicLibraries
+    modules = [libraries.getByName(name) for name in libraries.ElementNames]
+    assert any("Sub Hello" in each.getByName(name) for each in modules for name in each.ElementNames)
+
+
+def test_a_csv_file_as_the_workbook_keeps_its_text_and_cannot_start_another(run, tmp_path):
+    path = tmp_path / "Bank.CSV"
+    path.write_text("Id;Note;Sum\n007;=1+1;1.234,50\n")
+    new = {"name": "sheet", "arguments": {"action": "new_workbook", "values": [["a"]]}}
+    ran = run("call", path, "--output", tmp_path / "out.csv", input=lines(new))
+    assert (ran.returncode, json.loads(ran.stdout)["ok"]) == (0, False), ran.stderr
+    assert (tmp_path / "out.csv").read_text() == "Id,Note,Sum\n007,=1+1,1234.5\n"
 
 
 def test_ask_is_read_only_without_an_output_and_needs_yes_without_a_terminal(run, small, endpoint):

@@ -9,15 +9,13 @@ from ...model.addresses import Area
 from ...model.calls import Tool
 from ...model.errors import Refusal
 from ...model.grid_text import grid_text
-from ...model.tools.import_file import ImportFile, ImportRows, ImportSheets
+from ...model.tools.import_file import TEXT_FILES, WORKBOOKS, ImportFile, ImportRows, ImportSheets
 from ...model.values import show
 from ..importing.columns import typed
 from ..importing.delimited import read_delimited
 from ..job import Job
 from . import Prepared
 
-_TEXT = (".csv", ".tsv", ".txt")
-_WORKBOOKS = (".xlsx", ".xlsm", ".xltx", ".ods")
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 20, 60, 6_000
 
 
@@ -26,12 +24,12 @@ async def prepare(job: Job, call: ImportFile, staged: list[Tool]) -> Prepared:
     path = job.attachments.get(call.file) or next(iter(named), None)
     if path is None:
         raise Refusal(f"{call.file!r} is not attached. Attached files: {', '.join(job.attachments) or 'none'}.")
-    if path.suffix.lower() not in (*_TEXT, *_WORKBOOKS):
-        raise Refusal(f"{path.name} cannot be imported. The kinds that can: {', '.join(_TEXT + _WORKBOOKS)}.")
+    if path.suffix.lower() not in (*TEXT_FILES, *WORKBOOKS):
+        raise Refusal(f"{path.name} cannot be imported. The kinds that can: {', '.join(TEXT_FILES + WORKBOOKS)}.")
     try:
         if path.stat().st_size > limits.ATTACHMENT_BYTES:
             raise Refusal(f"{path.name} is over {limits.ATTACHMENT_BYTES >> 20} MB. Split it and attach the parts.")
-        return await asyncio.to_thread(_text if path.suffix.lower() in _TEXT else _workbook, path, call)
+        return await asyncio.to_thread(_text if path.suffix.lower() in TEXT_FILES else _workbook, path, call)
     except OSError as error:
         raise Refusal(f"{path.name} cannot be read: {error.strerror}. Ask the user to attach it again.") from None
 

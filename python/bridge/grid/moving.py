@@ -10,11 +10,13 @@ from ...model.errors import Refusal
 from ...model.tools.grid import Grid
 from .. import guards
 from ..book import Book
+from ..dependents import formula_runs
 from ..effects import took_effect
 from ..look_undo import Restyling, record_rules
 from ..reading import read_values
 from ..receipts import Receipt
 from ..referring import referring, restore_on_undo
+from ..survey.scope import reaches_outside
 from ..transaction import Transaction
 from ..widths import fit
 from ..writing import put
@@ -50,16 +52,7 @@ def replaced(book: Book, call: Grid, source: Area, target: Area) -> list[Area]:
     """The parts of the target whose content is lost."""
     if call.shift:
         return []
-    shared = source.overlap(target) if call.action == "move" else None
-    if not shared:
-        return [book.clip(target)]
-    rims = [
-        replace(target, bottom=shared.top - 1),
-        replace(target, top=shared.bottom + 1),
-        replace(shared, left=target.left, right=shared.left - 1),
-        replace(shared, left=shared.right + 1, right=target.right),
-    ]
-    return [book.clip(rim) for rim in rims if rim.height > 0 and rim.width > 0]
+    return [book.clip(part) for part in (target.without(source) if call.action == "move" else [target])]
 
 
 def check(book: Book, call: Grid, source: Area, target: Area) -> None:
@@ -80,8 +73,16 @@ def check(book: Book, call: Grid, source: Area, target: Area) -> None:
                 raise Refusal(f"{area} cuts the merged cells {merged.local}. Unmerge them first.")
     if call.action == "copy":
         guards.check_arrays(book, source)
+        _check_scope(book, source)
         if source.whole_columns and next(filtered_rows(book, source), None) is not None:
             raise Refusal(f"A copy of {source} would leave out filtered rows and lose its alignment. Clear the filter.")
+
+
+def _check_scope(book: Book, source: Area) -> None:
+    """The copy of a formula refers to other cells, and would show what they hold."""
+    for run in formula_runs(book, source) if book.restricted else ():
+        if reaches_outside(book, run.first, source.sheet):
+            raise Refusal(f"The formula in {run.area} uses a sheet that the user has not chosen. Use copy_values.")
 
 
 def carry(tx: Transaction, call: Grid) -> Receipt:

@@ -7,7 +7,6 @@ by undo actions of our own.
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from typing import Callable
 
@@ -121,7 +120,7 @@ def remove(tx: Transaction, area: Area) -> int:
 
     def take_off() -> None:
         for each, parts in formats_in(book, area):
-            rest = [piece for part in parts for piece in _outside(part, area)]
+            rest = [piece for part in parts for piece in part.without(area)]
             if rest:
                 each.Range = ranges_of(book, rest)
             else:
@@ -135,16 +134,3 @@ def remove(tx: Transaction, area: Area) -> int:
             tx.remember(lambda: None, take_off)
             take_off()
     return count
-
-
-def _outside(part: Area, hole: Area) -> list[Area]:
-    shared = part.overlap(hole)
-    if not shared:
-        return [part]
-    pieces = (
-        replace(part, bottom=shared.top - 1),
-        replace(shared, left=part.left, right=shared.left - 1),
-        replace(shared, left=shared.right + 1, right=part.right),
-        replace(part, top=shared.bottom + 1),
-    )
-    return [piece for piece in pieces if piece.height > 0 and piece.width > 0]

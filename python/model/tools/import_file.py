@@ -5,6 +5,9 @@ from ..calls import Access, Tool, arg
 from ..codec import Scalar
 from ..language import _
 
+TEXT_FILES = (".csv", ".tsv", ".txt")
+WORKBOOKS = (".xlsx", ".xlsm", ".xltx", ".ods")
+
 
 @dataclass(frozen=True)
 class ImportFile(Tool):
