@@ -1,0 +1,238 @@
+"""Each job as a model's calls, and as the raw UNO calls that give the same result with a working undo.
+
+A job is a function of the number of cells that returns both. Whatever it works out before that is not timed.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+
+import uno
+
+from . import books
+from .books import TO_BOTTOM, records
+
+_ERROR_RESULT = 4  # FormulaResult
+_READ_CELLS = 8_000
+_CLEANING = """df = tables[0]
+df["Region"] = df["Region"].str.strip().str.title()
+df["Revenue"] = to_number(df["Revenue"])
+result = df.drop_duplicates()"""
+_PIVOT = ("pivot", {"name": "Totals", "source": "Sales!A:G", "rows": ["Region"], "values": [{"field": "Revenue"}]})
+
+
+@dataclass(frozen=True)
+class Job:
+    """Its target is `times` the raw calls plus `slack` milliseconds. `cells` is the size that it is usually run at."""
+
+    plan: Callable
+    book: Callable
+    cells: int
+    times: float
+    slack: int
+    edits: bool
+
+
+JOBS = {}
+
+
+def job(book, cells, times=1.5, slack=30, edits=True):
+    return lambda plan: JOBS.setdefault(plan.__name__, Job(plan, book, cells, times, slack, edits))
+
+
+def _struct(name, **members):
+    return uno.createUnoStruct(f"com.sun.star.{name}", **members)
+
+
+def _properties(**values):
+    return tuple(_struct("beans.PropertyValue", Name=name, Value=value) for name, value in values.items())
+
+
+def _table(sheet, cells):
+    return sheet[: cells // 10, :10]
+
+
+def _recorded(cells):
+    """Without this, the undo of an array setter leaves its values in cells that were empty."""
+    cells.fillAuto(TO_BOTTOM, cells.Rows.Count)
+    return cells
+
+
+def _add_pivot(document, source):
+    document.Sheets.insertNewByName("Totals", 1)
+    pivots = document.Sheets[1].DataPilotTables
+    design = pivots.createDataPilotDescriptor()
+    design.SourceRange = source.RangeAddress
+    for name, place in (("Region", "ROW"), ("Revenue", "DATA")):
+        design.DataPilotFields[name].Orientation = uno.Enum("com.sun.star.sheet.DataPilotFieldOrientation", place)
+    pivots.insertNewByName("Totals", document.Sheets[1][0, 0].CellAddress, design)
+    return document.Sheets[1].DataPilotTables["Totals"].OutputRange
+
+
+def _add_chart(sheet, address):
+    sheet.Charts.addNewByName("Chart", _struct("awt.Rectangle", Width=16_000, Height=9_000), [address], True, True)
+
+
+@job(books.table, 8_000, slack=10, edits=False)
+def read(cells):
+    return [("read", {"range": "A:J"})], lambda document, sheet: _table(sheet, min(cells, _READ_CELLS)).getDataArray()
+
+
+@job(books.empty, 20_000)
+def write(cells):
+    header, *rows = data = records(cells)
+    values = [list(header), *([row[0], date.fromordinal(int(row[1]) + 693_594).isoformat(), *row[2:]] for row in rows)]
+
+    def raw(document, sheet):
+        _recorded(_table(sheet, cells)).setDataArray(data)
+        sheet[1 : len(data), 1].NumberFormat = books.date_format(document)
+
+    return [("write", {"range": "A1", "values": values})], raw
+
+
+@job(books.numbers, 10_000)
+def fill(cells):
+    def raw(document, sheet):
+        sheet[0, 1].setFormula("=A1*2")
+        sheet[:cells, 1].fillAuto(TO_BOTTOM, 1)
+        sheet[:cells, 1].queryFormulaCells(_ERROR_RESULT)  # Until something asks, nothing is calculated.
+
+    return [("write", {"range": f"B1:B{cells}", "formula": "=A1*2"})], raw
+
+
+@job(books.numbers, 10_000)
+def unlike(cells):
+    """Formulas that all differ."""
+    texts = [[f"=A{row}*{row}+SUM(A1:A3)"] for row in range(1, cells + 1)]
+
+    def raw(document, sheet):
+        _recorded(sheet[:cells, 1]).setFormulaArray(texts)
+        sheet[:cells, 1].queryFormulaCells(_ERROR_RESULT)
+
+    return [("write", {"range": "B1", "values": texts})], raw
+
+
+@job(books.formulas, 100_000, slack=20, edits=False)
+def errors(cells):
+    def raw(document, sheet):
+        found = sheet.queryFormulaCells(_ERROR_RESULT).Cells
+        return [(cell.AbsoluteName, cell.Formula, cell.getError()) for cell in found]
+
+    return [("search", {"kind": "errors"})], raw
+
+
+@job(books.table, 20_000, times=1.2, slack=20)
+def format(cells):
+    def raw(document, sheet):
+        _table(sheet, cells).setPropertyValues(("CellBackColor", "CharWeight"), (0xFFF2CC, 150.0))
+
+    return [("format", {"range": f"A1:J{cells // 10}", "bold": True, "fill": "#FFF2CC"})], raw
+
+
+@job(books.table, 1_000_000, times=1.2, slack=20)
+def pivot(cells):
+    return [_PIVOT], lambda document, sheet: _add_pivot(document, sheet[: cells // 10, :7])
+
+
+@job(books.table, 1_000_000, times=1.2, slack=20)
+def sort(cells):
+    def raw(document, sheet):
+        keys = uno.Any("[]com.sun.star.table.TableSortField", (_struct("table.TableSortField", Field=6),))
+        _table(sheet, cells).sort(_properties(SortFields=keys, ContainsHeader=True, BindFormatsToContent=True))
+
+    return [("table", {"action": "sort", "range": "A1", "by": ["Revenue"], "descending": [True]})], raw
+
+
+@job(books.table, 1_000_000, times=1.1, slack=0, edits=False)
+def search(cells):
+    def raw(document, sheet):
+        query = sheet.createSearchDescriptor()
+        query.SearchString = "urgent"
+        return sheet.findAll(query).RangeAddressesAsString
+
+    return [("search", {"query": "urgent"})], raw
+
+
+@job(books.table, 100_000, times=5, slack=0, edits=False)
+def pandas(cells):
+    call = {"code": 'result = tables[0].groupby("Region")["Revenue"].sum()', "inputs": ["A:J"]}
+    return [("run_code", call)], lambda document, sheet: _table(sheet, cells).getDataArray()
+
+
+@job(books.untidy, 70_000)
+def main_job(cells):
+    """Clean a table in place, total it and chart it. The raw side is handed the clean values."""
+    data = books.untidy_sales(cells)
+    height, clean = len(data.rows) + 1, {row[0]: row for row in data.clean}
+    columns = {left: [(clean[row[0]][left] or "",) for row in data.rows] for left in (2, 6)}
+    repeats = [row for row in range(len(data.rows) - 1, 0, -1) if data.rows[row] == data.rows[row - 1]]
+
+    def raw(document, sheet):
+        sheet[:height, :7].getDataArray()
+        for left, values in columns.items():
+            sheet[1:height, left].setDataArray(values)
+        for row in repeats:
+            sheet.Rows.removeByIndex(row + 1, 1)
+        totals = _add_pivot(document, sheet[: height - len(repeats), :7])
+        _add_chart(document.Sheets[1], totals)
+
+    cleaning = ("run_code", {"code": _CLEANING, "inputs": ["A:G"], "output": "A1", "overwrite": True})
+    return [cleaning, _PIVOT, ("chart", {"title": "Revenue by region", "type": "column", "data": "Totals"})], raw
+
+
+@job(books.table, 100_000, edits=False)
+def inspect(cells):
+    return [("inspect", {"sheet": "Sales"})], lambda document, sheet: _table(sheet, cells).getDataArray()
+
+
+@job(books.table, 100_000, edits=False)
+def calculate(cells):
+    def raw(document, sheet):
+        functions = uno.getComponentContext().ServiceManager.createInstance("com.sun.star.sheet.FunctionAccess")
+        return functions.callFunction("SUM", (sheet[: cells // 10, 6],))
+
+    return [("calculate", {"formulas": ["=SUM(G:G)"]})], raw
+
+
+@job(books.formulas, 100_000, edits=False)
+def trace(cells):
+    def raw(document, sheet):
+        found = sheet[4, 0].queryPrecedents(False), sheet[4, 0].queryDependents(False)
+        return [(cell.Formula, cell.String) for ranges in found for cell in ranges.Cells]
+
+    return [("trace", {"cell": "A5"})], raw
+
+
+@job(books.table, 100_000)
+def chart(cells):
+    """Of a table's first twelve rows."""
+    call = {"title": "Revenue", "type": "column", "data": "E1:G13"}
+    return [("chart", call)], lambda document, sheet: _add_chart(sheet, sheet[:13, 4:7].RangeAddress)
+
+
+@job(books.table, 100_000)
+def rule(cells):
+    def raw(document, sheet):
+        column, greater = sheet[1 : cells // 10, 6], uno.Enum("com.sun.star.sheet.ConditionOperator", "GREATER")
+        rules = column.ConditionalFormat
+        rules.addNew(_properties(Operator=greater, Formula1="4000", StyleName="Bad"))
+        column.ConditionalFormat = rules
+
+    return [("rule", {"action": "highlight", "range": f"G2:G{cells // 10}", "test": ">", "values": ["4000"]})], raw
+
+
+@job(books.table, 100_000)
+def insert(cells):
+    return [("grid", {"action": "insert", "range": "5:7"})], lambda document, sheet: sheet.Rows.insertByIndex(4, 3)
+
+
+@job(books.table, 100_000)
+def copy_sheet(cells):
+    call = {"action": "copy", "name": "Sales", "new_name": "Copy"}
+    return [("sheet", call)], lambda document, sheet: document.Sheets.copyByName("Sales", "Copy", 1)
+
+
+@job(books.empty, 100_000)
+def import_file(cells):
+    """`speed.py` attaches the table as text. The raw side is handed its values."""
+    return [("import_file", {"file": "table.csv", "range": "A1"})], write.plan(cells)[1]
