@@ -1,6 +1,11 @@
-"""The panel's pictograms, as strokes on a grid of 24."""
+"""The panel's pictograms, as strokes on a grid of 24, and the disc from which round corners are made."""
 
 from __future__ import annotations
+
+import math
+import struct
+import zlib
+from functools import lru_cache
 
 SPINNER_PHASES = 12
 
@@ -17,7 +22,6 @@ _SHAPES = {
     "compose": '<path d="M12 4.5v15M4.5 12h15"/>',
     "copy": '<rect x="8.5" y="8.5" width="12" height="12" rx="2.5"/>'
     '<path d="M4.5 15.5a2.5 2.5 0 0 1-1-2V6A2.5 2.5 0 0 1 6 3.5h7.5a2.5 2.5 0 0 1 2 1"/>',
-    "disc": f'<circle cx="12" cy="12" r="12" stroke="none"{_FILLED}/>',
     "dots": "".join(f'<circle cx="{x}" cy="12" r="1"{_FILLED}/>' for x in (4.5, 12, 19.5)),
     "down": '<path d="m5 9 7 7 7-7"/>',
     "grid": '<rect x="3" y="4" width="18" height="16" rx="2.5"/><path d="M3 10h18M10 4v16"/>',
@@ -49,3 +53,25 @@ def svg(name: str, pixels: int, color: int, phase: int = 0) -> bytes:
         .replace("currentColor", f"#{color:06x}")
         .encode()
     )
+
+
+def disc(pixels: int, color: int) -> bytes:
+    """A PNG file. 7.4 blends an SVG shape's edge with white, which shows around every box of a dark theme."""
+    rows = b""
+    for opacities in _disc_opacities(pixels):
+        row = bytearray((color << 8).to_bytes(4, "big") * pixels)
+        row[3::4] = opacities
+        rows += b"\0" + row
+    header = struct.pack(">IIBBBBB", pixels, pixels, 8, 6, 0, 0, 0)  # Eight bits each of red, green, blue and alpha.
+    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows, 1), b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
+    )
+
+
+@lru_cache(maxsize=None)
+def _disc_opacities(pixels: int) -> list[bytes]:
+    offsets = [index + 0.5 - pixels / 2 for index in range(pixels // 2)]
+    edge = pixels / 2 + 0.5
+    quarter = [bytes(round(255 * min(1, max(0, edge - math.hypot(x, y)))) for x in offsets) for y in offsets]
+    return [row + row[::-1] for row in quarter + quarter[::-1]]

@@ -8,7 +8,7 @@ from typing import Iterable
 import uno
 
 from ..interop import Uno, properties, service, struct
-from .icons import svg
+from .icons import disc, svg
 from .layout.display import BODY, Action, Box, Font, Icon, Item, Rect, Target, Text
 from .palette import mix, palette
 
@@ -140,10 +140,10 @@ class Painter:
         graphics.setLineColor(-1)  # Transparent.
         graphics.setFillColor(color)
         if corner > 0:
-            disc = _picture("disc", across, color, 0)
+            round_end = _picture("disc", across, color, 0)
             for left in {x, x + width - across}:
                 for top in {y, y + height - across}:
-                    graphics.drawImage(left, top, across, across, 0, disc)
+                    graphics.drawImage(left, top, across, across, 0, round_end)
             if height > across:
                 graphics.drawRect(x, y + corner, width, height - across)
         if width > across:
@@ -157,6 +157,8 @@ def _printable(text: str) -> str:
 
 @lru_cache(maxsize=512)
 def _picture(name: str, pixels: int, color: int, phase: int) -> Uno:
+    pixels *= _OVERSAMPLING
+    content = disc(pixels, color) if name == "disc" else svg(name, pixels, color, phase)
     stream = service("com.sun.star.io.SequenceInputStream")
-    stream.initialize((uno.ByteSequence(svg(name, pixels * _OVERSAMPLING, color, phase)),))
+    stream.initialize((uno.ByteSequence(content),))
     return service("com.sun.star.graphic.GraphicProvider").queryGraphic(properties(InputStream=stream))

@@ -57,6 +57,7 @@ def picture(window):
     }
 
 
+notes = []  # For what one evaluation leaves to the next.
 pointer = []
 
 

@@ -23,7 +23,9 @@ _CELLS = [
     *(CellChange(f"Sales!C{row}", "WEST", "West") for row in range(1020, 1026)),
 ]
 _CHANGES = [
-    Change("Cleaning data", "1,764 cells change in Sales!A1:G10001", "202 rows are deleted", _CELLS, step="1", version=1),
+    Change(
+        "Cleaning data", "1,764 cells change in Sales!A1:G10001", "202 rows are deleted", _CELLS, step="1", version=1
+    ),
     Change("Pivot table Revenue by region", "At Sales!I1", step="1"),
 ]
 _PLAN = [Step("Clean Sales!A1:G10001", "done"), Step("Total the revenue by region"), Step("Chart it", "waiting")]

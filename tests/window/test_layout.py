@@ -48,6 +48,10 @@ def test_wrapping_loses_nothing_and_fits(texts, width):
     assert all(measure(text.rstrip(), BODY) <= width + 13.01 for text in joined)
 
 
+def test_a_card_shows_the_spaces_that_an_edit_removes():
+    assert {"east·", "East"} <= {item.text for item in scene_of(STATES["card"]).items if isinstance(item, Text)}
+
+
 def test_a_long_conversation_lays_out_only_what_is_in_sight():
     measured = set()
 

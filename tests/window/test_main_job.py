@@ -9,6 +9,7 @@ from rig.endpoint import calls
 from rig.sales import HEADER, sales
 from rig.window import until
 
+PICTURES = os.environ.get("CALC_AGENT_PICTURES")  # The folder for the pictures of the docs.
 CLEANING = """\
 df = tables[0]
 df["Region"] = df["Region"].str.strip().str.title()
@@ -21,9 +22,8 @@ PIVOT = {
     "rows": ["Region"],
     "values": [{"field": "Revenue", "function": "sum"}],
     "sort": "descending",
-    "target": "Sales!I1",
 }
-CHART = {"title": "Revenue by region", "type": "column", "data": "Revenue by region", "target": "Sales!I9"}
+CHART = {"title": "Revenue by region", "type": "column", "data": "Revenue by region"}
 
 
 def answer(data):
@@ -31,7 +31,7 @@ def answer(data):
     rows = "".join(f"| {region} | {total:,.0f} |\n" for region, total in totals)
     return (
         f"I removed **{len(data.rows) - len(data.clean)} duplicate rows**, unified the region names and turned "
-        f"text amounts into numbers. The totals are in Sales!I1:J7, with a chart below.\n\n"
+        f"text amounts into numbers. The totals are in 'Revenue by region'!A1:B7, beside a chart.\n\n"
         f"| Region | Revenue |\n|---|--:|\n{rows}"
     )
 
@@ -40,7 +40,7 @@ def test_clean_total_and_chart(start, endpoint, tmp_path):
     data = sales(10_000)
     endpoint.script(calls(("run_code", CLEAN)), calls(("pivot", PIVOT), ("chart", CHART)), answer(data))
     window = start(data.save(tmp_path / "sales.ods"), environment=endpoint.environment)
-    book, sheet = window.book, window.book.sheet("Sales")
+    book = window.book
     messy = book.values("A1:G10001")
 
     window.press("ctrl+alt+a")
@@ -50,6 +50,8 @@ def test_clean_total_and_chart(start, endpoint, tmp_path):
     window.click("Run")
     window.sees("Apply this change?")
     assert book.values("A1:G10001") == messy
+    if PICTURES:
+        window.screenshot(Path(PICTURES, "card.png"), panel_only=True)
     window.click("Apply all")
     window.finishes("duplicate rows", "Steps · 3")
 
@@ -57,21 +59,22 @@ def test_clean_total_and_chart(start, endpoint, tmp_path):
     expected = [[row[0], *("" if value is None else value for value in row[2:])] for row in data.clean]
     assert header == HEADER
     assert [[row[0], *row[2:]] for row in rows if row[0]] == expected
+    assert book.document.Sheets.ElementNames == ("Sales", "Revenue by region")
+    sheet = book.sheet("Revenue by region")
     assert sheet.DataPilotTables.ElementNames == ("Revenue by region",)
-    assert dict(book.values("I2:J6")) == pytest.approx(data.revenue_by_region)
+    assert dict(book.values("'Revenue by region'!A2:B6")) == pytest.approx(data.revenue_by_region)
     (chart,) = (shape.Model for shape in sheet.DrawPage)
     assert chart.Title.String == "Revenue by region"
     plotted = dict(zip(chart.Data.RowDescriptions, (row[0] for row in chart.Data.Data), strict=True))
     assert plotted == pytest.approx(data.revenue_by_region)
-    if os.environ.get("CALC_AGENT_PICTURES"):
-        window.evaluate("document.CurrentController.setFirstVisibleColumn(5)")
-        window.click("Steps")
-        window.click_at(*window.panel["field"][:2])
-        window.sees("Cleaning data")
-        window.screenshot(Path(os.environ["CALC_AGENT_PICTURES"], "panel.png"))
+    if PICTURES:
+        window.click("'Revenue by")
+        window.book.select("'Revenue by region'!A20")
+        window.xdotool("mousemove", 300, 8, "sleep", 2)
+        window.screenshot(Path(PICTURES, "panel.png"))
 
     window.press("ctrl+z")
-    until(lambda: not sheet.DrawPage.Count and not sheet.DataPilotTables.Count, "the chart and the pivot to go")
+    until(lambda: book.document.Sheets.ElementNames == ("Sales",), "the chart and the pivot to go")
     assert book.values("A1:G10001") == cleaned
     window.press("ctrl+z")
     until(lambda: book.values("A1:G10001") == messy, "the data as it was")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import AbstractSet, Sequence
 
 from ...model.language import _, ngettext
@@ -11,6 +12,7 @@ from .page import Button, Page
 from .wrapping import Run
 
 _CELLS_AT_FIRST = 4
+_UNSEEN_SPACES = re.compile(r"\s{2,}|^\s|\s$|\xa0")
 
 
 def add_card(page: Page, card: Card, unfolded: AbstractSet[str]) -> None:
@@ -59,7 +61,9 @@ def add_changes(page: Page, changes: Sequence[Change], key: str, unfolded: Abstr
 def _cells(page: Page, cells: Sequence[CellChange], key: str, unfolded: AbstractSet[str]) -> None:
     """Before and after, side by side. Unfolded, every cell is there and no value is cut."""
     whole = key in unfolded
-    shown = cells if whole else cells[:_CELLS_AT_FIRST]
+    shown, ends = cells, _CELLS_AT_FIRST // 2
+    if not whole and len(cells) > _CELLS_AT_FIRST:
+        shown = [*cells[:ends], *cells[-ends:]]  # Deleted rows come first, and would hide the changed values.
     places = [cell.address.rpartition("!")[2] for cell in shown]
     indent = min(page.width / 3, max(page.measure(place, TINY) for place in places) + 8)
     half = (page.width - indent - 18) / 2
@@ -84,13 +88,14 @@ def _cells(page: Page, cells: Sequence[CellChange], key: str, unfolded: Abstract
     if whole:
         page.fold(_("Show less"), key, True)
     elif hidden > 0:
-        page.fold(ngettext("{n} more cell", "{n} more cells", hidden).format(n=hidden), key, False)
+        page.fold(_("Show {n} more").format(n=hidden), key, False)
     elif any(page.measure(value, TINY) > half - 8 for cell in cells for value in (cell.before, cell.after)):
         page.fold(_("Show in full"), key, False)
 
 
 def _value(page: Page, value: str, fill: Color, whole: bool) -> None:
     place, top = len(page.items), page.y
+    value = _UNSEEN_SPACES.sub(lambda spaces: "·" * len(spaces[0]), value)
     page.y += 2
     with page.inset(4, 4):
         if value and whole:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple, Sequence
 
@@ -96,7 +97,8 @@ def _progress(page: Page, turn: Turn, showing: Showing) -> None:
         page.fold(label, key, is_open, "spinner" if live else "")
         if is_open:
             with page.inset(6), page.barred():
-                _steps(page, turn.steps, "faint", showing)
+                held = [replace(s, state="waiting") if turn.card and s.state == "running" else s for s in turn.steps]
+                _steps(page, held, "faint", showing)
             page.y += 8
     elif live and not turn.blocks:
         page.y += 5
