@@ -52,6 +52,9 @@ class Entry:
         except Refusal as refusal:
             refusal.args = (f"{first}: {refusal}",)
             raise
+        self.add_translated(area, formula, translation, whole=whole)
+
+    def add_translated(self, area: Area, formula: str, translation: Translation, *, whole: bool = False) -> None:
         pattern = pattern_of(translation.text, area.top, area.left, calc=True)
         if not whole and not pattern.fits(area.bottom, area.right):
             raise Refusal(f"Filled over {area}, {formula:.120} would refer past the edge of the sheet. Add $ signs.")
