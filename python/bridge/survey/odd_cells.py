@@ -10,6 +10,7 @@ from typing import Iterator, NamedTuple
 from ...model.addresses import Area
 from ...model.formulas.patterns import Pattern
 from .. import headings
+from ..number_formats import DATE, TIME, format_kind
 from ..reading import paced
 from .findings import Fault, Finding, SheetView
 from .formula_runs import Run, sources
@@ -144,6 +145,8 @@ def _is_typed_over(view: SheetView, line: _Line, place: int, inward: int) -> boo
     results = [view.value(*line.at(place + offset)) for offset in (step, 2 * step, -step)]
     if kind is str and (float in map(type, results) or not view.body_at(*line.at(place)) or (inward and not line.down)):
         return False
+    if kind is float and _format_kind(view, line, place) != _format_kind(view, line, place + step):
+        return False  # Such as the date that heads a section of amounts.
     if inward and view.value(*line.at(place - inward)) != "" and not view.pattern(*line.at(place - inward)):
         # Typed values that go on beyond the run are data, and formulas only take over from them.
         return view.body_at(*line.at(place - inward)) is None
@@ -152,3 +155,8 @@ def _is_typed_over(view: SheetView, line: _Line, place: int, inward: int) -> boo
         view.is_typed_number(*line.at(place, aside)) and view.pattern(*line.at(place + step, aside))
         for aside in (-1, 1)
     )
+
+
+def _format_kind(view: SheetView, line: _Line, place: int) -> int:
+    """Whether a cell is formatted as a date, a time, both or neither."""
+    return format_kind(view.book, view.book.cells(view.cell(*line.at(place))).NumberFormat) & (DATE | TIME)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import islice
 from typing import Callable, Iterator, Optional
@@ -25,7 +26,7 @@ _NEEDS_NO_VALUE = re.compile(
     r"\b(?:ROWS?|COLUMNS?|CELL|OFFSET|INDEX|ISFORMULA|FORMULA|SHEETS?|IF[A-Z]*|CHOOSE|\w*LOOKUP|\w+IFS?)\("
 )
 _ARITHMETIC = {"+", "-", "*", "/", "^"}
-_FEW_EMPTY = 0.1
+_FEW_EMPTY, _HABIT = 0.1, 3
 _STEPS, _RUNS_FOLLOWED = 20_000, 100
 
 
@@ -105,6 +106,12 @@ def _totals(run: Run, row: int, column: int, area: Area) -> bool:
 
 def empty_sources(view: SheetView, views: Views) -> Iterator[Finding]:
     """Arithmetic on an empty cell, unless the formula allows for one or the column has many."""
+    found = list(_empty_sources(view, views))
+    habits = Counter(run.pattern for run, _finding in found)
+    return (finding for run, finding in found if habits[run.pattern] < _HABIT)
+
+
+def _empty_sources(view: SheetView, views: Views) -> Iterator[tuple[Run, Finding]]:
     for run in paced(view.book, view.runs):
         if _EXPECTS_EMPTY.search(run.pattern.template):
             continue
@@ -118,7 +125,7 @@ def empty_sources(view: SheetView, views: Views) -> Iterator[Finding]:
                 cells = [area.part(row - first.top, 0) for row in empty] if len(rows) > 1 else [area]
                 source = replace(first, top=empty[0], bottom=empty[0])
                 text = spelled(view.book, run.at(cells[0].top, area.left), view.name)
-                yield Finding(Fault.EMPTY_SOURCE, cells, text, str(source))
+                yield run, Finding(Fault.EMPTY_SOURCE, cells, text, str(source))
                 break
 
 
