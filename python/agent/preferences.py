@@ -10,10 +10,9 @@ from pathlib import Path
 from ..model.codec import decode, dumps
 from ..model.errors import Refusal
 from ..model.language import _
-from ..model.settings import Provider, Settings
+from ..model.settings import ENVIRONMENT, Provider, Settings
 
 VERSION = 1
-ENVIRONMENT = "CALC_AGENT_MODEL"
 _KEYRING = "calc-agent"
 log = logging.getLogger(__name__)
 

@@ -6,6 +6,7 @@ import os
 import shutil
 import zipfile
 from pathlib import Path
+from typing import Callable
 
 import uno
 from com.sun.star.uno import Exception as UnoException
@@ -22,6 +23,13 @@ _FILTERS = {
     ".csv": "Text - txt - csv (StarCalc)",
 }
 _KEEP_MACROS = {".xlsm": (".xlsm",), ".xls": (".xls",), ".ods": (".ods", ".fods"), ".fods": (".ods", ".fods")}
+_VBA = "xl/vbaProject.bin"
+_VBA_ENTRIES = {
+    "[Content_Types].xml": b'<Override PartName="/xl/vbaProject.bin" '
+    b'ContentType="application/vnd.ms-office.vbaProject"/>',
+    "xl/_rels/workbook.xml.rels": b'<Relationship Id="rIdVba" Target="vbaProject.bin" '
+    b'Type="http://schemas.microsoft.com/office/2006/relationships/vbaProject"/>',
+}
 _CSV_UTF8_FULL_PRECISION = "44,34,76,1,,1033,false,true,false"
 
 
@@ -62,6 +70,8 @@ def save(document: Uno, path: Path) -> None:
     draft = path.with_name(f".calc-agent-{os.getpid()}{suffix}")
     try:
         document.storeToURL(draft.as_uri(), properties(FilterName=_FILTERS[suffix], **options))
+        if suffix == ".xlsm":
+            _keep_vba(document, draft)
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
@@ -71,11 +81,32 @@ def save(document: Uno, path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
+def _parts_of(document: Uno, wanted: Callable[[str], bool]) -> dict[str, bytes]:
+    """From the file that a workbook was opened from."""
+    path = Path(uno.fileUrlToSystemPath(document.URL))
+    if not zipfile.is_zipfile(path):
+        return {}
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if wanted(name)}
+
+
 def _has_macros(document: Uno) -> bool:
     """Calc shows no module for VBA that it did not load, nor for scripts in other languages."""
-    libraries, path = document.BasicLibraries, Path(uno.fileUrlToSystemPath(document.URL))
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            if any(name.endswith("vbaProject.bin") or name.startswith("Scripts/") for name in archive.namelist()):
-                return True
-    return any(libraries.getByName(name).hasElements() for name in libraries.ElementNames)
+    libraries = document.BasicLibraries
+    modules = any(libraries.getByName(name).hasElements() for name in libraries.ElementNames)
+    return modules or bool(_parts_of(document, lambda name: name == _VBA or name.startswith("Scripts/")))
+
+
+def _keep_vba(document: Uno, draft: Path) -> None:
+    """Calc writes VBA anew from the modules that it could load, without forms. The original goes back in its place."""
+    original = _parts_of(document, _VBA.__eq__)
+    if not original:
+        return
+    with zipfile.ZipFile(draft) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    for name, entry in _VBA_ENTRIES.items() if _VBA not in parts else ():
+        head, close, tail = parts[name].rpartition(b"</")
+        parts[name] = head + entry + close + tail
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in {**parts, **original}.items():
+            archive.writestr(name, content)

@@ -5,6 +5,9 @@ from typing import Dict, List, Literal
 
 from . import limits
 
+ENVIRONMENT = "CALC_AGENT_MODEL"
+"""The variable that forms a provider, and the name of that provider, which is never stored."""
+
 Preset = Literal["paranoid", "guarded", "cautious", "open", "full"]
 Ruling = Literal["allow", "ask", "deny"]
 Mode = Literal["ask", "edit", "agent"]

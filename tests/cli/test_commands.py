@@ -73,7 +73,7 @@ def test_one_edit_of_an_xlsm_keeps_its_formulas_names_rules_and_macros(run, book
     book.document.BasicLibraries.VBACompatibilityMode = True
     path = tmp_path / "macros.xlsm"
     book.document.storeToURL(path.as_uri(), properties(FilterName="Calc MS Excel 2007 VBA XML"))
-    assert "xl/vbaProject.bin" in zipfile.ZipFile(path).namelist()
+    macros = zipfile.ZipFile(path).read("xl/vbaProject.bin")
     assert "lose the workbook's macros" in run("call", path, "--output", tmp_path / "out.xlsx").stderr
     assert run("call", path, "--output", path, input=lines(write("A2", 5))).returncode == 0
     saved = read_back(path)
@@ -82,9 +82,7 @@ def test_one_edit_of_an_xlsm_keeps_its_formulas_names_rules_and_macros(run, book
         ("Rate",),
     )
     assert saved.call("rule", action="list") == book.call("rule", action="list")
-    libraries = saved.document.BasicLibraries
-    modules = [libraries.getByName(name) for name in libraries.ElementNames]
-    assert any("Sub Hello" in each.getByName(name) for each in modules for name in each.ElementNames)
+    assert zipfile.ZipFile(path).read("xl/vbaProject.bin") == macros
 
 
 def test_a_csv_file_as_the_workbook_keeps_its_text_and_cannot_start_another(run, tmp_path):

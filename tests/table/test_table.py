@@ -1,5 +1,7 @@
 import pytest
+import uno
 
+AND = uno.Enum("com.sun.star.sheet.FilterConnection", "AND")
 PEOPLE = [["Name", "Team", "Pay"], ["Zoe", "b", 30], ["abe", "a", 10], ["Émile", "b", 20], ["Fay", "a", 10]]
 
 
@@ -157,6 +159,28 @@ def test_a_filter_by_date_and_a_second_table_with_its_own(book):
     book.edit("table", action="filter", range="A1", where=[{"column": "Day", "test": ">", "values": ["2024-01-31"]}])
     book.edit("table", action="filter", range="A8", where=[{"column": "N", "values": [1]}])
     assert shown(book, 10) == [1, 3, 4, 5, 6, 7, 8, 9]
+
+
+@pytest.mark.parametrize("buttons", [True, False])
+def test_the_users_own_filter_is_extended_and_cleared_and_comments_survive_undo(book, buttons):
+    book.given("A1", PEOPLE)
+    book.sheet().Annotations.insertNew(book.cell("B3").CellAddress, "checked")
+    descriptor = book.cells("A1:C5").createFilterDescriptor(True)
+    descriptor.ContainsHeader = True
+    descriptor.setFilterFields2([uno.createUnoStruct("com.sun.star.sheet.TableFilterField2", AND, 1, 2, False, 0, "a")])
+    book.cells("A1:C5").filter(descriptor)
+    book.document.getPropertyValue("UnnamedDatabaseRanges").getByTable(0).AutoFilter = buttons
+    book.given("A6", [["Gus", "a", 10], ["Hal", "b", 10]])
+    book.call("table", action="filter", range="A1", where=[{"column": "Name", "values": ["abe", "Gus", "Hal"]}])
+    assert shown(book, 7) == [1, 3, 6]
+    book.call("table", action="filter", range="A1", where=[{"column": "Name", "values": ["Fay"]}])
+    book.undo()
+    assert shown(book, 7) == [1, 3, 6]
+    book.redo()
+    book.edit("table", action="filter", range="A1", where=[{"column": "Name", "values": ["Gus"]}])
+    book.edit("table", action="filter", range="A1")
+    assert shown(book, 7) == [1, 2, 3, 4, 5, 6, 7] and not book.document.DatabaseRanges.hasElements()
+    assert book.cell("B3").Annotation.String == "checked"
 
 
 ACTIONS = [

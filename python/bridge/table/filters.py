@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 from datetime import date, time
-from itertools import count, product
-from typing import Sequence
+from functools import partial
+from itertools import chain, count, product
+from math import prod
+from typing import Callable, Iterator, TypeVar
 
 import uno
 
@@ -27,7 +29,9 @@ from ..undo import unrecorded
 # FilterOperator2
 _OPERATORS = {"empty": 0, "not_empty": 1, "equals": 2, "not": 3, ">": 4, ">=": 5, "<": 6, "<=": 7}
 _TEXT_OPERATORS = {"contains": 12, "starts": 14, "ends": 16}
-_MOST_TERMS = 64
+_MOST_COMBINATIONS = 1_000
+_TEXT = 1  # FilterFieldType
+T = TypeVar("T")
 
 
 def filter_table(tx: Transaction, table: Table, call: Call) -> Receipt:
@@ -45,26 +49,22 @@ def filter_table(tx: Transaction, table: Table, call: Call) -> Receipt:
     if not named <= set(range(area.width)):
         raise Refusal(f"The filter here covers only {area}. Filter by one of its columns.")
     old = _conditions(ranges)
-    combinable = named and not call.match_any and all(field.Connection.value == "AND" for field in old[1:])
-    kept = [field for field in old if field.Field not in named] if combinable else []
-    _set(tx, ranges, _fields(book, table, call, area.left, kept))
-    others = ", ".join(sorted({letters(area.left + field.Field) for field in kept}))
+    kept = [[field for field in group if field.Field not in named] for group in _grouped(old)]
+    kept = kept if named and not call.match_any and all(kept) else []
+    _set(tx, ranges, _groups(book, table, call, area.left, kept), table.body.bottom)
+    area = book.area_of(ranges.DataArea)
+    others = ", ".join(sorted({letters(area.left + field.Field) for field in chain(*kept)}))
     return Receipt(_result(book, area) + (f"\nThe filter on column {others} stays." if kept else ""))
 
 
-def _own_filter(book: Book, area: Area) -> Uno:
-    """Each sheet has one unnamed range, which is where the menu puts a filter."""
-    index, unnamed = book.corner(area).Sheet, book.document.getPropertyValue("UnnamedDatabaseRanges")
-    return unnamed.getByTable(index) if unnamed.hasByTable(index) and unnamed.getByTable(index).AutoFilter else None
-
-
 def _existing(book: Book, area: Area) -> Uno:
-    candidates = [each for each in [_own_filter(book, area), *book.document.DatabaseRanges] if each is not None]
-    for ranges in sorted(candidates, key=lambda each: not each.AutoFilter):
-        theirs = book.area_of(ranges.DataArea)
-        if theirs.overlap(area) and (ranges.AutoFilter or theirs.top == area.top):
-            return ranges
-    return None
+    """The range that holds the table's filter, or could. The menu puts one in the sheet's unnamed range."""
+    index, unnamed = book.corner(area).Sheet, book.document.getPropertyValue("UnnamedDatabaseRanges")
+    own = [unnamed.getByTable(index)] if unnamed.hasByTable(index) else []
+    met = [each for each in [*own, *book.document.DatabaseRanges] if book.area_of(each.DataArea).overlap(area)]
+    filtering = (each for each in met if each.AutoFilter or _conditions(each))
+    tables = (each for each in met if each not in own and each.DataArea.StartRow == area.top)
+    return next(chain(filtering, tables), None)
 
 
 def _conditions(ranges: Uno) -> list[Uno]:
@@ -86,49 +86,79 @@ def _created(book: Book, area: Area) -> Uno:
     return named.getByName(name)
 
 
-def _set(tx: Transaction, ranges: Uno, fields: list[Uno]) -> None:
-    document, cells, old = tx.book.document, ranges.ReferredCells, _conditions(ranges)
-
-    def choose(conditions: Sequence[Uno]) -> None:
-        ranges.getFilterDescriptor().setFilterFields3(tuple(conditions))
-
-    if not document.DatabaseRanges.hasByName(ranges.Name):  # Calc records no setting of the unnamed range.
-        tx.remember(
-            lambda: unrecorded(document, lambda: choose(old)), lambda: unrecorded(document, lambda: choose(fields))
-        )
-    elif not ranges.AutoFilter:
-        ranges.ContainsHeader = ranges.AutoFilter = True
-    choose(fields)
-    if fields:
-        # Calc repeats a filter for whatever is selected.
-        tx.remember(lambda: None, lambda: document.CurrentController.select(cells.getCellByPosition(0, 0)))
-        ranges.refresh()  # The range's own `filter` would keep only the first value of a list.
-    else:
-        nothing = cells.createFilterDescriptor(True)
-        nothing.ContainsHeader = True
-        cells.filter(nothing)
-
-
-def _fields(book: Book, table: Table, call: Call, left: int, kept: list[Uno]) -> list[Uno]:
+def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> None:
     """Calc reads a filter as groups joined by OR, of conditions joined by AND."""
+    document, address = tx.book.document, ranges.DataArea
+    if bottom > address.EndRow:  # Rows were added below. Like the menu's, an unnamed range keeps them after an undo.
+        address.EndRow = bottom
+        ranges.DataArea = address
+    cells = ranges.ReferredCells
+    if document.DatabaseRanges.hasByName(ranges.Name):
+        ranges.ContainsHeader = ranges.AutoFilter = True
+    else:  # Calc records no setting of the unnamed range, and `filter` is the only call that is safe during an undo.
+        old = _descriptor(cells, _grouped(_conditions(ranges)))
+        tx.remember(lambda: unrecorded(document, lambda: cells.filter(old)), lambda: None)
+    cells.filter(_descriptor(cells, groups))  # Undo of the range's `refresh` would empty comments.
+    if any(len(field.Values) > 1 for field in chain(*groups)):  # As lists, they show as ticks in the column's menu.
+        lists = _joined("sheet.TableFilterField3", groups, lambda field: {"Values": field.Values})
+        ranges.getFilterDescriptor().setFilterFields3(lists)
+
+
+def _descriptor(cells: Uno, groups: list[list[Uno]]) -> Uno:
+    """`filter` knows no lists, so it gets each value apart."""
+    descriptor = cells.createFilterDescriptor(True)
+    descriptor.ContainsHeader = True
+    descriptor.setFilterFields2(_joined("sheet.TableFilterField2", _single_valued(groups), _single_value))
+    return descriptor
+
+
+def _grouped(fields: list[Uno]) -> list[list[Uno]]:
+    groups: list[list[Uno]] = []
+    for field in fields:
+        if not groups or field.Connection.value == "OR":
+            groups.append([])
+        groups[-1].append(field)
+    return groups
+
+
+def _groups(book: Book, table: Table, call: Call, left: int, kept: list[list[Uno]]) -> list[list[Uno]]:
     choices = [_alternatives(book, each, table.column(each.column) - left) for each in call.where]
     if call.match_any:
-        groups = [group for alternatives in choices for group in alternatives]
-    else:
-        groups = []
-        for chosen in product(*choices):
-            groups.append([*kept, *(field for group in chosen for field in group)])
-            if len(groups) > _MOST_TERMS:
-                break
-    if sum(map(len, groups)) > _MOST_TERMS:
-        raise Refusal(f"A filter may have {_MOST_TERMS} conditions. Use `equals` with a list, or a helper column.")
+        return [group for alternatives in choices for group in alternatives]
+    return [[*chain(*chosen)] for chosen in _combinations([kept or [[]], *choices])]
+
+
+def _combinations(choices: list[list[T]]) -> Iterator[tuple[T, ...]]:
+    if prod(map(len, choices)) > _MOST_COMBINATIONS:
+        raise Refusal(f"A filter may have {_MOST_COMBINATIONS} combinations of values. Filter by a helper column.")
+    return product(*choices)
+
+
+def _single_valued(groups: list[list[Uno]]) -> list[list[Uno]]:
+    def apart(field: Uno) -> list[Uno]:
+        if any(value.FilterType > _TEXT for value in field.Values):
+            raise Refusal("The filter that is there goes by colour or by a group of dates. Ask the user to clear it.")
+        if field.Operator == _OPERATORS["empty"]:  # `filter` would turn it into its opposite.
+            return [struct("sheet.TableFilterField3", Field=field.Field, Operator=_OPERATORS["equals"])]
+        lone = partial(struct, "sheet.TableFilterField3", Field=field.Field, Operator=field.Operator)
+        return [lone(Values=(value,)) for value in field.Values] or [field]
+
+    return [list(chosen) for group in groups for chosen in _combinations([*map(apart, group)])]
+
+
+def _single_value(field: Uno) -> dict[str, object]:
+    names = ("IsNumeric", "NumericValue", "StringValue")
+    return {name: getattr(value, name) for value in field.Values for name in names}
+
+
+def _joined(kind: str, groups: list[list[Uno]], values: Callable[[Uno], dict[str, object]]) -> list[Uno]:
     return [
         struct(
-            "sheet.TableFilterField3",
+            kind,
             Connection=uno.Enum("com.sun.star.sheet.FilterConnection", "OR" if number and not position else "AND"),
             Field=field.Field,
             Operator=field.Operator,
-            Values=field.Values,
+            **values(field),
         )
         for number, group in enumerate(groups)
         for position, field in enumerate(group)
@@ -154,7 +184,9 @@ def _value(book: Book, given: Scalar, as_text: bool) -> Uno:
         value = Calendar(book.document).serial(value)
     if isinstance(value, (bool, float)) and not as_text:
         return struct("sheet.FilterFieldValue", IsNumeric=True, NumericValue=float(value))
-    return struct("sheet.FilterFieldValue", StringValue=value if isinstance(value, str) else show(value), FilterType=1)
+    return struct(
+        "sheet.FilterFieldValue", StringValue=value if isinstance(value, str) else show(value), FilterType=_TEXT
+    )
 
 
 def _result(book: Book, area: Area) -> str:

@@ -12,14 +12,11 @@ from ...model.errors import Refusal
 from ...model.language import _, ngettext
 from ...model.link import Link
 from ...model.presets import PROVIDERS
-from ...model.settings import Provider, Settings
+from ...model.settings import ENVIRONMENT, Provider, Settings
 from ...model.wire import Request
 from .dialog import Dialog
 
 R = TypeVar("R")
-_FROM_ENVIRONMENT = (
-    "CALC_AGENT_MODEL"  # The name of the provider that the engine forms from variables and never stores.
-)
 _MENU_DOWN = 1
 
 
@@ -33,7 +30,7 @@ class Draft:
 
     @property
     def is_fixed(self) -> bool:
-        return self.saved is not None and self.saved.name == _FROM_ENVIRONMENT
+        return self.saved is not None and self.saved.name == ENVIRONMENT
 
     @property
     def keeps_key(self) -> bool:
