@@ -134,13 +134,17 @@ class _Run:
         self.position = 0
         scope, home, title = book.scope and list(book.scope), book.home, _title(edits)
         version = 0 if edits[0].stands_alone() else book.versions.before_edit()
+        modified = document.isModified()
         book.journal.pause()
         book.editing = True
         try:
-            with in_front(document), one_step(document, title) as recording, Hold(document, len(edits)) as hold:
+            # Taken inside the step, the lock would be recorded, and even a refusal would cost the user their redo.
+            with in_front(document), Hold(document, len(edits)) as hold, one_step(document, title) as recording:
                 outcomes = self._make(edits, hold)
         except Exception:
             book.scope, book.home = scope, home
+            if document.isModified() != modified:  # Calc sets the flag only when painting is unlocked.
+                document.setModified(modified)
             raise
         else:
             self._record()
@@ -166,6 +170,8 @@ class _Run:
         except UnoException as error:  # From Python 3.11 on, `contextmanager` garbles a UNO exception.
             log.exception("An edit failed")
             raise Refusal(refused(error).text) from None
+        finally:
+            hold.end_step()
         return [*outcomes[:-1], noted(outcomes[-1], news)]
 
     def _record(self) -> None:

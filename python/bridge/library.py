@@ -13,6 +13,7 @@ from . import editing, files, hints, overview
 from .book import Book
 from .carrying import Drift
 from .receipts import noted
+from .sheets.workbooks import unattended
 from .tools import implementation, refused
 from .window import is_typing
 
@@ -43,7 +44,9 @@ def halt(identity: str) -> None:
 
 def answer(request: Message) -> object:
     if isinstance(request, requests.Load):
-        return files.load(Path(request.path)).RuntimeUID
+        identity = files.load(Path(request.path)).RuntimeUID
+        unattended.add(identity)
+        return identity
     book = book_of(request.book)  # type: ignore[attr-defined]
     if isinstance(request, requests.Begin):
         book.begin(request.sheets)

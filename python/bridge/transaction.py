@@ -52,6 +52,7 @@ class Transaction:
 
     def remember(self, back: Callable[[], object], again: Callable[[], object]) -> None:
         """Add undo and redo for a change that Calc does not record. See `Reversal` for the rule that they must keep."""
+        self._hold.extend_to_undo()
         self.book.document.UndoManager.addUndoAction(Reversal(back, again))
         self.book.document.setModified(True)
 

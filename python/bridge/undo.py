@@ -104,7 +104,7 @@ def one_step(document: Uno, title: str) -> Iterator[Recording]:
     """All that happens inside is one undo step. If it raises, nothing has happened."""
     check_undo(document)
     manager, recording = document.UndoManager, Recording()
-    modified, formats = document.isModified(), _format_keys(document)
+    formats = _format_keys(document)
     manager.enterUndoContext(title)
     try:
         # A workbook that was opened while undo was off records nothing, and shows that in no other way.
@@ -123,8 +123,6 @@ def one_step(document: Uno, title: str) -> Iterator[Recording]:
         for key in _format_keys(document) - formats:
             if document.NumberFormats.getByKey(key).UserDefined:
                 document.NumberFormats.removeByKey(key)
-        if document.isModified() != modified:
-            document.setModified(modified)
         raise
     recording.leave(manager)
 

@@ -49,6 +49,19 @@ class Hold(ExitStack):
         self._began, self._done, self._bar = time.monotonic(), 0, None
         document.lockControllers()
         self.callback(document.unlockControllers)
+        self._in_step = False
+        self.callback(self.end_step)
+
+    def extend_to_undo(self) -> None:
+        """Calc records a lock that is taken inside a step, and repeats it around the step's undo and redo."""
+        if not self._in_step:
+            self._in_step = True
+            self._document.lockControllers()
+
+    def end_step(self) -> None:
+        if self._in_step:
+            self._in_step = False
+            self._document.unlockControllers()
 
     def expect(self, cells: int) -> None:
         if cells >= _LONG_CELLS:

@@ -79,6 +79,7 @@ def _lines(element, styles, depth):
         if _short(child.tag) == "annotation" and ("display", "true") not in [(_short(k), v) for k, v in child.items()]:
             for part in child.iter():  # The box of a hidden comment is made anew whenever it is shown.
                 part.attrib.clear()
+                part.text = "" if _short(part.tag) == "date" else part.text
         count = next((int(value) for key, value in child.attrib.items() if _short(key) in _REPEATS), 1)
         lines = [" " * depth + _head(child, styles, _REPEATS), *_lines(child, styles, depth + 1)]
         if groups and groups[-1][0] == lines:

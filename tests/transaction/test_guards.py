@@ -113,3 +113,13 @@ def test_a_halted_edit_fails_without_beginning(book):
     applied = book.request(Apply(book.job.book, [Write("A1", [[1]]), Write("A2", [[2]])]))
     assert [outcome.ok for outcome in applied.outcomes] == [False, False]
     assert book.values("A1:A2") == [[""], [""]]
+
+
+def test_a_refusal_and_an_edit_that_does_nothing_leave_the_users_redo(book):
+    book.given("A1", [["keep"]])
+    book.given("A2", [["undone"]])
+    book.undo()
+    book.refused("write", range="A1", values=[[1]])
+    assert "Nothing to do" in book.call("sheet", action="unprotect")
+    book.redo()
+    assert book.values("A2") == [["undone"]]

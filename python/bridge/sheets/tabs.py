@@ -17,6 +17,7 @@ from ..referring import referring, restore_on_undo
 from ..transaction import Transaction
 from ..undo import unrecorded
 
+_COMMENTS = 8  # CellFlags
 _LONGEST_NAME = 31  # In an xlsx file.
 _FORBIDDEN = re.compile(r"[\[\]*?:/\\\x00-\x1f]|^'|'$")
 
@@ -155,6 +156,8 @@ def check_delete(book: Book, name: str) -> list[Run]:
 def delete(tx: Transaction, call: Sheet) -> str:
     book, name = tx.book, tx.book.sheet_name(call.name or "")
     restore_on_undo(tx, check_delete(book, name))
+    if book.sheet(name).Annotations.Count:  # On 7.4 they would come back empty from an undo.
+        book.sheet(name).clearContents(_COMMENTS)
     book.document.Sheets.removeByName(name)
     if book.scope is not None:
         book.scope = [other for other in book.scope if other != name]
