@@ -63,9 +63,9 @@ class Pointer:
 
     def _press(self, event: Uno) -> None:
         x, y = self._origin = self._screen.surface.point(event)
-        if event.Buttons != _LEFT_BUTTON:
-            if event.PopupTrigger:
-                self._screen.soon(partial(self._context_menu, Rect(x, y, 1, 1)))
+        if event.PopupTrigger:  # It comes as a press of its own, of the left button.
+            self._screen.soon(partial(self._context_menu, Rect(x, y, 1, 1)))
+        if event.PopupTrigger or event.Buttons != _LEFT_BUTTON:
             return
         self._pressed, self._from = self._action_at(x, y), None
         self._view.selected = self._view.focus = None

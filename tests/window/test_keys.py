@@ -82,6 +82,15 @@ def test_text_is_selected_by_dragging_and_copied(window):
     until(lambda: window.panel["input"] == TABLE, lambda: window.panel["input"])
 
 
+def test_a_double_click_selects_a_word_for_the_context_menu(window):
+    window.show([answered("Hello", "The total is 1,895.00 this year.")])
+    x, y, width, _ = window.find("The total", "texts")
+    window.click_at(x + width // 2, y + 8, times=2)
+    window.click_at(x + width // 2, y + 8, button=3)
+    window.choose(0)  # Copy.
+    until(lambda: window.clipboard == "1,895.00", lambda: window.clipboard)
+
+
 def test_the_wheel_scrolls_and_a_growing_answer_does_not_pull_the_reader_down(window):
     window.show([answered(f"Question {n}?", f"Answer {n}.") for n in range(100)])
     window.sees("Answer 99.")
