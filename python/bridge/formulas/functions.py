@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from ...interop import Uno
 from ...model.errors import Refusal
 
-_EXCEL_ENGLISH, _API = 4, 6  # FormulaLanguage
+_NATIVE, _EXCEL_ENGLISH, _API = 3, 4, 6  # FormulaLanguage
 _ALL_GROUPS = 0x7FFFFFFF
 _FILE_PREFIX = re.compile(r"^(?:_XLFN\.|_XLWS\.|_XLUDF\.|COM\.MICROSOFT\.)+")
 _OUTSIDE = ("WEBSERVICE", "DDE")
@@ -90,6 +90,19 @@ def calc_name(document: Uno, name: str) -> str:
         raise Refusal(f"This version of LibreOffice has no {name}. Use {_ALTERNATIVES[name]}.")
     close = get_close_matches(name, [known for known in _calc_names if known not in _OUTSIDE], 1, 0.75)
     raise Refusal(f"There is no function {name}. " + (f"Did you mean {close[0]}?" if close else "Use English names."))
+
+
+def is_built_in(document: Uno, name: str) -> bool:
+    _load(document)
+    return name in _calc_names or name in _excel_names
+
+
+def is_reserved(document: Uno, name: str) -> bool:
+    """Whether it is a function's name here, in a later version, or in the user's language."""
+    native = document.createInstance("com.sun.star.sheet.FormulaOpCodeMapper").getAvailableMappings(
+        _NATIVE, _ALL_GROUPS
+    )
+    return is_built_in(document, name) or name in _ALTERNATIVES or any(entry.Name.upper() == name for entry in native)
 
 
 def excel_name(document: Uno, name: str) -> str:

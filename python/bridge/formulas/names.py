@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from ...interop import Uno
@@ -10,6 +11,9 @@ from ...model.formulas.tokens import Token
 
 if TYPE_CHECKING:
     from ..book import Book
+
+NAME = re.compile(r"(?!(?i:[a-z]{1,3}[0-9]+|r[0-9]*c?[0-9]*|c[0-9]*|true|false)$)[^\W\d]\w{0,254}")
+_ROW_OR_COLUMN = re.compile(r"\$?([A-Z]+|[0-9]+)")
 
 
 def find_name(book: Book, token: Token, sheet: str) -> tuple[str, Uno]:
@@ -37,3 +41,11 @@ def check_chosen(book: Book, sheets: list[str], what: str) -> None:
     """Unlike `Book.sheet_name`, this does not name the sheet, of which the model may not know."""
     if book.scope is not None and not set(sheets) <= set(book.scope):
         raise Refusal(f"{what} reaches a sheet that the user has not chosen. Ask them to choose all sheets.")
+
+
+def anchored(token: Token) -> str:
+    """A name with a relative reference would mean other cells wherever it is used."""
+    if token.kind != "reference":
+        return token.text
+    corners = (part.rpartition(".") for part in re.findall(r"(?:'(?:[^']|'')*'|[^:'])+", token.text))
+    return ":".join(sheet + dot + _ROW_OR_COLUMN.sub(r"$\1", cell) for sheet, dot, cell in corners)

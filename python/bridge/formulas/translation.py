@@ -7,19 +7,22 @@ external reference adds a link to the document.
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Sequence
 
 from ...model import limits
 from ...model.addresses import Area, quote_sheet
 from ...model.errors import Refusal
 from ...model.formulas.arrays import ArrayUse
+from ...model.formulas.definitions import Definition, expand
 from ...model.formulas.tokens import Token, tokenize
 from ...model.formulas.tree import Node, parse
+from .excel_text import to_excel
 from .functions import calc_name, check_inside, excel_name, plain_name
 from .indirect import wrapping
 from .local_texts import local_text
 from .names import check_chosen, find_name, spanned
+from .own_functions import find_function
 from .tables import table_reference
 
 if TYPE_CHECKING:
@@ -48,10 +51,13 @@ class Translation:
     """The references that it spells out, each with its sheet."""
 
 
-def translate(book: Book, formula: str, at: Area, *, qualify: bool = False, detached: bool = False) -> Translation:
+def translate(
+    book: Book, formula: str, at: Area, *, qualify: bool = False, detached: bool = False, parameters: Sequence[str] = ()
+) -> Translation:
     """`at` is the cell where it will stand. With `qualify`, bare references are given that cell's sheet.
 
-    A `detached` formula will be evaluated elsewhere, but must mean what it would on the sheet of `at`.
+    A `detached` formula will be evaluated elsewhere, but must mean what it would on the sheet of `at`. The body of a
+    function has `parameters`.
     """
     if len(formula) > limits.FORMULA_CHARACTERS:
         raise Refusal(f"A formula may have {limits.FORMULA_CHARACTERS:,} characters. Put parts of it into other cells.")
@@ -59,7 +65,7 @@ def translate(book: Book, formula: str, at: Area, *, qualify: bool = False, deta
     braced = body.startswith("{=") and body.endswith("}")
     body = body[2:-1] if braced else body[body.startswith("=") :]
     reader = _Reader(book, at, qualify or detached, detached)
-    text, use = reader.read(body)
+    text, use = reader.read(expand(body, lambda name: _in_excel(book, name), calc=False), parameters)
     reader.check_scope()
     array = braced or use.needed
     if use.largest > _ARRAY_CELLS:
@@ -67,6 +73,11 @@ def translate(book: Book, formula: str, at: Area, *, qualify: bool = False, deta
     if use.intersects and (array or detached):
         raise Refusal("The @ cannot be kept in this formula. Name the single cell instead of @ and a range.")
     return Translation(f"={text}", array, use.many > 0, reader.links, frozenset(reader.functions), tuple(reader.areas))
+
+
+def _in_excel(book: Book, name: str) -> Definition | None:
+    function = find_function(book.document, name)
+    return function and replace(function, body=to_excel(book, function.body))
 
 
 def _calc_sheet(name: str) -> str:
@@ -86,10 +97,10 @@ class _Reader:
         self.functions: set[str] = set()
         self.areas: list[Area] = []
 
-    def read(self, body: str) -> tuple[str, ArrayUse]:
+    def read(self, body: str, parameters: Sequence[str] = ()) -> tuple[str, ArrayUse]:
         tokens = [self._resolve(token) for token in tokenize(body, calc=bool(self._within))]
         root, spelled = parse(tokens)
-        self._spell(tokens, root, spelled, frozenset())
+        self._spell(tokens, root, spelled, frozenset(map(str.upper, parameters)))
         text = "".join(spelled.get(index, token.text) for index, token in enumerate(tokens))
         return text, ArrayUse(tokens, root, lambda name: self._names.get(name.text.upper(), 0))
 

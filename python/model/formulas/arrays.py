@@ -6,6 +6,7 @@ import re
 from typing import Callable
 
 from ..addresses import LAST_ROW
+from .definitions import MARK
 from .tokens import Token
 from .tree import Node
 
@@ -21,7 +22,7 @@ _SIGNATURES = {
     "r*v": """INDEX LARGE OFFSET PERCENTILE PERCENTILE.EXC PERCENTILE.INC PERCENTRANK PERCENTRANK.EXC PERCENTRANK.INC
         QUARTILE QUARTILE.EXC QUARTILE.INC SMALL TRIMMEAN""",
     "vr*v": "HLOOKUP MATCH RANK RANK.AVG RANK.EQ VLOOKUP XMATCH",
-    "v*r": "FORECAST FORECAST.ETS FORECAST.ETS.CONFINT FORECAST.LINEAR LOOKUP SUBTOTAL XLOOKUP",
+    "v*r": "FORECAST FORECAST.ETS FORECAST.ETS.CONFINT FORECAST.LINEAR LOOKUP PROMPT SUBTOTAL XLOOKUP",
     "rv*r": "AVERAGEIF COUNTIF SUMIF",
     "*rv": "COUNTIFS",
     "r*rv": "AVERAGEIFS MAXIFS MINIFS SUMIFS",
@@ -85,6 +86,8 @@ class ArrayUse:
             for variable, value in zip(arguments[:-1:2], arguments[1::2]):
                 self._variables[self._tokens[variable.start].local.upper()] = self._size(value)
             return self._size(arguments[-1])
+        if name == "CHOOSE" and len(arguments) > 1 and self._text(arguments[0]).startswith(MARK):
+            return self._size(arguments[1])
         needed, texts = self.needed, [self._text(argument) for argument in arguments]
         sizes = [self._size(argument) for argument in arguments]
         if name == "SUMPRODUCT":  # It makes arrays of its arguments by itself.

@@ -1,0 +1,96 @@
+"""A workbook's own functions in its window: typed calls, and the dialog. The bridge is imported on first need."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING, Callable, Sequence
+
+import uno
+from com.sun.star.util import XChangesListener
+
+from ..interop import Uno, service, struct
+from ..model.errors import Refusal
+from ..model.language import _
+from ..panel.listeners import listener
+from .main_thread import post
+
+if TYPE_CHECKING:
+    from ..model.calls import Consent
+    from ..model.tools.function import Function
+
+_WORD_CALLED = re.compile(r"(?<!\w)(\w+)\(")
+
+_followed: set[str] = set()
+
+
+def follow(document: Uno) -> None:
+    """From now on, calls that are typed into the workbook are written out."""
+    if document.RuntimeUID not in _followed:
+        _followed.add(document.RuntimeUID)
+        document.addChangesListener(listener(XChangesListener, changesOccurred=_changed))
+
+
+def _changed(event: Uno) -> None:
+    document = event.Source
+    ranges = [change.ReplacedElement for change in event.Changes if change.Accessor == "cell-change"]
+    typed = [cells for cells in ranges if _may_call(document, cells.getCellByPosition(0, 0).Formula)]
+    if typed:  # Not now: this may be an undo, and what Calc records during one crashes it.
+        post(partial(_write_out, document, typed))
+
+
+def _may_call(document: Uno, formula: str) -> bool:
+    words = _WORD_CALLED.findall(formula) if formula.startswith(("=", "{=")) else ()
+    return any(document.NamedRanges.hasByName(f"fn_{word}") for word in words)
+
+
+def _write_out(document: Uno, typed: list[Uno]) -> None:
+    from ..bridge.functions import by_user
+    from ..panel.dialogs.dialog import message
+
+    if document.UndoManager.isRedoPossible() or not document.UndoManager.isUndoPossible():
+        return
+    window = document.CurrentController.Frame.ContainerWindow
+    try:
+        _with_consent(window, partial(by_user.write_out, document, typed))
+    except Refusal as refusal:
+        message(window, "ERRORBOX", _("Your functions"), str(refusal))
+
+
+def _with_consent(window: Uno, work: Callable[[Sequence[Consent]], None]) -> None:
+    from ..bridge.transaction import NeedsConsent
+    from ..panel.dialogs.dialog import message
+
+    try:
+        work([])
+    except NeedsConsent as need:
+        if message(window, "QUERYBOX", _("Your functions"), _("{reason}\n\nGo on?").format(reason=need)):
+            work([need.consent])
+
+
+def show_dialog(frame: Uno) -> None:
+    from ..bridge.functions import by_user
+    from ..bridge.window import is_typing
+    from ..panel.dialogs.functions import FunctionsDialog
+
+    document = frame.Controller.Model
+
+    def change(window: Uno, call: Function) -> None:
+        if is_typing(document):
+            raise Refusal(_("A cell is being edited. Finish it with Enter or Escape first."))
+        _with_consent(window, partial(by_user.change, document, call))
+
+    follow(document)
+    dialog = FunctionsDialog(frame.ContainerWindow, partial(by_user.definitions, document), change)
+    if dialog.run():
+        _type(frame, f"{'' if is_typing(document) else '='}{dialog.chosen}(")
+
+
+def _type(frame: Uno, text: str) -> None:
+    """As keys, which leave the cell open for the arguments. No command does that."""
+    frame.ComponentWindow.setFocus()
+    toolkit = service("com.sun.star.awt.Toolkit")
+    for character in text:
+        key = struct("awt.KeyEvent", Source=frame.ContainerWindow, KeyChar=uno.Char(character))
+        toolkit.keyPress(key)
+        toolkit.keyRelease(key)
