@@ -10,6 +10,7 @@ from ..interop import Uno, service
 from ..model.addresses import Area, find_area
 from ..model.errors import Refusal
 from ..model.language import _
+from . import functions
 
 DECK = "CalcAgentDeck"
 _HEADING_ROWS, _HEADING_COLUMNS, _HEADING_SHEETS = 5, 200, 20
@@ -54,7 +55,11 @@ class CalcDesk:
 
     def names(self, sheets: Sequence[str]) -> list[str]:
         headings = [heading for sheet in sheets[:_HEADING_SHEETS] for heading in self._headings(sheet)]
-        return [*headings, *self.sheet_names(), *_function_names()]
+        own = [f"{name[3:]}(" for name in self._document.NamedRanges.ElementNames if name.startswith("fn_")]
+        return [*headings, *self.sheet_names(), *own, *_function_names()]
+
+    def show_functions(self) -> None:
+        functions.show_dialog(self.frame)
 
     def dispatch(self, command: str) -> None:
         service("com.sun.star.frame.DispatchHelper").executeDispatch(self.frame, command, "", 0, ())

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Callable, Sequence
 
 import uno
+from com.sun.star.document import XUndoManagerListener
+from com.sun.star.lang import DisposedException
 from com.sun.star.util import XChangesListener
 
 from ..interop import Uno, service, struct
@@ -29,11 +32,26 @@ def follow(document: Uno) -> None:
     if document.RuntimeUID not in _followed:
         _followed.add(document.RuntimeUID)
         document.addChangesListener(listener(XChangesListener, changesOccurred=_changed))
+        document.UndoManager.addUndoManagerListener(listener(XUndoManagerListener, undoActionAdded=_recorded))
 
 
 def _changed(event: Uno) -> None:
-    document = event.Source
-    ranges = [change.ReplacedElement for change in event.Changes if change.Accessor == "cell-change"]
+    _notice(event.Source, [change.ReplacedElement for change in event.Changes if change.Accessor == "cell-change"])
+
+
+def _recorded(event: Uno) -> None:
+    if not event.UndoContextDepth:
+        post(partial(_notice_array, event.Source.Parent))
+
+
+def _notice_array(document: Uno) -> None:
+    """Calc announces no array formula as a change, but leaves it selected."""
+    with suppress(DisposedException):
+        if getattr(document.CurrentSelection, "ArrayFormula", ""):
+            _notice(document, [document.CurrentSelection])
+
+
+def _notice(document: Uno, ranges: list[Uno]) -> None:
     typed = [cells for cells in ranges if _may_call(document, cells.getCellByPosition(0, 0).Formula)]
     if typed:  # Not now: this may be an undo, and what Calc records during one crashes it.
         post(partial(_write_out, document, typed))

@@ -13,6 +13,7 @@ from ..model.commands import Attend
 from ..model.language import _
 from ..panel.listeners import listener
 from ..panel.session import Session
+from . import functions
 from .engine import link
 
 _CELL_MENUS = {f"private:resource/popupmenu/{name}" for name in ("cell", "colheader", "rowheader")}
@@ -29,6 +30,7 @@ def session_of(document: Uno) -> Session:
     _follow_office()
     if document.RuntimeUID not in _sessions:
         _sessions[document.RuntimeUID] = Session(link(), _attend(document))
+        functions.follow(document)
     return _sessions[document.RuntimeUID]
 
 

@@ -207,6 +207,7 @@ class Actions:
             Entry(_("New temporary conversation"), partial(session.send, Switch(session.book, kind="temporary"))),
             Entry(_("What is sent…"), self._what_is_sent),
             Entry(_("Versions…"), partial(self._versions, action)),
+            Entry(_("Your functions…"), partial(session.link.later, self._desk.show_functions)),
             Entry(),
             Entry(_("Settings…"), partial(self._settings, action)),
         ]

@@ -26,6 +26,9 @@ class Desk(Protocol):
     def names(self, sheets: Sequence[str]) -> list[str]:
         """What a question may mention: the sheets, the column headings of `sheets`, and the functions."""
 
+    def show_functions(self) -> None:
+        """Returns when the dialog has closed."""
+
     def dispatch(self, command: str) -> None: ...
 
     def close_panel(self) -> None: ...

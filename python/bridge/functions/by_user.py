@@ -28,8 +28,11 @@ def definitions(document: Uno) -> list[Function]:
 def change(document: Uno, call: Function, consents: Sequence[Consent]) -> None:
     book = _book(document)
     guards.check_editable(book)
-    with one_step(document, call.label()), Hold(document, 1) as hold:
-        function.apply(Transaction(book, consents, hold, Drift(book)), call)
+    with Hold(document, 1) as hold, one_step(document, call.label()):
+        try:
+            function.apply(Transaction(book, consents, hold, Drift(book)), call)
+        finally:
+            hold.end_step()
 
 
 def write_out(document: Uno, typed: Sequence[Uno], consents: Sequence[Consent]) -> None:
@@ -49,6 +52,7 @@ def write_out(document: Uno, typed: Sequence[Uno], consents: Sequence[Consent]) 
         try:
             enter(tx, formulas)
         finally:
+            hold.end_step()
             manager.leaveUndoContext()
 
 

@@ -8,9 +8,11 @@ from typing import Iterator
 from ...interop import Uno, configuration
 from ...model import limits
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area, letters, quote_sheet
+from ...model.formulas.definitions import MARK
 from ..book import Book
 from ..charts.catalog import list_charts
 from ..colors import show_color
+from ..formulas.own_functions import own_functions
 from ..guards import merges
 from ..pivots.catalog import list_pivots
 from ..reading import SLICE_CELLS, hidden_columns, hidden_rows, paced
@@ -42,7 +44,14 @@ def workbook_line(book: Book) -> str:
 def name_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
     """The names of one sheet, or those of the workbook if `sheet` is empty."""
     names = (book.sheet(sheet) if sheet else book.document).NamedRanges
-    own = (name for name in paced(book, names.ElementNames) if not name.startswith(("_xl", "Excel_BuiltIn")))
+    functions = own_functions(book.document)
+    marks = {MARK + function.name for function in functions}
+    shown = [function for function in functions if not sheet and not reaches_outside(book, function.body, book.home)]
+    if shown:
+        said = [f"{each.signature} ={clipped(spelled(book, each.body, book.home), 200)}" for each in shown[:most]]
+        yield f"Functions: {listed(said, most, '; ', len(shown))}"
+    plain = (name for name in paced(book, names.ElementNames) if name not in marks)
+    own = (name for name in plain if not name.startswith(("_xl", "Excel_BuiltIn")))
     contents = ((name, names.getByName(name).Content) for name in own)
     seen = [(name, content) for name, content in contents if not reaches_outside(book, content, sheet or book.home)]
     seen.sort(key=lambda pair: "#REF!" in pair[1])
