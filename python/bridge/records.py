@@ -20,6 +20,7 @@ from ..model.formulas.patterns import pattern_of
 from ..model.values import Formula
 from . import guards, table_shape
 from .book import Book
+from .effects import took_effect
 from .look_undo import record_rules
 from .occupancy import bounds, filled_blocks
 from .reading import CONTENT, FORMULAS, hidden_rows, read_entries
@@ -30,6 +31,7 @@ from .writing import fill
 from .writing.blocks import commented, empty
 
 _SORT_RANGE = "CalcAgentSort"
+_KEYS_AT_ONCE = 3
 _CHEAP_DELETIONS = 100_000
 """Each deletion visits every formula. Past so many visits, one sort that gathers the records is quicker."""
 _ROWS_PER_VISIT = 50
@@ -110,8 +112,28 @@ def reorder(tx: Transaction, body: Area, order: Sequence[int]) -> list[str]:
     """`order` names every record once. Gives remarks for the model."""
     if list(order) == sorted(order):
         return []
-    guards.check_unprotected(tx.book, body.sheet)
-    links = Links(tx.book, body)
+    remarks = _allow_moves(tx.book, body)
+    _sort(tx, body, order)
+    return remarks
+
+
+def sort(tx: Transaction, body: Area, keys: Sequence[tuple[int, bool]]) -> list[str]:
+    """By (column, descending), in Calc's order. Gives remarks for the model."""
+    book, remarks = tx.book, _allow_moves(tx.book, body)
+    guards.check_pivots(book, body)
+    for start in reversed(range(0, len(keys), _KEYS_AT_ONCE)):  # Records that tie keep their order.
+        _sort_by(book, body, keys[start : start + _KEYS_AT_ONCE])
+    first = replace(body, left=keys[0][0], right=keys[0][0])
+    if filled_blocks(book, first, FORMULAS):  # Calc takes the result "" for text, but to a person it is a blank.
+        is_blank = [value == "" for (value,) in book.cells(first).getDataArray()]
+        _sort(tx, body, sorted(range(body.height), key=is_blank.__getitem__))
+    return remarks
+
+
+def _allow_moves(book: Book, body: Area) -> list[str]:
+    """Check that the records may change places, and say what that will do."""
+    guards.check_unprotected(book, body.sheet)
+    links = Links(book, body)
     if links.obstacle:
         raise Refusal(f"The records of {body} cannot be reordered: {links.obstacle}.")
     if links.stray:
@@ -119,8 +141,7 @@ def reorder(tx: Transaction, body: Area, order: Sequence[int]) -> list[str]:
             f"The records of {body} cannot be reordered: the formula in {links.stray.local} has a relative reference "
             "to other rows or out of the table, which would slip. Fix its rows with $, or sort between subtotals."
         )
-    record_rules(tx.book, body.sheet)
-    _sort(tx, body, order)
+    record_rules(book, body.sheet)
     remarks = ["Formulas or charts that refer to particular rows of the table now see other records."] * bool(
         links.cuts
     )
@@ -153,15 +174,21 @@ def _sort(tx: Transaction, body: Area, order: Sequence[int]) -> None:
     ranks = sorted(range(len(order)), key=order.__getitem__)[moved[0] : moved[-1] + 1]
     empty(tx, keys)
     book.cells(keys).setDataArray([[float(rank)] for rank in ranks])
-    field = struct("table.TableSortField", Field=body.width, IsAscending=True)
-    fields = uno.Any("[]com.sun.star.table.TableSortField", (field,))
-    # Without a database range of its own, a sort takes over the sheet's unnamed one, and undo does not give it back.
-    book.document.DatabaseRanges.addNewByName(_SORT_RANGE, book.cells(part).RangeAddress)
-    book.cells(part).sort(properties(SortFields=fields, ContainsHeader=False, BindFormatsToContent=True))
-    book.document.DatabaseRanges.removeByName(_SORT_RANGE)
+    _sort_by(book, part, [(keys.left, False)])
     if [row[0] for row in book.cells(keys).getDataArray()] != sorted(ranks):
         raise Refusal(f"LibreOffice did not move the records of {body}.")
     book.cells(keys).clearContents(CONTENT)
+
+
+def _sort_by(book: Book, rows: Area, keys: Sequence[tuple[int, bool]]) -> None:
+    fields = [struct("table.TableSortField", Field=column - rows.left, IsAscending=not down) for column, down in keys]
+    typed, cells = uno.Any("[]com.sun.star.table.TableSortField", tuple(fields)), book.cells(rows)
+    options = properties(SortFields=typed, ContainsHeader=False, BindFormatsToContent=True)
+    # Without a database range of its own, a sort takes over the sheet's unnamed one, and undo does not give it back.
+    book.document.DatabaseRanges.addNewByName(_SORT_RANGE, cells.RangeAddress)
+    if not took_effect(book, lambda: cells.sort(options)):
+        raise Refusal(f"LibreOffice did not move the records of {rows}.")
+    book.document.DatabaseRanges.removeByName(_SORT_RANGE)
 
 
 def _insert(tx: Transaction, body: Area, position: int, count: int) -> None:

@@ -204,3 +204,24 @@ def test_each_action_on_an_empty_a_protected_and_a_filtered_table(book, argument
     book.edit("table", range="A1", **arguments)
     kept = {(row[0][0].lower(), row[2]) for row in book.values("A2:C5") if row[0]}
     assert kept >= {("z", 30), ("a", 10)} and kept <= {(name[0].lower(), pay) for name, _, pay in PEOPLE}
+
+
+def test_sort_by_more_keys_than_calc_takes_at_once(local_book):
+    records = [[a, b, c, d, e] for a in (2, 1) for b in (1, 2) for c in (2, 1) for d in (1, 2) for e in (2, 1)]
+    local_book.given("A1", [["A1", "B1", "C1", "D1", "E1"], *records])
+    local_book.edit("table", action="sort", range="A1", by=["E", "D", "C", "B", "A"], descending=[False, True])
+    assert local_book.values("A2:E33") == sorted(records, key=lambda r: (r[4], -r[3], r[2], r[1], r[0]))
+
+
+def test_sort_puts_formulas_that_show_nothing_last(book):
+    rows = [[name, units, f'=IF(B{row}>0;B{row};"")'] for row, name, units in ((2, "a", 0), (3, "b", 5), (4, "c", 7))]
+    book.given("A1", [["Name", "Units", "Sold"], *rows])
+    book.edit("table", action="sort", range="A1", by=["Sold"], descending=[True])
+    assert column(book, "A2:A4") == ["c", "b", "a"]
+
+
+@pytest.mark.parametrize("rows", [[["a", 1, None]], [["a", 1, None], ["b", 1, None]]])
+@pytest.mark.parametrize("key", ["Name", "Units", "Note"])
+def test_sort_says_when_nothing_had_to_move(book, rows, key):
+    book.given("A1", [["Name", "Units", "Note"], *rows])
+    assert "already sorted" in book.call("table", action="sort", range="A1", by=[key], header=True)

@@ -1,17 +1,14 @@
-"""Which records go, and in what order the others stand. Records count from 0 in the table's body."""
+"""Which records go. They count from 0 in the table's body."""
 
 from __future__ import annotations
 
-import unicodedata
 from dataclasses import replace
-from datetime import date, time
-from typing import Any, Sequence
+from typing import Sequence
 
 from ...model.addresses import Area
 from ...model.tidying import trimmed
 from ...model.values import Value
 from ..book import Book
-from ..dates import Calendar
 from ..occupancy import filled_blocks
 from ..reading import read_values
 from ..writing.blocks import commented
@@ -19,30 +16,6 @@ from ..writing.blocks import commented
 
 def _column(book: Book, body: Area, column: int) -> list[Value]:
     return [value for (value,) in read_values(book, replace(body, left=column, right=column))]
-
-
-def sorted_order(book: Book, body: Area, keys: Sequence[tuple[int, bool]]) -> list[int]:
-    """By (column, descending). As in Calc: numbers, then text in any case, then errors; blanks always last."""
-    order, calendar = list(range(body.height)), Calendar(book.document)
-
-    def rank(value: Value) -> tuple[int, Any]:
-        if isinstance(value, str):
-            folded = unicodedata.normalize("NFKD", value.casefold())
-            return 1, (folded if folded.isascii() else "".join(c for c in folded if not _is_accent(c)), folded)
-        if isinstance(value, (date, time)):
-            return 0, calendar.serial(value)
-        return (0, value) if isinstance(value, (bool, float)) else (2, 0)
-
-    for column, descending in reversed(keys):
-        values = _column(book, body, column)
-        ranks: dict[Value, tuple[int, Any]] = {value: rank(value) for value in set(values) if value is not None}
-        ranks[None] = (-1 if descending else 3, 0)
-        order.sort(key=[ranks[value] for value in values].__getitem__, reverse=descending)
-    return order
-
-
-def _is_accent(letter: str) -> bool:
-    return "\u0300" <= letter <= "\u036f" and letter != "\u0306"  # The breve makes й a letter of its own.
 
 
 def duplicates(book: Book, body: Area, columns: Sequence[int]) -> tuple[list[int], int]:

@@ -19,6 +19,7 @@ from ..look_undo import Restyling
 from ..looks import together
 from ..number_formats import TEXT, format_key, format_kind, is_general
 from ..previews import cell_count, removal
+from ..reading import SLICE_CELLS
 from ..receipts import Receipt
 from ..table import rows, texts
 from ..table.filters import filter_table
@@ -84,6 +85,9 @@ def _table(book: Book, call: Call) -> Table:
 
 def _whole(book: Book, table: Table) -> Table:
     """The same rows, with all the columns that their records have."""
+    used = book.used(table.area.sheet)
+    if (table.area.left, table.area.right) == (used.left, used.right):
+        return table
     around = table_at(book, table.area.part(0, 0)) if table.area.size > 1 else table
     hull = records.table_around(book, table.area).area
     names = {**dict(enumerate(around.headers, around.area.left)), **dict(enumerate(table.headers, table.area.left))}
@@ -113,12 +117,13 @@ def _keys(book: Book, table: Table, call: Call) -> list[tuple[int, bool]]:
 def _sort(tx: Transaction, table: Table, call: Call) -> Receipt:
     whole, keys = _whole(tx.book, table), _keys(tx.book, table, call)
     body = _body(whole)
-    guards.check_unprotected(tx.book, body.sheet)
-    order = rows.sorted_order(tx.book, body, keys)
-    remarks = records.reorder(tx, body, order)
+    # To compare a large table would take longer than to sort it.
+    before = tx.book.cells(body).getDataArray() if body.size <= SLICE_CELLS else None
+    remarks = records.sort(tx, body, keys)
     by = ", ".join(letters(column) + " descending" * down for column, down in keys)
-    done = f"{body} was already sorted by {by}." if order == sorted(order) else f"Sorted {body} by {by}."
-    return Receipt("\n".join([done, *remarks]), tx.book.cells(whole.area))
+    if before and before == tx.book.cells(body).getDataArray():
+        return Receipt(f"{body} was already sorted by {by}.", tx.book.cells(whole.area))
+    return Receipt("\n".join([f"Sorted {body} by {by}.", *remarks]), tx.book.cells(whole.area))
 
 
 def _dedupe(tx: Transaction, table: Table, call: Call) -> Receipt:
