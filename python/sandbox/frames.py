@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from datetime import date
+from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -16,6 +17,7 @@ from .messages import Input, row_label
 FIFTEEN_DIGITS = 10**15
 """From here on a cell cannot hold every integer, so `int` is written as text."""
 _EXAMPLES = 8
+_NUMBERS = (float, int, Real)  # The abstract class alone is slow to check.
 _TEXT_TO_TEXT = {
     *("strip", "lstrip", "rstrip", "lower", "upper", "title", "capitalize", "casefold", "swapcase", "replace"),
     *("normalize", "translate", "removeprefix", "removesuffix"),
@@ -24,15 +26,20 @@ _TEXT_TO_TEXT = {
 
 def cells_of(given: Input) -> list[list[Any]]:
     """The input's columns, with whole numbers as `int`, dates as `Timestamp` and errors as None."""
-    return [list(map(_plain, unpack(column))) for column in given.columns]
+    return [[value if type(value) is str else _plain(value) for value in unpack(column)] for column in given.columns]
 
 
 def _plain(value: Value) -> Any:
     if type(value) is float:
         return int(value) if value.is_integer() and abs(value) < FIFTEEN_DIGITS else value
     if isinstance(value, date):
-        return pd.Timestamp(value).as_unit("us")
+        return _timestamp(value)
     return None if isinstance(value, Error) else value
+
+
+@cache
+def _timestamp(moment: date) -> pd.Timestamp:
+    return pd.Timestamp(moment).as_unit("us")
 
 
 def frame_of(number: int, given: Input, cells: list[list[Any]]) -> pd.DataFrame:
@@ -91,7 +98,7 @@ class NumberReader:
         return numbers
 
     def _read(self, values: list[Any], decimal: str) -> list[float]:
-        texts = ["" if isinstance(value, Real) or pd.isna(value) else str(value) for value in values]
+        texts = ["" if isinstance(value, _NUMBERS) or pd.isna(value) else str(value) for value in values]
         numbers = read_numbers(texts, decimal)
         if numbers.ambiguous:
             raise ValueError(
@@ -101,7 +108,7 @@ class NumberReader:
         for position in numbers.failed:
             self.unread.setdefault(texts[position], "")
         return [
-            float(value) if isinstance(value, Real) else math.nan if number is None else number
+            float(value) if isinstance(value, _NUMBERS) else math.nan if number is None else number
             for value, number in zip(values, numbers.values, strict=True)
         ]
 

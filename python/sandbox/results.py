@@ -61,6 +61,9 @@ class Results:
     def _values(self, column: Any) -> list[Value]:
         if column.dtype == np.float32:
             column = column.astype(str).astype(float)  # Or 0.1 would be 0.10000000149.
+        if column.dtype.kind == "M":  # pandas is slow to make each moment, and days repeat.
+            codes, moments = column.factorize(use_na_sentinel=False)
+            return list(map(self._values(moments.astype(object)).__getitem__, codes.tolist()))
         values = [value if type(value) is str and value else _value(value) for value in column.tolist()]
         infinite = values.count(math.inf) + values.count(-math.inf)
         self._infinite += infinite
