@@ -8,7 +8,7 @@ from typing import Any, Dict, Iterable, Sequence
 import uno
 
 from ..interop import Uno, struct
-from ..model.addresses import LAST_ROW, Area
+from ..model.addresses import LAST_ROW, Area, runs
 from ..model.errors import Refusal
 from . import headings
 from .book import Book
@@ -270,8 +270,10 @@ def _dress(cells: Uno, look: Look) -> None:
 
 def _show_text_of_new_columns(book: Book, area: Area) -> None:
     """Only columns that hold nothing else: the width of the others is the user's choice."""
-    for left in range(area.width):
-        column = area.part(0, left, area.height)
-        whole = Area(area.sheet, 0, column.left, LAST_ROW, column.left)
-        if all(map(column.contains, content_areas(book, whole))):
-            fit(book, column.part(0, 0, min(column.height, _MEASURED_ROWS)), text=True)
+    new = [
+        left
+        for left in range(area.left, area.right + 1)
+        if all(map(area.contains, content_areas(book, Area(area.sheet, 0, left, LAST_ROW, left))))
+    ]
+    for left, right in runs(new):
+        fit(book, Area(area.sheet, area.top, left, min(area.bottom, area.top + _MEASURED_ROWS - 1), right), text=True)

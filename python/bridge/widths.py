@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from functools import lru_cache
 from heapq import nlargest
-from typing import Any, Iterator, Sequence
+from typing import Any, Iterable, Iterator, Sequence
+
+import uno
 
 from ..interop import Uno, service, struct
 from ..model import limits
@@ -12,6 +14,8 @@ from ..model.addresses import Area
 from .book import Book
 from .guards import filled_areas
 from .number_formats import DATE, format_kind, is_general
+from .occupancy import hull, strips
+from .reading import error_areas, hidden_rows
 
 POINT = 2540 / 72
 """UNO measures in hundredths of a millimetre."""
@@ -22,6 +26,8 @@ _MARGINS, _AIR, _PADDING = 110, 200, 200
 _SCREEN_ROUNDING = 1.04
 _WIDE_DATE = 45_196.95  # A Wednesday in September, late in the evening.
 _BAND_CELLS = 200_000
+_TALL = 500
+_COUNT, _LEAST, _GREATEST = (uno.Enum("com.sun.star.sheet.GeneralFunction", n) for n in ("COUNTNUMS", "MIN", "MAX"))
 _LONGEST_MEASURED = 5
 _GENERAL_DECIMALS = 4
 
@@ -55,29 +61,48 @@ def fit(book: Book, area: Area, *, text: bool = False, narrow: bool = False) -> 
 
 
 def _needs(book: Book, area: Area, text: bool) -> Iterator[tuple[int, float]]:
-    cells = book.cells(area)
-    rows = cells.getDataArray()
-    columns = list(zip(*(map(_without_title, rows) if text and area.width > 1 else rows)))
+    cells, columns = book.cells(area), None
+    if text or not _calc_knows_extremes(book, area):
+        rows = cells.getDataArray()
+        columns = list(zip(*(map(_without_title, rows) if text and area.width > 1 else rows)))
     formatter = service("com.sun.star.util.NumberFormatter")
     formatter.attachNumberFormatsSupplier(book.document)
     for alike in cells.getUniqueCellFormatRanges():
         blocks = book.areas_in(area, alike)
-        found: dict[int, set[Any]] = {}
-        for block in blocks:
-            for column in range(block.left, block.right + 1):
-                values = columns[column - area.left][block.top - area.top : block.bottom - area.top + 1]
-                found.setdefault(column, set()).update(values)
         first = book.cells(blocks[0].part(0, 0)) if blocks else None
         if first is None or first.ShrinkToFit or first.getIsMerged():
             continue
         key, ruler = first.NumberFormat, Ruler(first)
         widest = _WIDEST_WRAPPED if first.IsTextWrapped else _WIDEST_TEXT
-        for column, held in found.items():
+        for column, held in _held(area, columns, blocks) if columns else _extremes(book, alike, hull(blocks)):
             for number in _widest_numbers(book, key, [value for value in held if type(value) is float], text):
                 yield column, ruler.width(formatter.convertNumberToString(key, number))
             words = [value for value in held if value and type(value) is str] if text else []
             for longest in nlargest(_LONGEST_MEASURED, words, key=len):
                 yield column, min(widest, max(map(ruler.width, longest[:1_000].split("\n"))))
+
+
+def _held(area: Area, columns: list[Any], blocks: list[Area]) -> Iterable[tuple[int, set[Any]]]:
+    found: dict[int, set[Any]] = {}
+    for block in blocks:
+        for column in range(block.left, block.right + 1):
+            values = columns[column - area.left][block.top - area.top : block.bottom - area.top + 1]
+            found.setdefault(column, set()).update(values)
+    return found.items()
+
+
+def _calc_knows_extremes(book: Book, area: Area) -> bool:
+    """To ask is far quicker than to read tall columns. But Calc passes over hidden rows, and fails on an error."""
+    if area.height < _TALL or hidden_rows(book, area):
+        return False
+    return not any(error_areas(book, strip) for strip in strips(area))
+
+
+def _extremes(book: Book, cells: Uno, area: Area) -> Iterator[tuple[int, set[Any]]]:
+    for offset in range(area.width):
+        part = cells.queryIntersection(book.cells(area.part(0, offset, area.height)).RangeAddress)
+        if part.Count and part.computeFunction(_COUNT):
+            yield area.left + offset, {part.computeFunction(_LEAST), part.computeFunction(_GREATEST)}
 
 
 def _without_title(row: Sequence[Any]) -> Sequence[Any]:

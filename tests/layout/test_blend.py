@@ -1,3 +1,4 @@
+import pytest
 import uno
 
 BOLD, NAVY, GRAY, NONE = 150, 0x000080, 0xEEEEEE, -1
@@ -102,3 +103,18 @@ def test_a_protected_sheet_keeps_its_widths(book):
     width = book.cell("A1").Size.Width
     book.edit("write", range="A1", values=[["2026-08-27 14:30"]])
     assert book.cell("A1").Size.Width == width
+
+
+@pytest.mark.parametrize("complication", ["", "an error", "a hidden row", "several formats"])
+def test_one_wide_number_far_down_widens_its_column(book, complication):
+    book.given("Other!A1", [[1, 1, "text"]] * 900)
+    book.given("Other!B801", [[-123_456_789_012]])
+    if complication == "an error":
+        book.given("Other!B5", [["=1/0"]])
+    if complication == "a hidden row":
+        book.sheet("Other").Rows.getByIndex(800).IsVisible = False
+    if complication == "several formats":
+        book.cells("Other!A7:C7").CellBackColor = book.cells("Other!A850:C850").CellBackColor = 0xFFFF00
+    usual = book.cells("Other!A1").Size.Width
+    book.call("format", range="Other!A1:C900", number_format="#,##0.00")
+    assert [book.cells(f"Other!{column}1").Size.Width > usual for column in "ABC"] == [False, True, False]
