@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import unohelper
-from com.sun.star.task import XJobExecutor
+from com.sun.star.task import XJob, XJobExecutor
 from com.sun.star.ui import XUIElementFactory
 
 
@@ -51,7 +51,35 @@ class Sidebar(Component, XUIElementFactory):
         {"toggle": sidebar.toggle, "selection": sidebar.ask_about_selection}[command]()
 
 
+def document_of(job: tuple[Any, ...]) -> Any:
+    environment = next(argument.Value for argument in job if argument.Name == "Environment")
+    return next(entry.Value for entry in environment if entry.Name == "Model")
+
+
+class Functions(Component, XJob):
+    """Runs for each workbook that is opened, so nothing is imported unless it has functions of its own."""
+
+    def execute(self, arguments: tuple[Any, ...]) -> None:
+        document = document_of(arguments)
+        if any(name.startswith("fn_") for name in document.NamedRanges.ElementNames):
+            load("office.functions").follow(document)
+
+
+class Saving(Component, XJob):
+    """Runs before a workbook is saved."""
+
+    def execute(self, arguments: tuple[Any, ...]) -> None:
+        document = document_of(arguments)
+        if load("bridge.prompts.answers").has_answers(document):
+            load("bridge.prompts.cells").drop_unused_answers(document)
+
+
+def Prompt(context: object) -> object:
+    """Not offered as a `sheet.AddIn`, which would start Python with Calc. Its interface is unknown at registration."""
+    return load("bridge.prompts.function").Function()
+
+
 g_ImplementationHelper = unohelper.ImplementationHelper()
-for component in (Headless, Agent, Sidebar):
+for component in (Headless, Agent, Sidebar, Functions, Saving, Prompt):
     name = f"org.calcagent.{component.__name__}"
     g_ImplementationHelper.addImplementation(component, name, (name,))

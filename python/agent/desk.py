@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..model import commands
+from ..model import commands, prompts
 from ..model.codec import Message
 from ..model.errors import Refusal
 from ..model.language import _
@@ -13,6 +13,7 @@ from .direct import insert
 from .exchanges import Exchange
 from .messages import Prompt, Said
 from .preferences import write_private
+from .prompt_runs import PromptRuns
 from .session import GLOBAL, Engine, Session
 
 
@@ -20,12 +21,15 @@ class Desk:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._store, self._preferences = engine, engine.store, engine.models.preferences
         self._sessions: dict[str, Session] = {}
+        self._prompts: dict[str, PromptRuns] = {}
 
     async def handle(self, command: Message) -> Any:
         match command:
             case commands.GetSettings():
                 return self._preferences.settings()
             case commands.SaveSettings(settings, keys):
+                for runs in self._prompts.values() if settings.preset == "paranoid" else ():
+                    runs.stop()
                 return self._preferences.save(settings, keys)
             case commands.ListModels(provider, key):
                 return await (await self._engine.models.get(provider, key)).models()
@@ -38,10 +42,15 @@ class Desk:
             case commands.Attend():
                 return self._attend(command)
             case commands.Leave(book):
+                if book in self._prompts:
+                    self._prompts.pop(book).stop()
                 return await self._sessions.pop(book).stop() if book in self._sessions else None
         book = command.book  # type: ignore[attr-defined]
         if book not in self._sessions:
             self._attend(commands.Attend(book))
+        if isinstance(command, prompts.FOR_THE_ENGINE):
+            runs = self._prompts.setdefault(book, PromptRuns(self._engine, book))
+            return await runs.handle(self._sessions[book], command)
         return await self._in_session(self._sessions[book], command)
 
     async def _in_session(self, session: Session, command: Message) -> Any:
