@@ -5,13 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 
 from ..interop import service
-from ..model import requests
+from ..model import prompts, requests
 from ..model.codec import Message
 from ..model.errors import Refusal
 from ..model.language import _
 from . import editing, files, hints, overview
 from .book import Book
 from .carrying import Drift
+from .prompts.serving import serve_prompts
 from .receipts import noted
 from .sheets.workbooks import unattended
 from .tools import implementation, refused
@@ -55,6 +56,8 @@ def answer(request: Message) -> object:
         return sorted(book.unchosen())
     if isinstance(request, requests.FROM_THE_PANEL):
         return _serve_panel(book, request)
+    if isinstance(request, prompts.FOR_THE_BRIDGE):
+        return serve_prompts(book, request)
     if isinstance(request, requests.Apply):
         return editing.apply(book, request)
     if isinstance(request, requests.Save):

@@ -1,0 +1,123 @@
+"""Configure a prompt: its instruction, its context and its destination."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from ...interop import Uno
+from ...model.language import _, ngettext
+from ...model.link import Link
+from ...model.prompts import GUIDANCE, Draft, DraftPrompt, PlacePrompt, Propose
+from .dialog import Dialog, folded
+
+_TYPING_SECONDS = 0.2
+_COUNTS = (1, 3, 5)
+
+
+def as_sent(question: str) -> str:
+    return folded(f"{question}\n\n{_('With this fixed guidance:')}\n{GUIDANCE}")
+
+
+def _destinations() -> dict[Any, str]:
+    return {
+        "here": _("This cell"),
+        "beside": _("A new cell beside it"),
+        "replace": _("A proposed replacement of it"),
+    }
+
+
+def _contexts() -> dict[tuple[Any, int], str]:
+    return {
+        ("none", 0): _("None"),
+        **{("left", n): ngettext("{count} cell to the left", "{count} cells to the left", n) for n in _COUNTS},
+        **{("above", n): ngettext("{count} cell above", "{count} cells above", n) for n in _COUNTS},
+        ("range", 0): _("A range"),
+        ("sheets", 0): _("The chosen sheets"),
+    }
+
+
+class SetupDialog(Dialog):
+    def __init__(self, link: Link, parent: Uno, book: str, sheets: list[str], selection: str) -> None:
+        super().__init__("prompt_setup", parent, _("Configure a prompt"))
+        self._link, self._book, self._sheets = link, book, sheets
+        self._draft: Draft | None = None
+        self._answer = ""
+        self.label(instruction_label=_("Instruction"), destination_label=_("Destination"), cells_label=_("Cells"))
+        self.label(context_label=_("Context"), range_label=_("Range"), propose=_("Ask for a proposal"))
+        self.label(cancel=_("Cancel"))
+        self.offer("destination", list(_destinations().values()), 0)
+        self.offer("context", [text.format(count=count) for (kind, count), text in _contexts().items()], 1)
+        self["cells"].setText(selection)
+        self.on_typing(instruction=self._changed, cells=self._changed, range=self._changed)
+        self.on_choice(destination=self._changed, context=self._changed)
+        self.on_click(propose=self._propose, place=self._place)
+        self["instruction"].setFocus()
+        self._changed()
+
+    def _changed(self) -> None:
+        destination = list(_destinations())[self["destination"].getSelectedItemPos()]
+        context, count = list(_contexts())[self["context"].getSelectedItemPos()]
+        instruction, cells, source = (self[name].getText().strip() for name in ("instruction", "cells", "range"))
+        asked = self._asked = DraftPrompt(
+            self._book, self._sheets, instruction, cells, destination, context, count, source
+        )
+        self._draft, self._answer = None, ""
+        self.enable(context == "range", "range", "range_label")
+        self.enable(False, "propose", "place")
+        self["propose"].setVisible(destination == "replace")
+        self.label(place=_("Apply") if destination == "replace" else _("Insert"), text_label=_("What is sent"))
+        if instruction:
+            self._link.later(partial(self._ask, asked), _TYPING_SECONDS)
+        else:
+            self["text"].setText("")
+            self.say("status", _("Say what the model is to do, such as “Name the country”."))
+
+    def _ask(self, asked: DraftPrompt) -> None:
+        if asked is self._asked:
+            self.request(self._link, asked, partial(self._drafted, asked), partial(self._refused, asked))
+
+    def _refused(self, asked: DraftPrompt, reason: str) -> None:
+        if asked is self._asked:
+            self["text"].setText("")
+            self._fail(reason)
+
+    def _drafted(self, asked: DraftPrompt, draft: Draft) -> None:
+        if asked is not self._asked:
+            return
+        self._draft = draft
+        self["text"].setText(as_sent(draft.text))
+        if asked.destination == "replace":
+            self.say("status", _("{cells} changes only when you press Apply.").format(cells=draft.cells))
+            self.enable(True, "propose")
+        else:
+            self.say("status", _("Goes into {cells}. Nothing is sent until you press Run.").format(cells=draft.cells))
+            self.enable(True, "place")
+
+    def _propose(self) -> None:
+        assert self._draft
+        self.enable(False, "propose", "place")
+        self.say("status", _("Thinking…"))
+        self.request(
+            self._link, Propose(self._book, self._draft.text), partial(self._proposed, self._draft), self._fail
+        )
+
+    def _proposed(self, draft: Draft, answer: str) -> None:
+        if draft is not self._draft:
+            return
+        self._answer, (shown, *entries) = answer, draft.before
+        now = "".join(entry for entry in entries if entry.startswith("=")) or shown
+        self.label(text_label=_("The proposal for {cells}").format(cells=draft.cells))
+        self["text"].setText(folded(_("Now:\n{old}\n\nProposed:\n{new}").format(old=now, new=answer)))
+        self.say("status", "")
+        self.enable(True, "propose", "place")
+
+    def _place(self) -> None:
+        assert self._draft
+        self.enable(False, "place")
+        place = PlacePrompt(self._book, self._sheets, self._draft, self._answer)
+        self.request(self._link, place, lambda nothing: self.accept(), self._fail)
+
+    def _fail(self, reason: str) -> None:
+        self.say("status", reason, is_error=True)
+        self.enable(self._draft is not None, "propose")
