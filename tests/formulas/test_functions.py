@@ -2,10 +2,14 @@ import json
 
 import pytest
 
+from calc_agent.cli.installation import office_environment, program
+from calc_agent.cli.profile import create_profile
 from calc_agent.model.calls import declaration
 from calc_agent.model.formulas.definitions import Definition
 from calc_agent.model.requests import Stage
 from calc_agent.model.tools.function import Function
+from rig.office import Office, connect, new_pipe, properties
+from rig.window import running
 
 MARGIN = {"name": "MARGIN", "parameters": ["revenue", "cost"], "formula": "=(revenue-cost)/revenue"}
 MARKUP = {**MARGIN, "formula": "=(revenue - cost) / cost * 1.0"}
@@ -104,7 +108,7 @@ def test_references_in_a_definition_follow_their_cells(book):
 
 
 @pytest.mark.parametrize("suffix", ["ods", "xlsx"])
-def test_functions_survive_saving_and_compute_by_themselves(book, suffix):
+def test_functions_survive_saving(book, suffix):
     with_margins(book)
     long = "=IF(EOMONTH(x,0)>1.50,CEILING(Sheet1!A1,7),TRUE)" + '+LEN("a""; b")' * 40
     book.call("function", name="ДЛИНА", parameters=["x"], formula=long)
@@ -118,6 +122,21 @@ def test_functions_survive_saving_and_compute_by_themselves(book, suffix):
         assert other.values("C1:C2") == [[1], [1]]
     finally:
         other.close()
+
+
+def test_a_colleague_without_the_extension_gets_the_results(book, tmp_path):
+    with_margins(book)
+    pipe, accept = new_pipe()
+    command = [program("soffice"), create_profile(tmp_path / "profile", {}), "--headless", "--norestore", accept]
+    with running(command, env=office_environment()):
+        bare = Office(None, connect(pipe), "en-US")
+        assert bare.service("org.calcagent.Headless") is None
+        for suffix, kind in [("ods", "calc8"), ("xlsx", "Calc MS Excel 2007 XML")]:
+            url = (tmp_path / f"book.{suffix}").as_uri()
+            book.document.storeToURL(url, properties(FilterName=kind))
+            sheet = bare.open(url).Sheets.getByIndex(0)
+            sheet.getCellRangeByName("A1").setValue(320)
+            assert sheet.getCellRangeByName("C1:C2").getDataArray() == ((0.75,), (0.5,))
 
 
 def test_a_change_is_all_or_nothing(book):

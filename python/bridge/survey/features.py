@@ -12,6 +12,7 @@ from ...model.formulas.definitions import MARK
 from ..book import Book
 from ..charts.catalog import list_charts
 from ..colors import show_color
+from ..formulas.functions import is_built_in
 from ..formulas.own_functions import own_functions
 from ..guards import merges
 from ..pivots.catalog import list_pivots
@@ -31,6 +32,7 @@ def workbook_line(book: Book) -> str:
     locale = "-".join(filter(None, [document.CharLocale.Language, document.CharLocale.Country]))
     unchosen = document.Sheets.Count - len(book.sheet_names())
     states = {
+        "it lacks XLOOKUP, FILTER, UNIQUE, SORT, LET and their kin": not is_built_in(document, "XLOOKUP"),
         "it is read-only": document.isReadonly(),
         "its structure is protected": document.isProtected(),
         "changes are tracked": document.RecordChanges,
