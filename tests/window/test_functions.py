@@ -109,17 +109,17 @@ def test_a_function_is_made_inserted_changed_and_removed_in_the_dialog(window):
 
 def test_calls_are_typed_one_after_another_and_the_agent_hears_of_just_that(window, model):
     define(window.book, MARGIN)
-    model.say("Hello.")
+    model.script("Hello.")
     window.ask("Hi")
     window.finishes("Hello.")
     window.evaluate("document.CurrentController.Frame.ComponentWindow.setFocus()")
     window.book.select("C2:C3")
     window.type("=MARGIN(B2;60)\r=MARGIN(B3;60)\r")
     shows(window, "C2:C3", [[0.5], [0.25]])
-    model.say("Seen.")
+    model.script("Seen.")
     window.ask("And now?")
     window.finishes("Seen.")
-    assert "The user: changed Sheet1!C2; changed Sheet1!C3." in str(model.requests[-1])
+    assert "The user: changed Sheet1!C2; changed Sheet1!C3." in model.requests[-1]["messages"][-1]["content"]
 
 
 def test_the_panel_completes_their_names(window):

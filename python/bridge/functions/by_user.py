@@ -13,6 +13,7 @@ from ..book import Book
 from ..carrying import Drift
 from ..formulas import to_excel
 from ..formulas.own_functions import find_function, own_functions
+from ..library import book_of
 from ..tools import function
 from ..transaction import Transaction
 from ..undo import one_step
@@ -48,12 +49,15 @@ def write_out(document: Uno, typed: Sequence[Uno], consents: Sequence[Consent]) 
     with Hold(document, 1) as hold:
         tx = Transaction(book, consents, hold, Drift(book))
         formulas = written_out(tx, callers)
+        journal = book_of(document.RuntimeUID).journal
+        journal.pause()  # It has noted the typing, and would take this for a change of unknown place.
         manager.enterHiddenUndoContext()
         try:
             enter(tx, formulas)
         finally:
             hold.end_step()
             manager.leaveUndoContext()
+            journal.resume()
 
 
 def _book(document: Uno) -> Book:
