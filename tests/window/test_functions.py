@@ -122,6 +122,16 @@ def test_calls_are_typed_one_after_another_and_the_agent_hears_of_just_that(wind
     assert "The user: changed Sheet1!C2; changed Sheet1!C3." in model.requests[-1]["messages"][-1]["content"]
 
 
+def test_a_typed_call_that_hides_a_link_needs_a_yes(window):
+    define(window.book, Definition("GO", ("x",), 'HYPERLINK(x;"there")'))
+    window.evaluate("document.CurrentController.Frame.ComponentWindow.setFocus()")
+    enter(window, "C1", "=GO(A2)")
+    until(lambda: front_title(window) == TITLE, "the question")
+    assert "HYPERLINK" not in window.book.cell("C1").Formula
+    window.press("alt+y")
+    shows(window, "C1", [["there"]])
+
+
 def test_the_panel_completes_their_names(window):
     define(window.book, MARGIN)
     window.type("MARG")
