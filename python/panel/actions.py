@@ -202,16 +202,26 @@ class Actions:
         history.show(self._session.link, self._desk.frame, self._session.book, self._chat.conversation.id)
 
     def _more(self, action: Action) -> None:
-        session = self._session
+        from .dialogs import included
+
+        session, frame = self._session, self._desk.frame
         entries = [
             Entry(_("New temporary conversation"), partial(session.send, Switch(session.book, kind="temporary"))),
             Entry(_("What is sent…"), self._what_is_sent),
             Entry(_("Versions…"), partial(self._versions, action)),
+            Entry(_("Prompt cells…"), self._prompts),
+            Entry(included.title(frame), partial(included.show, session.link, frame, self._chat.turns)),
             Entry(_("Your functions…"), partial(session.link.later, self._desk.show_functions)),
             Entry(),
             Entry(_("Settings…"), partial(self._settings, action)),
         ]
         self._menu(action, entries)
+
+    def _prompts(self) -> None:
+        from .dialogs import prompts
+
+        selection = self._desk.selection(even_empty=True)
+        prompts.show(self._session.link, self._desk.frame, self._session.book, self._draft.sheets, selection)
 
     def _what_is_sent(self) -> None:
         from .dialogs import sent

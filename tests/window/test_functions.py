@@ -69,7 +69,7 @@ def test_a_call_is_typed_into_a_reopened_workbook_without_the_panel(start, tmp_p
 def test_a_function_is_made_inserted_changed_and_removed_in_the_dialog(window):
     def opened():
         window.click("More")
-        window.choose(3)
+        window.choose(-2)
         return OpenDialog(window, TITLE)
 
     dialog = opened()
