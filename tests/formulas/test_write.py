@@ -144,6 +144,14 @@ def test_a_filled_date_formula_shows_dates(book):
     assert "100|2026-04-10" in receipt
 
 
+def test_functions_that_give_a_day_show_it_as_one(local_book):
+    local_book.edit("write", range="A1", values=[["2025-01-15"]])
+    days = ["=EDATE(A1,1)", "=eomonth(A1, 0) + 1", "=WORKDAY(A1,3)", "=EDATE(A1,1)-EDATE(A1,0)", "=YEAR(EDATE(A1,12))"]
+    receipt = local_book.edit("write", range="A3", values=[days])
+    assert "3|2025-02-15|2025-02-01|2025-01-20|31|2026" in receipt
+    assert "54|2029-07-15" in local_book.edit("write", range="H1:H54", formula="=EDATE($A$1,ROW())")
+
+
 def test_like_formulas_among_values(book):
     rows = [[row, f"=A{row}*2" if row != 60 else "=7", f"=B{row}+{row}"] for row in range(1, 501)]
     book.edit("write", range="A1", values=rows)

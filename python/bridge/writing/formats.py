@@ -16,7 +16,7 @@ from ...model.addresses import Area, runs
 from ...model.values import Formula, Value
 from ..book import Book
 from ..looks import together
-from ..number_formats import DATE, LOGICAL, TIME, format_kind
+from ..number_formats import DATE, LOGICAL, TIME, format_kind, is_general
 from ..transaction import Transaction
 from ..undo import unrecorded
 
@@ -65,6 +65,12 @@ class Formats:
             if kind & LOGICAL:
                 self._wanted.setdefault(_GENERAL, []).extend(blocks)
 
+    def plan_days(self, area: Area) -> None:
+        """For formulas whose results are days."""
+        for alike in self._book.cells(area).getUniqueCellFormatRanges():
+            if is_general(alike.NumberFormat):
+                self._wanted.setdefault(_DAY, []).extend(self._book.areas_in(area, alike))
+
     def _kinds(self) -> Iterator[tuple[list[Area], int]]:
         for blocks, key in self._before:
             yield blocks, format_kind(self._book, self._book.cells(blocks[0]).NumberFormat if key is None else key)
@@ -73,7 +79,7 @@ class Formats:
         """After the constants, and before the formulas."""
         restore(self._book, self._before)
         key_of, office = self._book.document.NumberFormats.getFormatIndex, struct("lang.Locale")
-        restore(self._book, [Alike(areas, key_of(code, office)) for code, areas in self._wanted.items()])
+        restore(self._book, [Alike(areas, key_of(code, office)) for code, areas in self._wanted.items() if areas])
 
     def __enter__(self) -> Formats:
         return self
