@@ -13,6 +13,14 @@ from .reading import SLICE_CELLS, error_name
 
 _ERROR_RESULT = 4  # FormulaResult
 _PLACES_NAMED = 8
+_MEANINGS = {
+    502: "an argument is out of range",
+    504: "wrong arguments",
+    511: "an argument is missing",
+    522: "circular reference",
+    523: "does not converge",
+    538: "array too large",
+}
 
 
 class ErrorWatch:
@@ -51,7 +59,7 @@ class ErrorWatch:
         visible = set(book.sheet_names())
         named = [area for area in fresh if area.sheet in visible]
         places = [
-            f"{area} {error_name(book.cells(area).getCellByPosition(0, 0).getError())}"
+            f"{area} {_explained(book.cells(area).getCellByPosition(0, 0).getError())}"
             for area in named[:_PLACES_NAMED]
         ]
         if len(named) > _PLACES_NAMED:
@@ -59,6 +67,10 @@ class ErrorWatch:
         if _count(fresh) > _count(named):
             places.append(f"{_count(fresh) - _count(named):,} on sheets that the user has not chosen")
         return f"New errors ({_count(fresh):,}): {'; '.join(places)}." if fresh else ""
+
+
+def _explained(code: int) -> str:
+    return error_name(code) + (f" ({_MEANINGS[code]})" if code in _MEANINGS else "")
 
 
 def _spelled(found: list[Uno]) -> list[str]:

@@ -111,3 +111,7 @@ def test_a_write_after_an_insert_is_described_in_words(book):
     edits = [Grid("insert", "1:1"), Write("A1", [["Title"]], overwrite=True)]
     change = book.request(Stage(book.job.book, edits)).changes[1]
     assert (change.cells, change.loss) == ([], "Deletes or replaces what is there by then")
+
+
+def test_an_error_that_only_calc_has_is_explained(book):
+    assert "Sheet1!A1 Err:502 (an argument is out of range)" in book.call("write", range="A1", formula='=LEFT("a",-1)')
