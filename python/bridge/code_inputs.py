@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import marshal
 from dataclasses import replace
+from typing import Any, Iterable, Iterator
 
 from ..model import limits
 from ..model.addresses import Area
@@ -13,7 +14,7 @@ from ..model.packing import pack
 from ..model.tools.run_code import Source
 from .book import Book
 from .occupancy import bounds, filled_blocks
-from .reading import FORMULAS, SLICE_CELLS, hidden_rows, read_values
+from .reading import FORMULAS, SLICE_CELLS, hidden_rows, typed_columns
 from .records import table_around
 from .tables import table_at
 
@@ -43,11 +44,20 @@ def locate(book: Book, given: str, header: bool) -> Area:
 
 def digest(book: Book, area: Area) -> str:
     """Of the values and of where formulas stand, but not of the place: the user may move the cells as a whole."""
-    hashed = hashlib.sha256(repr(_formulas(book, area)).encode())
-    for band in area.slices(SLICE_CELLS):
-        hashed.update(marshal.dumps(book.cells(band).getDataArray(), 2))  # Later versions depend on object identity.
-        book.breathe()
+    return _digest(_formulas(book, area), _bands(book, area))
+
+
+def _digest(formulas: list[list[int]], bands: Iterable[tuple[Area, Any]]) -> str:
+    hashed = hashlib.sha256(repr(formulas).encode())
+    for _band, data in bands:
+        hashed.update(marshal.dumps(data, 2))  # Later versions depend on object identity.
     return hashed.hexdigest()
+
+
+def _bands(book: Book, area: Area) -> Iterator[tuple[Area, Any]]:
+    for band in area.slices(SLICE_CELLS):
+        yield band, book.cells(band).getDataArray()
+        book.breathe()
 
 
 def _formulas(book: Book, area: Area) -> list[list[int]]:
@@ -56,11 +66,14 @@ def _formulas(book: Book, area: Area) -> list[list[int]]:
 
 
 def read_source(book: Book, area: Area) -> Source:
-    seen = digest(book, area)  # First, so that it also gives away a change made while the values are read.
-    table = table_around(book, area)
+    formulas, bands, table = _formulas(book, area), list(_bands(book, area)), table_around(book, area)
     total = table.total and table.total.overlap(area)
-    columns = [pack(column) for column in zip(*read_values(book, area))]
-    return Source(str(area), seen, columns, _formulas(book, area), str(table.area), total.height if total else 0)
+    columns: list[list[Any]] = [[] for _column in range(area.width)]
+    for band, data in bands:
+        for column, values in zip(columns, typed_columns(book, band, data)):
+            column += pack(values)
+        book.breathe()
+    return Source(str(area), _digest(formulas, bands), columns, formulas, str(table.area), total.height if total else 0)
 
 
 def remarks(book: Book, given: str, area: Area, source: Source) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Callable, Iterable, Iterator, TypeVar
+from typing import Any, Callable, Iterable, Iterator, Sequence, TypeVar
 
 from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.values import Error, Formula, Value
@@ -39,7 +39,7 @@ def read_values(book: Book, area: Area) -> list[list[Value]]:
     """What the cells show: None where empty, dates as dates, errors by name. Hidden rows are included."""
     rows: list[list[Value]] = []
     for band in area.slices(SLICE_CELLS):
-        rows += _read_band(book, band)
+        rows += map(list, zip(*typed_columns(book, band, book.cells(band).getDataArray())))
         book.breathe()
     return rows
 
@@ -88,24 +88,23 @@ def _between(stretches: list[tuple[int, int]], start: int, end: int) -> list[tup
     return gaps
 
 
-def _read_band(book: Book, area: Area) -> list[list[Value]]:
+def typed_columns(book: Book, area: Area, data: Sequence[Sequence[Any]]) -> list[list[Value]]:
+    """The columns of an area as `read_values` has them, from its `getDataArray`."""
     cells = book.cells(area)
-    rows: list[list[Any]] = []
-    for top, data in enumerate(cells.getDataArray()):
-        row = [None if value == "" else value for value in data] if "" in data else list(data)
-        if None in data:
-            for left in (left for left, value in enumerate(data) if value is None):
-                row[left] = Error(error_name(cells.getCellByPosition(left, top).getError()))
+    columns: list[list[Any]] = []
+    for left, found in enumerate(zip(*data)):
+        columns.append([None if value == "" else value for value in found] if "" in found else list(found))
+        for top in (top for top, value in enumerate(found) if value is None) if None in found else ():
+            columns[left][top] = Error(error_name(cells.getCellByPosition(left, top).getError()))
             book.breathe()
-        rows.append(row)
     for alike in cells.getUniqueCellFormatRanges():
         convert = converter(book, alike.NumberFormat)
-        for block in book.areas_in(area, alike) if convert else ():
-            for row in rows[block.top - area.top : block.bottom - area.top + 1]:
-                for left in range(block.left - area.left, block.right - area.left + 1):
-                    if convert and type(row[left]) is float:
-                        row[left] = convert(row[left])
-    return rows
+        if convert:
+            for block in book.areas_in(area, alike):
+                rows = slice(block.top - area.top, block.bottom - area.top + 1)
+                for column in columns[block.left - area.left : block.right - area.left + 1]:
+                    column[rows] = [convert(value) if type(value) is float else value for value in column[rows]]
+    return columns
 
 
 def converter(book: Book, number_format: int) -> Callable[[float], Value] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Iterable, Iterator
 
 from .errors import Refusal
@@ -17,10 +18,12 @@ _QUALIFIED = re.compile(r"(?:\$?'((?:[^']|'')+)'[!.]|\$?([^:]+)[!.])([^!.]+)")
 _PLAIN_SHEET = re.compile(r"(?![A-Za-z]{1,3}[0-9]+$)(?![RrCc][0-9Cc]*$)[^\W\d]\w*")
 
 
+@lru_cache(maxsize=1024)
 def letters(column: int) -> str:
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
 
 
+@lru_cache(maxsize=1024)
 def column_of(name: str) -> int:
     number = 0
     for letter in name.upper():
@@ -28,6 +31,7 @@ def column_of(name: str) -> int:
     return number - 1
 
 
+@lru_cache(maxsize=1024)
 def quote_sheet(name: str) -> str:
     return name if _PLAIN_SHEET.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
@@ -112,6 +116,7 @@ class Area:
             yield replace(self, top=top, bottom=min(top + step - 1, self.bottom))
 
 
+@lru_cache(maxsize=1024)
 def find_area(text: str) -> Area | None:
     """Read `B2`, `A1:C9`, `3:5` or `B:C`, after `Sheet!`, `'My sheet'!` or Calc's `$Sheet.`. None for other text."""
     sheet, cells = "", text.strip()

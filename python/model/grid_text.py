@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from functools import lru_cache
 from typing import Container, Iterable, Sequence
 
 from .addresses import Area, letters
@@ -28,9 +29,9 @@ def cell_text(value: Value) -> str:
 
 def grid_text(area: Area, rows: Iterable[Sequence[Value]], hidden: Container[int] = ()) -> str:
     """`rows` start at the top-left of `area`. Empty rows are left out. `hidden` holds rows counted from 0."""
+    text = lru_cache(maxsize=None, typed=True)(cell_text)
     lines = (
-        row_line(number, area.left, [*map(cell_text, row)], number in hidden)
-        for number, row in enumerate(rows, area.top)
+        row_line(number, area.left, [*map(text, row)], number in hidden) for number, row in enumerate(rows, area.top)
     )
     return "\n".join([letters_line(area), *filter(None, lines)])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import date, datetime, time
+from functools import lru_cache
 from typing import Any, Callable, Iterable
 
 from .values import Error, Value
@@ -20,6 +21,7 @@ def pack(values: Iterable[Value]) -> list[Any]:
     return [value if type(value) in _PLAIN else _pair(value) for value in values]
 
 
+@lru_cache(maxsize=4096)
 def _pair(value: Any) -> list[str]:
     return ["error", value.name] if isinstance(value, Error) else [type(value).__name__, value.isoformat()]
 

@@ -6,6 +6,7 @@ import math
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from functools import lru_cache
 from typing import Union
 
 from .codec import Scalar
@@ -48,6 +49,7 @@ def parse(given: Scalar) -> Value:
     raise Refusal(f"A cell cannot hold the number {given}. Write an empty string to leave it blank.")
 
 
+@lru_cache(maxsize=4096)
 def _parse_text(text: str) -> Value:
     first = text[:1]
     if (first == "=" and len(text) > 1) or (first == "{" and text.startswith("{=") and text.endswith("}")):

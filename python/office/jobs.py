@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from concurrent.futures import Future
 from typing import Any
 
@@ -32,6 +33,7 @@ def _run(request: Message, result: Future[Any]) -> None:
         post(lambda: _run(request, result), _RETRY_SECONDS)
         return
     _running = True
+    gc.disable()  # It would walk again and again through the rows of a large read, which hold no cycles.
     try:
         result.set_result(library.answer(request))
     except Busy:
@@ -40,3 +42,4 @@ def _run(request: Message, result: Future[Any]) -> None:
         result.set_exception(error)
     finally:
         _running = False
+        gc.enable()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from datetime import date, time
+from functools import lru_cache
 from typing import Any
 
 from ...model.addresses import Area
@@ -41,6 +42,7 @@ def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> No
 
 
 def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
+    @lru_cache(maxsize=None)
     def one(value: Value) -> float | str:
         if isinstance(value, (date, time)):
             return calendar.serial(value)
