@@ -2,35 +2,30 @@
 
 from __future__ import annotations
 
-import re
-
 from ...interop import Uno
 from ...model.addresses import Area
 from ...model.errors import Refusal
-from ...model.formulas.tokens import Token, tokenize
+from ...model.formulas.tokens import tokenize
 from ...model.tools.sheet import Sheet
 from .. import guards
 from ..book import Book
 from ..formulas import to_calc, to_excel
-from ..formulas.names import check_chosen, spanned
+from ..formulas.names import NAME, anchored, check_chosen, spanned
 from ..transaction import Transaction
-
-_NAME = re.compile(r"(?!(?i:[a-z]{1,3}[0-9]+|r[0-9]*c?[0-9]*|c[0-9]*|true|false)$)[^\W\d]\w{0,254}")
-_ROW_OR_COLUMN = re.compile(r"\$?([A-Z]+|[0-9]+)")
 
 
 def define(tx: Transaction, call: Sheet) -> str:
     book, name = tx.book, call.name or ""
     guards.check_structure(book)
     names, old = existing(book, name)
-    if not old and (not _NAME.fullmatch(name) or book.document.DatabaseRanges.hasByName(name)):
+    if not old and (not NAME.fullmatch(name) or book.document.DatabaseRanges.hasByName(name)):
         raise Refusal(
             f"{name!r:.60} cannot be a name. Use letters, digits and _, beginning with a letter, "
             "and nothing that reads as a cell (such as Q1) or is a table's name."
         )
     origin = Area(book.home, 0, 0, 0, 0)
     formula = f"={book.area(call.range)}" if call.range else call.text or ""
-    content = "".join(map(_anchored, tokenize(to_calc(tx, formula, origin, qualify=True)[1:], calc=True)))
+    content = "".join(map(anchored, tokenize(to_calc(tx, formula, origin, qualify=True)[1:], calc=True)))
     if any(token.kind == "name" and token.text.casefold() == name.casefold() for token in tokenize(content, calc=True)):
         raise Refusal(f"The name {name!r} cannot be defined by itself.")
     if old:
@@ -63,11 +58,3 @@ def existing(book: Book, name: str) -> tuple[Uno, str]:
     for token in tokenize(content, calc=True):
         check_chosen(book, spanned(book, list(token.sheets)), f"The name {name}")
     return names, to_excel(book, content)
-
-
-def _anchored(token: Token) -> str:
-    """A name with a relative reference would mean other cells wherever it is used."""
-    if token.kind != "reference":
-        return token.text
-    corners = (part.rpartition(".") for part in re.findall(r"(?:'(?:[^']|'')*'|[^:'])+", token.text))
-    return ":".join(sheet + dot + _ROW_OR_COLUMN.sub(r"$\1", cell) for sheet, dot, cell in corners)
