@@ -82,7 +82,7 @@ class _Engine:
         done: Callable[[R], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        if type(request).__module__ != GetSettings.__module__:  # Versions are no commands: they need no engine.
+        if type(request).__module__.rpartition(".")[2] not in ("commands", "prompts"):  # The rest need no engine.
             reply: Future[R] = _bridge()(request)
         elif self._peer:
             reply = self._peer.request(request)
