@@ -117,3 +117,13 @@ def test_odd_charts_and_lost_sources_do_not_stand_in_the_way(charted):
     charted.call("chart", title="Orphan", data="Totals")
     assert "'Orphan'" in charted.call("inspect", sheet="Totals")
     assert "no longer" in charted.send(("pivot", {"name": "Lost"}))[0].text
+
+
+@pytest.mark.parametrize(("cell", "region", "expected"), [("A2", "East", 4), ("A5", "North", 2)])
+def test_the_next_call_catches_up_with_a_refresh_from_the_menu(charted, cell, region, expected):
+    charted.cell(cell).String = region
+    charted.sheet("Totals").DataPilotTables.getByName("Totals").refresh()
+    charted.begin()
+    charted.call("pivot", name="Totals")
+    regions = [row[0] for row in pivot_rows(charted)[1:-1]]
+    assert (categories(charts(charted, "Totals")[0]), len(regions)) == (regions, expected)

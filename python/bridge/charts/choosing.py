@@ -10,6 +10,7 @@ from ..book import Book
 from ..number_formats import PERCENT, format_kind
 from .kinds import Kind
 from .plots import Plot, Series, numbers_in, text_of
+from .stacking import are_parts
 
 _NAMED, _FEW, _MANY = 4, 6, 10
 _MOST_BARS = 500
@@ -22,7 +23,8 @@ def fitting_type(book: Book, plot: Plot) -> str:
     several = len(plot.series) > 1
     if several and second_axis(book, plot) == [len(plot.series) - 1]:
         return "combo"
-    stacks = several and plot.adds_up and not any(_is_percent(book, series) for series in plot.series)
+    stacks = several and not any(_is_percent(book, series) for series in plot.series)
+    stacks = stacks and (plot.adds_up if plot.pivot else are_parts(book, plot))
     if plot.is_timeline and plot.length > 1:
         is_positive = all(number >= 0 for series in plot.series for number in numbers_in(book, series.values))
         return "stacked_area" if stacks and is_positive else "line"

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import re
 from datetime import date
-from typing import Any
 
 from ...interop import Uno, struct
 from ..book import Book
 from ..colors import mix
 from ..figures import plain_code
 from ..number_formats import format_code, format_key, is_general
+from .forecasts import Role, roles_of
 from .kinds import Kind
 from .parts import GRID, LINE, WHITE, X, Y, assign, axis_of, enum, labelled, lettering, make, rescale, series_of
 from .plots import Plot, Series, numbers_in, text_of, values_in
+from .time_axes import days_of, label_dates
 
 PALETTE = (0x2F6DB5, 0xF08C2E, 0x2FA38B, 0xD1495B, 0x8465B5, 0xE5B93C, 0x5BB5E0, 0x8C6D54, 0xE08DB5, 0x7D8793)
 NUMBERS, PERCENTS, CATEGORIES, DATES = 0, 1, 2, 4  # AxisType
 RISE, FALL = PALETTE[2], PALETTE[3]
 
 _NO_SYMBOL, _STANDARD_SYMBOL, _CIRCLE = "NONE", "STANDARD", 8
+_DASH, _DASH_TABLE = "Projection", "com.sun.star.drawing.DashTable"
+_ALL_LABELLED = 12
 _LEAVE_GAP = 0  # MissingValueTreatment
 _STOCK_ROLES = {"open": "values-first", "high": "values-max", "low": "values-min", "close": "values-last"}
 
@@ -30,17 +33,33 @@ def color(index: int) -> int:
     return mix(PALETTE[place], WHITE, min(0.35 * turn, 0.7))
 
 
+def _roles(book: Book, plot: Plot, kind: Kind) -> list[Role]:
+    is_line = kind.family in ("Line", "Scatter") and kind.joined and not kind.stacking
+    return roles_of(book, plot) if is_line else [Role(index) for index in range(len(plot.series))]
+
+
+def usual_colors(book: Book, plot: Plot, kind: Kind) -> list[int]:
+    return list(map(_tint, _roles(book, plot, kind)))
+
+
+def _tint(role: Role) -> int:
+    return mix(color(role.family), WHITE, 0.6 if role.is_bound else 0.15 if role.is_projection else 0)
+
+
 def draw(book: Book, model: Uno, plot: Plot, kind: Kind) -> None:
     diagram = make("Diagram")
     system = make("PolarCoordinateSystem2d" if kind.is_polar else "CartesianCoordinateSystem2d")
     system.SwapXAndYAxis = kind.sideways
     diagram.addCoordinateSystem(system)
     count = 1 if kind.family in ("Bubble", "CandleStick") else len(plot.series)
-    for index in range(count):
+    for index, role in enumerate(_roles(book, plot, kind)[:count]):
         own = Kind("Line", joined=True, markers=True) if kind.combo and index == count - 1 else kind
         if index == 0 or own != kind:
             system.addChartType(_group(own))
-        system.ChartTypes[-1].addDataSeries(_series(own, index, plot.length))
+        series = _series(own, role, plot.length)
+        if role.is_projection:
+            dash(model, series)
+        system.ChartTypes[-1].addDataSeries(series)
     assign(diagram.Wall, FillStyle=enum("drawing.FillStyle", "NONE"), LineStyle=enum("drawing.LineStyle", "NONE"))
     if kind.family in ("Line", "Scatter", "Column", "Net"):
         diagram.MissingValueTreatment = _LEAVE_GAP
@@ -74,6 +93,7 @@ def bind(book: Book, model: Uno, plot: Plot, kind: Kind) -> None:
                 drawn.getDataPointByIndex(index).Color = color(index)
     if plot.categories and not kind.is_xy:
         rescale(axis_of(diagram, X), Categories=labelled(provider, plot.categories, None, "categories"))
+        label_dates(book, axis_of(diagram, X), plot)
 
 
 def _stock_order(book: Book, plot: Plot) -> list[str]:
@@ -104,7 +124,7 @@ def set_gaps(group: Uno, gap: int, overlap: int) -> None:
     group.OverlapSequence = (overlap, overlap)
 
 
-def _series(kind: Kind, index: int, length: int) -> Uno:
+def _series(kind: Kind, role: Role, length: int) -> Uno:
     series = lettering(make("DataSeries"), 9)
     series.StackingDirection = enum("chart2.StackingDirection", "Y_STACKING" if kind.stacking else "NO_STACKING")
     if kind.family in ("Line", "Scatter", "Net"):
@@ -113,7 +133,7 @@ def _series(kind: Kind, index: int, length: int) -> Uno:
         size = struct("awt.Size", Width=side, Height=side)
         series.Symbol = struct("chart2.Symbol", Style=style, StandardSymbol=_CIRCLE, Size=size)
         series.LineStyle = enum("drawing.LineStyle", "SOLID" if kind.joined else "NONE")
-        series.LineWidth = 70 if length <= 100 else 35
+        series.LineWidth = 25 if role.is_bound else 70 if length <= 100 else 35
     elif kind.family == "Pie":
         assign(series, VaryColorsByPoint=True, Offset=0.08 * kind.exploded, BorderColor=WHITE, BorderWidth=35)
         series.BorderStyle = enum("drawing.LineStyle", "SOLID")
@@ -123,8 +143,26 @@ def _series(kind: Kind, index: int, length: int) -> Uno:
         series.BorderStyle = enum("drawing.LineStyle", "NONE")
         if kind.family in ("Area", "FilledNet", "Bubble"):
             series.Transparency = 10 if kind.stacking else 40
-    recolor(series, color(index))
+    recolor(series, _tint(role))
     return series
+
+
+def dash(model: Uno, line: Uno) -> None:
+    """A file keeps only the dashes that have a name in the chart's table."""
+    pattern = struct("drawing.LineDash", Dashes=1, DashLen=180, Distance=110)
+    add_dashes(model, {_DASH: pattern})
+    assign(line, LineDash=pattern, LineDashName=_DASH, LineStyle=enum("drawing.LineStyle", "DASH"))
+
+
+def dashes_of(model: Uno) -> dict[str, Uno]:
+    patterns = model.createInstance(_DASH_TABLE)
+    return {name: patterns.getByName(name) for name in patterns.ElementNames}
+
+
+def add_dashes(model: Uno, dashes: dict[str, Uno]) -> None:
+    patterns = model.createInstance(_DASH_TABLE)
+    for name in dashes.keys() - set(patterns.ElementNames):
+        patterns.insertByName(name, dashes[name])
 
 
 def recolor(series: Uno, tint: int) -> None:
@@ -151,24 +189,23 @@ def _style_axes(book: Book, diagram: Uno, plot: Plot, kind: Kind) -> None:
     if kind.is_xy:
         rescale(across, AxisType=NUMBERS)
         return
-    days = [value for value in values_in(book, plot.categories) if value is not None]
-    by_date = kind.family in ("Line", "Area") and bool(days) and all(type(day) is date for day in days)
-    rescale(across, AxisType=DATES if by_date else CATEGORIES, AutoDateAxis=by_date)
-    rescale(across, ShiftedCategoryPosition=kind.family != "Area" and not by_date)
-    if days and all(type(day) is date for day in days):
-        assign(across, LinkNumberFormatToSource=False, NumberFormat=format_key(book, _date_code(days)))
-    across.TextBreak = plot.length <= 12 and not any(isinstance(day, date) for day in days)
+    _style_categories(book, across, plot, kind)
     if kind.sideways:  # The first row is the top bar.
         rescale(across, Orientation=enum("chart2.AxisOrientation", "REVERSE"))
         up.CrossoverPosition = enum("chart.ChartAxisPosition", "END")
         up.LabelPosition = enum("chart.ChartAxisLabelPosition", "OUTSIDE_END")
 
 
-def _date_code(days: list[Any]) -> str:
-    """Whole dates would take half the height of the chart."""
-    if len({(day.year, day.month) for day in days}) < len(set(days)) or len(days) == 1:
-        return "d mmm" if days[0].year == days[-1].year else "d mmm yy"
-    return "mmm yyyy" if len({day.year for day in days}) < len(days) else "d mmm yy"
+def _style_categories(book: Book, axis: Uno, plot: Plot, kind: Kind) -> None:
+    days = days_of(book, plot)
+    months = [day.year * 12 + day.month for day in days]
+    # On an axis of dates, columns of uneven dates would be hairlines.
+    is_monthly = len(days) > _ALL_LABELLED and months == list(range(months[0], months[0] + len(days)))
+    by_date = bool(days) and (kind.family in ("Line", "Area") or (kind.family == "Column" and is_monthly))
+    are_formatted = any(isinstance(label, date) for label in values_in(book, plot.categories))
+    rescale(axis, AxisType=DATES if by_date else CATEGORIES, AutoDateAxis=by_date and are_formatted)
+    rescale(axis, ShiftedCategoryPosition=kind.family == "Column" or not (by_date or kind.family == "Area"))
+    axis.TextBreak = plot.length <= _ALL_LABELLED and not (by_date or are_formatted)
 
 
 def style_value_axis(book: Book, axis: Uno, plotted: tuple[Series, ...], kind: Kind) -> None:

@@ -26,9 +26,11 @@ def followers(pivot: Found) -> list[tuple[Shown, Plot]]:
             plot = shown.plot
             if shown.type_name in DERIVED and shown.pivot == pivot.name:
                 found.append((shown, plot))
-            elif pivot.area.contains(extent(plot)):
+            elif pivot.area.contains(extent(plot)) or (shown.pivot == pivot.name and pivot.area.overlap(extent(plot))):
                 whole = pivot_plot(pivot, _direction(plot))
-                if _margins(plot, pivot.area) == _margins(whole, pivot.needed):
+                # After a refresh from Calc's menu, a chart that was made for the pivot still starts where it does.
+                sides = 2 if shown.pivot == pivot.name else 4
+                if _margins(plot, pivot.area)[:sides] == _margins(whole, pivot.needed)[:sides]:
                     found.append((shown, replace(plot, x_name=whole.x_name, y_name=whole.y_name)))
     return found
 

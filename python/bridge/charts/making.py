@@ -26,7 +26,7 @@ from ..undo import unrecorded
 from . import derived
 from .catalog import Shown, charts_on, describe, extent, mark
 from .choosing import check_fit, fitting_type
-from .drawing import bind, draw
+from .drawing import add_dashes, bind, dashes_of, draw
 from .kinds import DERIVED, kind_of, type_named
 from .options import chosen, defaults, dress, overlaid, series_names
 from .parts import assign
@@ -114,11 +114,13 @@ def _copy(tx: Transaction, call: Chart, old: Shown, plot: Plot, *, rebind: bool)
         raise Refusal(f"The chart {old.name!r} has drawings in it, which would be lost. Add a new chart instead.")
     diagram, title = (part and part.createClone() for part in (model.FirstDiagram, model.getTitleObject()))
     background = {name: model.PageBackground.getPropertyValue(name) for name in _BACKGROUND}
+    dashes = dashes_of(model)
     name, place = old.name, (old.sheet, old.box)
     description = mark(type_name, plot.pivot) if old.is_ours else old.shape.Description
     remove(tx, old)
     sheet, box = _place(book, call, plot, place, place[1])
     with _new_chart(tx, sheet, box, plot, name, description) as shown:
+        add_dashes(shown.model, dashes)
         shown.model.setFirstDiagram(diagram)
         shown.model.setTitleObject(title)
         assign(shown.model.PageBackground, **background)

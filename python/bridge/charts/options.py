@@ -10,8 +10,9 @@ from ...model.tools.chart import Chart
 from ..book import Book
 from ..colors import is_dark, mix, parse_color, show_color
 from ..looks import BOLD
+from ..periods import are_bare_dates, are_periods, names_time
 from .choosing import default_title, second_axis
-from .drawing import color, recolor, rounded_format, style_value_axis
+from .drawing import dash, recolor, rounded_format, style_value_axis, usual_colors
 from .kinds import Kind
 from .parts import (
     INK,
@@ -30,7 +31,7 @@ from .parts import (
     system_of,
     title_of,
 )
-from .plots import Plot, numbers_in, text_of
+from .plots import Plot, numbers_in, text_of, values_in
 
 _TRENDS = {
     "linear": "Linear",
@@ -59,12 +60,18 @@ def defaults(book: Book, plot: Plot, kind: Kind) -> Chart:
     return Chart(
         name="defaults",
         title=default_title(book, plot),
-        x_title="" if kind.is_polar else plot.x_name,
+        x_title="" if kind.is_polar or _shows_time(book, plot) else plot.x_name,
         y_title="" if kind.is_polar else names[0] if kind.family == "Bubble" else plot.y_name,
         legend="none" if not has_legend else "right" if is_pie else "bottom",
         labels=is_pie or (kind.family == "Column" and is_single and plot.length <= most_labels),
         secondary=[names[index] for index in second_axis(book, plot)] if kind.combo else None,
     )
+
+
+def _shows_time(book: Book, plot: Plot) -> bool:
+    """Under `Jan, Feb` the title `Month` says nothing, though it does under `1, 2`."""
+    labels = values_in(book, plot.categories) if names_time(plot.x_name) else []
+    return are_periods(labels) or are_bare_dates(plot.x_name, labels)
 
 
 def series_names(book: Book, plot: Plot) -> list[str]:
@@ -85,7 +92,7 @@ def chosen(book: Book, model: Uno, plot: Plot, kind: Kind) -> Chart:
         "labels": any(series.Label.ShowNumber or series.Label.ShowNumberInPercent for series in drawn),
         "legend": next((word for word, place in _LEGENDS.items() if place == legend), "none"),
         "trend": next((word for word, name in _TRENDS.items() if any(name in curve for curve in curves)), None),
-        "colors": list(map(show_color, tints)) if tints != list(map(color, range(len(tints)))) else None,
+        "colors": list(map(show_color, tints)) if tints != usual_colors(book, plot, kind)[: len(tints)] else None,
         "secondary": [n for n, series in zip(series_names(book, plot), drawn) if series.AttachedAxisIndex] or None,
     }
     return Chart(name="chosen", **{name: value for name, value in found.items() if value != getattr(usual, name)})
@@ -106,7 +113,7 @@ def dress(book: Book, model: Uno, plot: Plot, kind: Kind, call: Chart) -> None:
     if call.labels is not None:
         _label(book, diagram, plot, kind, call.labels)
     if call.trend is not None:
-        _trend(diagram, kind, call.trend)
+        _trend(model, kind, call.trend)
     if call.legend is not None:
         _legend(diagram, call.legend)
     limits = {name: limit for name, limit in (("Minimum", call.y_min), ("Maximum", call.y_max)) if limit is not None}
@@ -183,20 +190,19 @@ def _label(book: Book, diagram: Uno, plot: Plot, kind: Kind, shown: bool) -> Non
                 assign(series, LinkNumberFormatToSource=False, NumberFormat=rounded_format(book, cells, span))
 
 
-def _trend(diagram: Uno, kind: Kind, given: str) -> None:
+def _trend(model: Uno, kind: Kind, given: str) -> None:
     word = given.strip().lower().replace(" ", "_").replace("true", "linear")
     if word not in (*_TRENDS, "none", "false", ""):
         raise Refusal(f"`trend` must be one of {', '.join(_TRENDS)} or none; got {given!r:.40}.")
     if word in _TRENDS and (kind.stacking or kind.family not in ("Column", "Line", "Scatter")):
         raise Refusal("Trend lines need a column, bar, line or scatter chart that is not stacked.")
-    for series in series_of(diagram):
+    for series in series_of(model.FirstDiagram):
         for curve in series.RegressionCurves:
             series.removeRegressionCurve(curve)
         if word in _TRENDS:
             curve = make(f"{_TRENDS[word]}RegressionCurve")
-            dash = struct("drawing.LineDash", Dashes=1, DashLen=180, Distance=110)
-            assign(curve, LineColor=mix(series.Color, INK, 0.4), LineWidth=45, LineDash=dash, MovingAveragePeriod=3)
-            series.addRegressionCurve(assign(curve, LineStyle=enum("drawing.LineStyle", "DASH")))
+            dash(model, assign(curve, LineColor=mix(series.Color, INK, 0.4), LineWidth=45, MovingAveragePeriod=3))
+            series.addRegressionCurve(curve)
 
 
 def _legend(diagram: Uno, place: str) -> None:

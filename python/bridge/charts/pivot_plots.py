@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from ...interop import struct
 from ...model.errors import Refusal
+from ..periods import are_periods
 from ..pivots.catalog import Found
 from ..pivots.fields import fields_of
-from .plots import Plot, Series, are_periods, check_size, values_in
+from .plots import Plot, Series, check_size, values_in
 
 _TOTAL = 2  # DataResultFlags
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
-from datetime import date
 
 from ...model.addresses import Area
 from ...model.errors import Refusal
@@ -15,13 +13,6 @@ from ..reading import read_values
 MOST_POINTS = 50_000
 """Calc draws every point at each repaint, and beyond this the window stalls for many seconds."""
 MOST_SERIES = 50
-
-_PERIOD = re.compile(
-    r"(?:(?:FY ?)?(?:19|20)\d\d(?:[-/ ]?(?:\d\d|[QHW]\d+))?[AEF]?|[QH][1-4](?:[-/ ]?\d+)?|(?:year|month|week) ?\d+"
-    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
-    r"(?:[-/. ']+\d+)?)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -39,7 +30,7 @@ class Plot:
     x_name: str = ""
     y_name: str = ""
     is_timeline: bool = False
-    adds_up: bool = True
+    adds_up: bool = False
     is_derived: bool = False
     pivot: str = ""
     notes: tuple[str, ...] = ()
@@ -68,16 +59,6 @@ def text_of(book: Book, area: Area | None) -> str:
     cells = book.cells(area)
     texts = (cells.getCellByPosition(x, y).String for y in range(area.height) for x in range(area.width))
     return " ".join(" ".join(texts).split())
-
-
-def are_periods(values: list[Value]) -> bool:
-    def is_period(value: Value) -> bool:
-        if type(value) is float:
-            return value in range(1900, 2101)
-        return isinstance(value, date) or (isinstance(value, str) and bool(_PERIOD.fullmatch(value.strip())))
-
-    filled = [value for value in values if value is not None]
-    return bool(filled) and all(map(is_period, filled))
 
 
 def check_size(series: int, length: int) -> None:

@@ -12,12 +12,15 @@ from ...model.errors import Refusal
 from ...model.values import Value
 from ..book import Book
 from ..headings import is_total_label
+from ..periods import are_periods, is_axis, names_time, runs_across, with_axis
 from ..pivots.catalog import Found, find_pivot, pivots_on
-from ..tables import table_at
+from ..reading import read_values
+from ..tables import Table, table_at
 from .pivot_plots import pivot_plot
-from .plots import MOST_SERIES, Plot, Series, are_periods, check_size, text_of, values_in
+from .plots import MOST_SERIES, Plot, Series, check_size, text_of, values_in
 
 _PARTS = re.compile(r"(?:'(?:[^']|'')*'(?=[!.])|[^,;])+")
+_SECTION_ROWS = 100
 
 
 def plot_of(book: Book, data: str, series_in: str | None, type_name: str | None) -> Plot:
@@ -53,56 +56,78 @@ def _areas(book: Book, data: str) -> list[Area]:
 
 
 def range_plot(book: Book, areas: Sequence[Area], series_in: str | None, type_name: str | None) -> Plot:
-    stacked = len(areas) > 1 and len({(area.left, area.right) for area in areas}) == 1 and areas[0].width > 1
-    if stacked or series_in == "rows":
-        return _plot(book, _rows(book, areas), type_name)
-    columns = [line for area in areas for line in _columns(book, area)]
-    if len({line.values.size for line in columns}) > 1:
-        raise Refusal(f"The ranges differ in length: {', '.join(str(line.values) for line in columns[:9])}.")
-    if not series_in and len(areas) == 1 and len(columns) > 2:
-        headings = [value for line in columns[1:] for value in values_in(book, line.label)]
-        periods = headings[:-1] if len(headings) > 2 and is_total_label([headings[-1], 0.0]) else headings
+    several, first = len(areas) > 1, areas[0]
+    stacked = len({(area.left, area.right) for area in areas}) == 1 or all(area.height == 1 for area in areas)
+    if (several and stacked and first.width > 1) or series_in == "rows":
+        return _plot(book, _rows(book, areas), type_name, led=several and first.height == 1)
+    columns = _alike([line for area in areas for line in _columns(book, area)])
+    if not series_in and not several and len(columns) > 2:
+        headings = [value for line in columns for value in values_in(book, line.label)]
         length = columns[0].values.size
-        if length == 1 or (len(periods) > 2 and length <= MOST_SERIES and are_periods(periods)):
+        if length == 1 or (headings and length <= MOST_SERIES and runs_across(headings)):
             return _plot(book, _rows(book, areas), type_name)
-    return _plot(book, columns, type_name)
+    return _plot(book, columns, type_name, led=several and first.width == 1)
+
+
+def _alike(lines: list[Series]) -> list[Series]:
+    if len({line.values.size for line in lines}) > 1:
+        raise Refusal(f"The ranges differ in length: {', '.join(str(line.values) for line in lines[:9])}.")
+    return lines
 
 
 def _columns(book: Book, area: Area) -> list[Series]:
-    table = table_at(book, area)
+    table = with_axis(book, table_at(book, area))
     body = table.body
     if not body:
         raise Refusal(f"{area} holds no data below its headers.")
-    header = table.header or (table_at(book, body.part(0, 0)).header if any(table.headers) else None)
-    return [
-        Series(
-            body.part(0, x, body.height), header and replace(body.part(0, x), top=header.bottom, bottom=header.bottom)
-        )
-        for x in range(body.width)
-    ]
+    header = _header_row(book, table)
+    return [Series(body.part(0, x, body.height), header and header.part(0, x)) for x in range(body.width)]
+
+
+def _header_row(book: Book, table: Table) -> Area | None:
+    """A range that leaves its header out has the nearest row of periods above it, or else the header of its table."""
+    area = table.area
+    if table.header:
+        return replace(area, top=table.header.bottom, bottom=table.header.bottom)
+    whole = table_at(book, area.part(0, 0))
+    top = max(whole.area.top + whole.header_rows, area.top - _SECTION_ROWS)
+    rows = read_values(book, replace(whole.area, top=top, bottom=area.top - 1)) if top < area.top else []
+    found = [number for number, row in enumerate(rows, top) if is_axis(row)]
+    found = found or ([whole.header.bottom] if whole.header and any(table.headers) else [])
+    return replace(area, top=found[-1], bottom=found[-1]) if found else None
 
 
 def _rows(book: Book, areas: Sequence[Area]) -> list[Series]:
-    """The headers, if there are any, and then each row. A row that is given alone counts even if it is a total."""
-    tables = [table_at(book, area) for area in areas]
-    first = tables[0].area
-    header = tables[0].header or (table_at(book, first.part(0, 0)).header if any(tables[0].headers) else None)
-    bodies = [body for table in tables for body in [table.body or table.total] if body]
-    if not bodies:
-        raise Refusal(f"{first} holds no data below its headers.")
-    check_size(sum(body.height for body in bodies), first.width)
-    rows = [replace(first, top=header.bottom, bottom=header.bottom)] if header else []
-    rows += [body.part(y, 0, 1, body.width) for body in bodies for y in range(body.height)]
-    named = first.width > 1 and any(isinstance(v, str) for b in bodies for v in values_in(book, b.part(0, 0, b.height)))
-    summed = header and first.width > 3 and is_total_label([*values_in(book, rows[0])[-1:], 0.0])
+    """The categories, if there are any, and then each row. A row that is given alone counts even if it is a total."""
+    areas = [book.clip(area) if area.whole_rows else area for area in areas]
+    header: Area | None
+    if len(areas) > 1 and areas[0].height == 1:
+        header, bodies = areas[0], []
+    else:
+        table = with_axis(book, table_at(book, areas[0]))
+        header, bodies = _header_row(book, table), [table.body or table.total]
+    for area in areas[1:]:
+        part = table_at(book, area) if area.height > 1 else Table(area, ())
+        bodies.append(part.body or part.total)
+    blocks = [body for body in bodies if body]
+    if not blocks:
+        raise Refusal(f"{areas[0]} holds no data below its headers.")
+    width = blocks[0].width
+    check_size(sum(block.height for block in blocks), width)
+    rows = [header] if header else []
+    rows += [block.part(y, 0, 1, block.width) for block in blocks for y in range(block.height)]
+    _alike(list(map(Series, rows)))
+    named = width > 1 and any(isinstance(v, str) for b in blocks for v in values_in(book, b.part(0, 0, b.height)))
+    last = values_in(book, header)[-1] if header and width > 3 else None
+    summed = is_total_label([last, 0.0]) or (names_time(last) and runs_across(values_in(book, header)))
     return [
-        Series(replace(row, left=row.left + named, right=row.right - bool(summed)), row.part(0, 0) if named else None)
+        Series(replace(row, left=row.left + named, right=row.right - summed), row.part(0, 0) if named else None)
         for row in rows
     ]
 
 
-def _plot(book: Book, lines: list[Series], type_name: str | None) -> Plot:
-    """Tell the categories from the series among parallel rows or columns."""
+def _plot(book: Book, lines: list[Series], type_name: str | None, *, led: bool = False) -> Plot:
+    """Tell the categories from the series among parallel rows or columns. `led`: the first was a range of its own."""
     length = lines[0].values.size
     if type_name != "histogram":
         check_size(min(len(lines), MOST_SERIES) - 1, length)
@@ -110,10 +135,14 @@ def _plot(book: Book, lines: list[Series], type_name: str | None) -> Plot:
     is_xy = bool(type_name and re.search("scatter|bubble", type_name))
     wanted = [index for index, values in enumerate(contents) if _are_figures(values)]
     first = next((index for index, values in enumerate(contents) if index not in wanted and any(values)), None)
+    notes = []
     if is_xy:
         first = 0 if any(isinstance(value, date) for value in contents[0]) else next(iter(wanted), None)
     elif len(wanted) > 1 and wanted[0] == 0 and _counts_off(contents[0], text_of(book, lines[0].label)):
         first = 0
+    elif led and first is None and type_name != "histogram":
+        first = 0
+        notes.append(f"The first range, {lines[0].values}, is the axis. To plot it, put a range of labels before it.")
     wanted = [index for index in wanted if index != first]
     if len(wanted) > 2 and is_total_label([text_of(book, lines[wanted[-1]].label), 0.0]):
         wanted.pop()
@@ -128,16 +157,17 @@ def _plot(book: Book, lines: list[Series], type_name: str | None) -> Plot:
         if is_level and len(set(contents[first])) < length and lines[below].values.left == categories.left + 1:
             categories, first = replace(categories, right=categories.right + 1), below
             used.add(below)
-    notes = [f"Left out: {text_of(book, line.label) or line.values}." for i, line in enumerate(lines) if i not in used]
+    notes += [f"Left out: {text_of(book, line.label) or line.values}." for i, line in enumerate(lines) if i not in used]
     for index in wanted:
         if count := sum(value is not None and type(value) is not float for value in contents[index]):
             notes.append(f"Warning: {count:,} cells of {lines[index].values} are no numbers and are not plotted.")
+    x_name = "" if first is None else text_of(book, lines[first].label)
     return Plot(
         tuple(lines[index] for index in wanted),
         categories,
-        x_name="" if first is None else text_of(book, lines[first].label),
+        x_name=x_name,
         y_name=text_of(book, lines[wanted[0]].label) if len(wanted) == 1 else "",
-        is_timeline=first is not None and are_periods(contents[first]),
+        is_timeline=first is not None and (are_periods(contents[first]) or names_time(x_name)),
         notes=tuple(notes[:MOST_SERIES]),
     )
 
@@ -150,9 +180,11 @@ def _are_figures(values: list[Value]) -> bool:
 def _counts_off(values: list[Value], heading: str) -> bool:
     """Whether numbers only name their rows, as years, weeks and numbered items do."""
     numbers = [value for value in values if type(value) is float]
+    if names_time(heading):
+        return True
     if not all(number == round(number) for number in numbers):
         return False
     steps = {after - before for before, after in zip(numbers, numbers[1:])}
-    is_named = re.search(r"(?i)^(?:year|month|week|day|quarter|period|hour|age|id|no\.?|#)$|\b(?:id|code)$", heading)
+    is_named = re.search(r"(?i)^(?:age|id|no\.?|#)$|\b(?:id|code)$", heading)
     in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
     return bool(is_named) or (in_order and are_periods(values)) or (steps == {1} and len(numbers) > 3)
