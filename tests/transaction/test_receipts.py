@@ -115,3 +115,17 @@ def test_a_write_after_an_insert_is_described_in_words(book):
 
 def test_an_error_that_only_calc_has_is_explained(book):
     assert "Sheet1!A1 Err:502 (an argument is out of range)" in book.call("write", range="A1", formula='=LEFT("a",-1)')
+
+
+def test_results_are_shown_without_noise_but_entries_and_reads_are_exact(book):
+    row = ["=0.1*3", "=1/3", "=123456789012.25+1", 0.1234567890123, 4006381333931]
+    assert book.call("write", range="A1", values=[row]).endswith(
+        "1|0.3|0.333333333333|123456789013.25|0.1234567890123|4006381333931"
+    )
+    assert "0.30000000000000004" in book.call("read", range="A1")
+
+
+def test_a_small_block_is_shown_whole_also_among_many_edits(book):
+    outcomes = book.send(*(("write", {"range": f"{column}1:{column}25", "formula": "=ROW()"}) for column in "ABCDEFGH"))
+    assert len(outcomes[0].text.splitlines()) == 27
+    assert "more rows" in book.call("write", range="A30", values=[["x" * 50] * 4] * 25)
