@@ -76,3 +76,9 @@ def test_common_idioms_are_no_faults(book):
     book.given("A1", [["Code", "Move", "Balance", "So far", "Team"], *moves])
     book.given("G1", [["First half", "=SUM(B2:B5)"], ["Second half", "=SUM(B6:B9)"]])
     assert findings(book) == []
+
+
+def test_an_odd_formula_that_fails_is_one_mistake(ledger):
+    ledger.given("E7", [["=D7/0"]])
+    (found,) = findings(ledger)
+    assert found.endswith("error: =D7/0 → #DIV/0! (cf. =D7/D$14)")

@@ -33,12 +33,28 @@ def audit(book: Book, areas: list[Area]) -> list[Finding]:
         for finding in [*_once(formulas), *_text_faults(view, area)]:
             cells = [part for cell in finding.cells for part in [cell.overlap(area)] if part]
             found += [replace(finding, cells=cells)] if cells else []
-    return sorted(found, key=lambda finding: (finding.fault, chosen.index(finding.cells[0].sheet), finding.cells[0]))
+    return sorted(
+        _merged(found), key=lambda finding: (finding.fault, chosen.index(finding.cells[0].sheet), finding.cells[0])
+    )
 
 
 def _once(findings: list[Finding]) -> list[Finding]:
     """A formula that is wrong in two ways is reported for the first."""
     return list({tuple(finding.cells): finding for finding in reversed(findings)}.values())
+
+
+def _merged(findings: list[Finding]) -> list[Finding]:
+    """An error that starts in a formula unlike its neighbours is one mistake, and they show its repair."""
+    odd = {tuple(finding.cells): finding for finding in findings if finding.fault == Fault.ODD}
+    kept, absorbed = [], set()
+    for finding in findings:
+        start = tuple(finding.cells[:1])
+        if finding.fault in (Fault.ERROR, Fault.CIRCLE) and start in odd:
+            absorbed.add(start)
+            kept.append(replace(finding, found=f"{finding.found} (cf. {odd[start].expected})"))
+        else:
+            kept.append(finding)
+    return [finding for finding in kept if not (finding.fault == Fault.ODD and tuple(finding.cells) in absorbed)]
 
 
 def _errors(book: Book, areas: list[Area]) -> Iterator[Finding]:
