@@ -61,7 +61,10 @@ class Peer:
         try:
             for line in self._incoming:
                 if line.startswith(b'{"id":') and line.endswith(b"\n"):  # The office prints notices of its own.
-                    self._receive(json.loads(line))
+                    try:
+                        self._receive(json.loads(line))
+                    except (ValueError, KeyError):
+                        log.exception("A line on the wire was passed over")
         finally:
             self.closed.set_result(None)
             self._abandon()
@@ -69,21 +72,31 @@ class Peer:
     def _receive(self, packet: dict[str, Any]) -> None:
         number = packet["id"]
         if "request" in packet:
-            work = self._handle(decode(Message, packet["request"]))
-            work.add_done_callback(lambda done: self._reply(number, done))
-            return
-        hint, reply = self._waiting[number]
-        if "error" in packet:
-            reply.set_exception(Refusal(packet["error"]))
-        else:
-            reply.set_result(decode(hint, packet["reply"]))
-        del self._waiting[number]
+            try:
+                work = self._handle(decode(Message, packet["request"]))
+            except Exception as error:  # noqa: BLE001 - The process's boundary: the other end waits for a reply.
+                return self._fail(number, error)
+            return work.add_done_callback(lambda done: self._reply(number, done))
+        hint, reply = self._waiting.pop(number)
+        try:
+            if "error" in packet:
+                raise Refusal(packet["error"])
+            result = decode(hint, packet.get("reply"))
+        except Refusal as refusal:
+            return reply.set_exception(refusal)
+        return reply.set_result(result)
 
     def _reply(self, number: int, work: Future[Any]) -> None:
         error = Refusal("Stopped.") if work.cancelled() else work.exception()
-        if error is None:
-            self._send({"id": number, "reply": work.result()})
-        elif isinstance(error, Refusal):
+        if error is not None:
+            return self._fail(number, error)
+        try:
+            return self._send({"id": number, "reply": work.result()})
+        except TypeError as unsendable:
+            return self._fail(number, unsendable)
+
+    def _fail(self, number: int, error: BaseException) -> None:
+        if isinstance(error, Refusal):
             self._send({"id": number, "error": str(error)})
         else:
             log.error("A request failed", exc_info=error)

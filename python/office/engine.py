@@ -8,7 +8,7 @@ import subprocess
 import threading
 import time
 from collections import deque
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any, Callable, TypeVar
@@ -31,6 +31,7 @@ _engine_log = logging.getLogger("calc_agent.engine")
 
 _QUICK_DEATHS = 3
 _HEALTHY_SECONDS = 30
+_STARTING_SECONDS = 120
 _LEAVING_SECONDS = 2
 _TAIL_LINES = 6
 # The provider from the environment, and the ways to the system's keyring.
@@ -155,6 +156,11 @@ class _Engine:
         peer = Peer(process.stdout, process.stdin, self._handle)
         greeting = peer.request(GetSettings())
         _bridge()  # While the engine starts, and before the wire has to decode its requests.
+        if not wait([greeting], _STARTING_SECONDS).done:
+            process.kill()
+            peer.close()
+            reason = _("The engine did not answer within {seconds} seconds of its start.")
+            raise TimeoutError("\n".join([reason.format(seconds=_STARTING_SECONDS), *tail]))
         served = not isinstance(greeting.exception(), Disconnected)
         if served:
             self._report(EngineState("ready"), peer)

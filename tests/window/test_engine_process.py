@@ -74,6 +74,19 @@ def test_a_dead_engine_is_restarted_and_one_that_keeps_dying_is_given_up(start, 
     until(lambda: window.panel["engine"] == "ready")
 
 
+def test_an_engine_that_never_answers_is_ended(start, endpoint, tmp_path):
+    python = tmp_path / "python"
+    python.write_text(f'#!/bin/sh\nexec {sys.executable} -c "import time; time.sleep(600)" "$@"')
+    python.chmod(0o755)
+    window = start(environment={**endpoint.environment, "CALC_AGENT_PYTHON": str(python)})
+    window.open_panel()
+    (first,) = until(lambda: engines(window))
+    window.evaluate("import calc_agent.office.engine as engine\nengine._STARTING_SECONDS = 2")
+    os.kill(first, signal.SIGKILL)  # The next start has the shorter wait.
+    window.sees("did not answer within 2 seconds", "Retry")
+    until(lambda: not engines(window))
+
+
 @pytest.mark.parametrize("end", ["quit", "kill"])
 def test_the_engine_starts_with_the_panel_and_ends_with_the_office(start, tmp_path, end):
     mark = f"CALC_AGENT_MARK={tmp_path}"
