@@ -14,7 +14,7 @@ from ..model.transcript import Card, Change
 from . import specialists
 from .exchanges import Exchange, recall
 from .job import Job
-from .messages import Prompt, Said
+from .messages import Prompt, Said, whole_characters
 from .permissions import PRESETS
 from .preferences import Preferences
 from .prompting import fitted, prefix, room
@@ -117,7 +117,8 @@ class Answer:
             not job.settings.chart_summaries and "Add no chart unless asked.",
             f"Request: {ask.question}",
         ]
-        exchange.said.append(Said("user", "\n\n".join(part for part in parts if isinstance(part, str) and part)))
+        text = "\n\n".join(part for part in parts if isinstance(part, str) and part)
+        exchange.said.append(Said("user", whole_characters(text)))
         return past.said
 
     async def _map(self, whole: bool) -> str:

@@ -1,6 +1,7 @@
 """The calls of one model message: run the code, stage the edits, get approval, apply, then read."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -12,7 +13,7 @@ from ..model.requests import Applied, Apply, Look, Outcome, Stage
 from ..model.tools import TOOLS
 from ..model.transcript import Card, Change, Step
 from .job import Declined, Job
-from .messages import Call
+from .messages import Call, whole_characters
 from .permissions import ruling
 from .tools import prepare
 
@@ -33,7 +34,8 @@ class _Entry:
         self.job.audience.step(self.number, replace(self.step, state="running"))
 
     def end(self, outcome: Outcome) -> None:
-        self.outcome = replace(outcome, text="\n".join(filter(None, [self.text, outcome.text])))
+        outcome = replace(outcome, text=whole_characters(outcome.text))
+        self.outcome = replace(outcome, text="\n".join(filter(None, [whole_characters(self.text), outcome.text])))
         self.work = None
         ended = (
             replace(self.step, state="done") if outcome.ok else replace(self.step, state="failed", error=outcome.text)
@@ -155,7 +157,8 @@ class Batch:
                 applied = await asyncio.shield(reply)
             except asyncio.CancelledError:
                 # A transaction that has begun goes through. The model and the user must hear whether it did.
-                self._settle(entries, await reply)
+                with suppress(Refusal):  # As for a closed workbook. It must not take the place of the Stop.
+                    self._settle(entries, await reply)
                 raise
             if not applied.needs or applied.needs in consents:
                 return self._settle(entries, applied)

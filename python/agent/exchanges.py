@@ -54,5 +54,7 @@ def recall(exchanges: list[Exchange], chosen: list[str] | None, room: int) -> Pa
 
 def _gist(exchange: Exchange) -> list[Said]:
     done = "; ".join(change.title for change in exchange.turn.changes[:20])
-    answer = exchange.turn.answer[-2000:] + (f"\n[Edits made: {done}]" if done else "")
+    # The turn also shows what was said before a Retry with fewer sheets, which the model may no longer see.
+    answer = "\n\n".join(said.text for said in exchange.said if said.role == "assistant" and said.text)
+    answer = answer[-2000:] + (f"\n[Edits made: {done}]" if done else "")
     return [Said("user", exchange.ask.question), Said("assistant", answer or "[No answer.]")]

@@ -11,7 +11,7 @@ from .batch import Batch
 from .job import Job
 from .messages import Prompt, Reply, Said
 from .prompting import fitted, prefix, size
-from .providers.failures import Garbled, Overflow
+from .providers.failures import Garbled, Overflow, Unfinished
 from .providers.model import Model
 
 _SAME_FAILURES = 3
@@ -41,6 +41,10 @@ class Loop:
             except Garbled as garbled:
                 self.said.append(Said("user", f"Your call was turned down: {garbled} Correct it."))
                 failed = [str(garbled)]
+            except Unfinished as unfinished:
+                if unfinished.text.strip():
+                    self.said.append(Said("assistant", unfinished.text))
+                raise
             else:
                 self.said.append(reply.said)
                 self.job.audience.spent(reply.usage)

@@ -1,9 +1,15 @@
 """A conversation as the model sees it, in no provider's format."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..model.transcript import Usage
+
+
+def whole_characters(text: str) -> str:
+    """Halves of a character are joined, and lone ones replaced: no provider, terminal or database takes them."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 @dataclass(frozen=True)
@@ -14,6 +20,15 @@ class Call:
     name: str
     arguments: dict[str, Any] = field(default_factory=dict)
     problem: str = ""
+
+    def checked(self) -> "Call":
+        """Python reads more as JSON than providers and the office accept."""
+        try:
+            json.dumps(self.arguments, allow_nan=False, ensure_ascii=False).encode()
+        except ValueError:
+            problem = "The arguments hold NaN, an infinite number or half of a character, so the call was not run."
+            return Call(self.id, self.name, problem=problem)
+        return self
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class Narrator(Audience):
         self,
         exchange: Exchange,
         publish: Callable[[], None],
-        keep: Callable[[], None],
+        keep: Callable[[], object],
         rescope: Callable[[list[str]], None],
     ) -> None:
         self._exchange, self._publish, self._keep, self._rescope = exchange, publish, keep, rescope

@@ -96,7 +96,7 @@ class Preferences:
             if data["version"] > VERSION:
                 raise Refusal(_("a newer version of Calc Agent wrote it"))
             return decode(_File, data)
-        except (ValueError, KeyError, TypeError, Refusal) as error:
+        except (OSError, ValueError, KeyError, TypeError, Refusal) as error:
             message = _("The settings in {path} cannot be read: {cause}. Repair the file or move it away.")
             raise Refusal(message.format(path=self._path, cause=str(error).rstrip("."))) from None
 

@@ -53,6 +53,7 @@ class Session:
         self.last: Answer | None = None
         self._work: asyncio.Task[None] | None = None
         self._mapped = False
+        self._kept = 0  # How many of the exchanges are on disk as they stand.
         self.unsaved = f"unsaved:{uuid.uuid4().hex}"
 
     @property
@@ -77,7 +78,7 @@ class Session:
         )
         if self.encrypted:
             self.conversation = replace(self.conversation, id=uuid.uuid4().hex, kind="temporary")
-        self._mapped, self.last = False, None
+        self._mapped, self.last, self._kept = False, None, len(self.exchanges)
         self.show()
 
     def forget(self) -> None:
@@ -138,6 +139,8 @@ class Session:
         engine = self._engine
         files = {Path(path).name: Path(path) for each in [*earlier, exchange] for path in each.ask.attachments}
         settings = settings_for(engine.models.preferences.settings(), exchange.ask)
+        if exchange.ask.mode == "edit" and exchange.turn.changes:  # Its one proposal was applied before a Retry.
+            settings = replace(settings, review=True)
         job = Job(engine.office, self._book, settings, audience, files, steps=len(exchange.turn.steps))
         return Answer(job, engine.models, provider, exchange, earlier, engine.folder, self._mapped, keep_versions=True)
 
@@ -163,8 +166,10 @@ class Session:
         except Exception as unexpected:  # The engine's boundary: the turn must end, whatever happened.
             log.exception("An answer failed")
             error = _("Something went wrong: {cause}").format(cause=repr(unexpected))
+        exchange.close_calls()
         exchange.turn = _ended(exchange.turn, state, error)
-        self._keep()
+        if problem := self._keep():
+            exchange.turn = replace(exchange.turn, error=f"{error} {problem}".strip())
         narrator.flush()
 
     async def _carry_out(self, exchange: Exchange, narrator: Narrator) -> str:
@@ -186,13 +191,16 @@ class Session:
         exchange.turn = replace(exchange.turn, blocks=blocks(exchange.turn.answer))
         self._engine.office.request(TurnChanged(self._book, len(self.exchanges) - 1, exchange.turn))
 
-    def _keep(self) -> None:
-        if self.conversation.kind == "temporary":
-            return
+    def _keep(self) -> str:
+        """Gives the reason if it cannot. A full disk must not cost the answer too, and the next try makes up for it."""
+        self._kept = min(self._kept, len(self.exchanges) - 1)
         try:
-            self._engine.store.keep(self.conversation, self.exchanges, len(self.exchanges) - 1)
-        except Refusal as refusal:  # A full disk must not cost the answer too.
-            self.exchanges[-1].turn = replace(self.exchanges[-1].turn, error=str(refusal))
+            if self.conversation.kind != "temporary":
+                self._engine.store.keep(self.conversation, self.exchanges, self._kept)
+        except Refusal as refusal:
+            return str(refusal)
+        self._kept = len(self.exchanges)
+        return ""
 
     def _rescope(self, sheets: list[str]) -> None:
         exchange = self.exchanges[-1]
@@ -204,4 +212,4 @@ class Session:
 
 def _ended(turn: Turn, state: str, error: str) -> Turn:
     steps = [replace(step, state="failed") if step.state in ("running", "waiting") else step for step in turn.steps]
-    return replace(turn, state=state, error=error or turn.error, status="", card=None, steps=steps)  # type: ignore[arg-type]
+    return replace(turn, state=state, error=error, status="", card=None, steps=steps)  # type: ignore[arg-type]

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,11 +13,10 @@ from ..model.commands import Conversation
 from ..model.errors import Refusal
 from ..model.language import _
 from .exchanges import Exchange
+from .messages import whole_characters
 
 VERSION = 1
 _SCHEMA = f"""
-PRAGMA journal_mode = TRUNCATE;
-PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS conversations (id TEXT PRIMARY KEY, workbook TEXT, updated REAL, body TEXT);
 CREATE TABLE IF NOT EXISTS exchanges (
     conversation TEXT, position INTEGER, words TEXT, body TEXT, PRIMARY KEY (conversation, position)
@@ -37,9 +36,12 @@ class Store:
             if self._connection is None:
                 self._path.touch(0o600)
                 connection = sqlite3.connect(self._path)
-                if connection.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+                version = connection.execute("PRAGMA user_version").fetchone()[0]
+                if version > VERSION:
                     raise sqlite3.DataError(_("a newer version of Calc Agent wrote it"))
-                connection.executescript(_SCHEMA)
+                connection.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA secure_delete = ON;")
+                if not version:  # Otherwise nothing is written, so that conversations open on a full disk.
+                    connection.executescript(_SCHEMA)
                 self._connection = connection
             with self._connection:
                 yield self._connection
@@ -61,7 +63,9 @@ class Store:
         return [each for each, words in found if all(word in words or word in each.title.casefold() for word in wanted)]
 
     def conversation(self, identity: str) -> Conversation | None:
-        with self._database() as database:
+        """None also where the file cannot be read, so that a panel can start. Listing and keeping say why."""
+        row = None
+        with suppress(Refusal), self._database() as database:
             row = database.execute("SELECT body FROM conversations WHERE id = ?", (identity,)).fetchone()
         return decode(Conversation, json.loads(row[0])) if row else None
 
@@ -80,7 +84,8 @@ class Store:
                 )
                 for position, exchange in enumerate(exchanges[start:], start):
                     turn = replace(exchange.turn, blocks=[], card=None)
-                    words, body = f"{turn.question} {turn.answer}".casefold(), dumps(replace(exchange, turn=turn))
+                    words = whole_characters(f"{turn.question} {turn.answer}").casefold()
+                    body = dumps(replace(exchange, turn=turn))
                     database.execute(
                         "INSERT INTO exchanges VALUES (?, ?, ?, ?)", (conversation.id, position, words, body)
                     )

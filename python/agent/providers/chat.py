@@ -18,7 +18,7 @@ def body(provider: Provider, prompt: Prompt, origin: str) -> Json:
     host = vendor(provider)
     messages = [{"role": "system", "content": prompt.system}]
     for said in prompt.history:
-        if said.role == "user" and messages[-1]["role"] == "tool":  # Mistral's templates refuse this order.
+        if said.role == "user" and messages[-1]["role"] in ("tool", "user"):  # Mistral and Gemma refuse this order.
             messages.append({"role": "assistant", "content": "(Paused.)"})
         messages.append(_message(said, said.opaque if said.origin == origin else None, host))
     request: Json = {"model": provider.model, "messages": messages, "stream": True}

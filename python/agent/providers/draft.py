@@ -1,6 +1,7 @@
 """A reply while it streams in, in terms that both wire formats share."""
 
 import json
+import re
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,8 +9,8 @@ from typing import Any
 
 from ...model.language import _
 from ...model.transcript import Usage
-from ..messages import Call, Reply, Said
-from .failures import Failure, Interrupted
+from ..messages import Call, Reply, Said, whole_characters
+from .failures import Interrupted, Unfinished
 
 Json = dict[str, Any]
 
@@ -38,9 +39,12 @@ class Draft:
     usage: Usage | None = None
     ended: bool = False
     cut: bool = False
+    _half: str = ""
 
     def say(self, piece: str) -> None:
-        if piece:
+        piece = self._half + piece  # A chunk may end in the middle of an emoji.
+        self._half = piece[-1:] if "\ud800" <= piece[-1:] <= "\udbff" else ""
+        if piece := whole_characters(piece.removesuffix(self._half)):
             self.text += piece
             self.hear(piece)
 
@@ -48,7 +52,7 @@ class Draft:
         if not self.ended:
             raise Interrupted(_("The provider's reply broke off. Retry."))
         if self.cut and not self.calls:
-            raise Failure(_("The model reached its output limit. Retry to let it go on, or ask for less at a time."))
+            raise Unfinished(self.text)
         if not self.calls and not self.text.strip():
             raise Interrupted(_("The model gave an empty reply. Retry, or choose another model."))
         calls = [_finished(call, self.cut and call is self.calls[-1]) for call in self.calls]
@@ -57,13 +61,14 @@ class Draft:
 
 def _finished(call: DraftCall, cut: bool) -> Call:
     identity = call.id or secrets.token_hex(5)[:9]  # Mistral takes only ids of nine letters and digits.
+    name = re.sub(r"[^A-Za-z0-9_-]", "_", call.name)[:64] or "unnamed"  # Any other name is refused in a history.
     try:
-        arguments = json.loads(call.arguments.strip() or "{}") or {}
-    except ValueError:
+        arguments = json.loads(whole_characters(call.arguments).strip() or "{}") or {}
+    except (ValueError, RecursionError):
         arguments = None
     if cut or not isinstance(arguments, dict):
-        return Call(identity, call.name, problem=_CUT if cut else _BROKEN)
-    return Call(identity, call.name, arguments)
+        return Call(identity, name, problem=_CUT if cut else _BROKEN)
+    return Call(identity, name, arguments).checked()
 
 
 def arguments_text(call: Call) -> str:

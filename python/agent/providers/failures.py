@@ -33,6 +33,14 @@ class Overflow(Failure):
         self.window = window
 
 
+class Unfinished(Failure):
+    """`text` is what the model had said by then."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(_("The model reached its output limit. Retry to let it go on, or ask for less at a time."))
+        self.text = text
+
+
 class Garbled(Failure):
     """The provider turned down the model's own call. The text is for the model, which can correct it."""
 

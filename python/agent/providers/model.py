@@ -6,6 +6,7 @@ import ssl
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import httpx2
 import openai
@@ -23,8 +24,7 @@ class Model:
     """`patience` is the longest silence in seconds. Keep-alive comments do not count as speech."""
 
     def __init__(self, provider: Provider, key: str, patience: float = 300) -> None:
-        if not provider.endpoint.startswith(("http://", "https://")):
-            raise Failure(_("The provider's endpoint must start with https:// or http://. Check it in the settings."))
+        _check_endpoint(provider.endpoint)
         if not (key.isascii() and key.isprintable()):
             raise Failure(_("The key holds a character that no key has. Enter it again in the settings."))
         self.provider, self._key, self._patience = provider, key, patience
@@ -89,20 +89,25 @@ class Model:
     def _take(self, draft: Draft, data: str) -> None:
         try:
             event = json.loads(data)
-        except ValueError:
+            if event.get("error") or event.get("type") in ("error", "response.failed"):
+                event = json.loads(self._without_key(data))
+            if event.get("error"):
+                raise failure(None, event)
+            self._format.take(draft, event)
+        except (ValueError, AttributeError, KeyError, TypeError):  # Not JSON, or not of the format's shape.
             message = _("The reply from {endpoint} was not a model's. Check the endpoint in the settings, or retry.")
             raise Interrupted(message.format(endpoint=self.provider.endpoint)) from None
-        if not isinstance(event, dict) or event.get("error"):
-            raise failure(None, event)
-        self._format.take(draft, event)
+
+    def _without_key(self, text: str) -> str:
+        """Some providers quote the key that they refuse."""
+        return text.replace(self._key, "…") if len(self._key) > 7 else text
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except openai.APIStatusError as error:
-            # Some providers quote the key that they refuse.
-            text = error.response.text.replace(self._key, "…") if len(self._key) > 7 else error.response.text
+            text = self._without_key(error.response.text)
             raise failure(error.status_code, json.loads(text) if isinstance(error.body, dict | list) else "") from None
         except openai.APIConnectionError as error:
             message = _("{endpoint} cannot be reached. Check the address, and that the server is running. ({cause})")
@@ -110,8 +115,18 @@ class Model:
         except TimeoutError:
             message = _("The provider sent nothing for {seconds} seconds. Retry, or choose another model.")
             raise Failure(message.format(seconds=self._patience)) from None
-        except (httpx2.TransportError, ssl.SSLError):
+        except (httpx2.RequestError, ssl.SSLError):
             raise Interrupted(_("The provider's reply broke off. Retry.")) from None
+
+
+def _check_endpoint(endpoint: str) -> None:
+    with suppress(ValueError):
+        address = urlsplit(endpoint)
+        if address.scheme in ("http", "https") and address.hostname and address.port != 0 and endpoint.isprintable():
+            return
+    raise Failure(
+        _("The provider's endpoint must be an address that starts with https:// or http://. Check it in the settings.")
+    )
 
 
 async def _events(response: httpx2.Response) -> AsyncIterator[str]:
