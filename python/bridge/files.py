@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import stat
 import zipfile
 from pathlib import Path
 from typing import Callable
@@ -41,11 +42,14 @@ def load(path: Path, hidden: bool = False) -> Uno:
         document = desktop.loadComponentFromURL(path.as_uri(), "_blank", 0, arguments)
     except UnoException:
         document = None
-    if document is not None and document.supportsService("com.sun.star.sheet.SpreadsheetDocument"):
-        return document
+    cause = "it is damaged, has a password, or is not a spreadsheet"
     if document is not None:
+        if any(argument.Name == "FilterName" and argument.Value == _FILTERS[".csv"] for argument in document.Args):
+            cause = "it is plain text. Rename it to .csv"  # Calc's reading drops leading zeros and runs formulas.
+        elif document.supportsService("com.sun.star.sheet.SpreadsheetDocument"):
+            return document
         document.close(True)
-    raise Refusal(f"{path.name} cannot be opened: it is damaged, has a password, or is not a spreadsheet.")
+    raise Refusal(f"{path.name} cannot be opened: {cause}.")
 
 
 def check_output(document: Uno, path: Path) -> None:
@@ -54,6 +58,8 @@ def check_output(document: Uno, path: Path) -> None:
         raise Refusal(f"{path.name} cannot be written. Use one of {', '.join(_FILTERS)}.")
     if not os.access(path.parent, os.W_OK) or path.is_dir():
         raise Refusal(f"{path} cannot be written: its folder is missing or read-only, or it is a folder itself.")
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+        raise Refusal(f"{path} is read-only. Choose another output.")
     if suffix == ".csv" and document.Sheets.Count > 1:
         raise Refusal(f"{path.name} would hold only one of the {document.Sheets.Count} sheets. Use .ods or .xlsx.")
     keep = _KEEP_MACROS.get(Path(document.URL).suffix.lower(), (".ods",))
@@ -72,6 +78,8 @@ def save(document: Uno, path: Path) -> None:
         document.storeToURL(draft.as_uri(), properties(FilterName=_FILTERS[suffix], **options))
         if suffix == ".xlsm":
             _keep_vba(document, draft)
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())  # Or a power cut after the rename could leave neither file.
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)

@@ -81,6 +81,8 @@ async def run(workbook: Workbook, options: argparse.Namespace) -> None:
     folder, terminal = _panel_folder(), _Terminal()
     preferences = Preferences(folder)
     stored = preferences.settings()
+    if stored.review and options.output:
+        raise Refusal("Review only is set in the panel's settings. Turn it off there, or leave out --output.")
     settings = replace(stored, review=not options.output, preset="full" if options.yes else stored.preset)
     job = await workbook.job(settings, terminal)
     ask, provider = Ask(job.book, options.request, options.sheets), preferences.provider(settings.selected)

@@ -38,5 +38,5 @@ def _call(item: Any) -> Call:
     if isinstance(item, dict) and isinstance(item.get("name"), str) and item.keys() <= {"name", "arguments"}:
         arguments = item.get("arguments") or {}
         if isinstance(arguments, dict):
-            return Call("", item["name"], arguments)
+            return Call("", item["name"], arguments).checked()
     return Call("", "", problem=_SHAPE)

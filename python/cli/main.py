@@ -3,11 +3,12 @@
 import argparse
 import asyncio
 import json
+import os
 import signal
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NoReturn, get_args
 
 from ..model.calls import Consent, declaration
 from ..model.errors import Disconnected, Refusal
@@ -46,14 +47,22 @@ def _run(options: argparse.Namespace) -> None:
             asyncio.run(import_module(f".{options.command}_command", __package__).run(workbook, options))
 
 
+def _interrupt(number: int, frame: object) -> NoReturn:
+    """So that the office and its folder are cleared away. The handler of asyncio would wait for a line of input."""
+    raise KeyboardInterrupt
+
+
 def main() -> int:
     parser = _parser()
     options = parser.parse_args()
     if options.command == "ask" and not options.request.strip():
         parser.error("the request is empty")
-    for stream in (sys.stdin, sys.stdout):
-        stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the office and its folder are cleared away.
+    for name, mode in (("stdin", "r"), ("stdout", "w")):
+        stream = getattr(sys, name) or open(os.devnull, mode)  # noqa: SIM115, PTH123 - In place of a closed stream.
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+        setattr(sys, name, stream)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
     try:
         _run(options)
     except Refusal as refusal:

@@ -2,10 +2,12 @@
 
 import argparse
 import asyncio
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,8 +27,12 @@ office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.spreads
 
 @dataclass
 class Workbook:
+    """`stamp` is that of the output as this command last knew it."""
+
     office: Peer
     options: argparse.Namespace
+    stamp: tuple[int, int] | None
+    saving: Future[None] | None = None
 
     async def job(self, settings: Settings, audience: Audience | None = None) -> Job:
         """Open the file. An output that could not be written is refused now, before any work is done."""
@@ -36,6 +42,8 @@ class Workbook:
         )
         files = {path.name: path.resolve() for path in options.attach}
         job = Job(self.office, book, settings, audience or Audience(), files, options.allow)
+        for name in options.sheets:  # Among several, `Begin` takes a missing sheet for one that was deleted.
+            await job.request(Begin(book, [name]))
         await job.request(Begin(book, options.sheets or None))
         await self.save(job, check_only=True)
         return job
@@ -57,17 +65,34 @@ class Workbook:
         return job.book
 
     async def save(self, job: Job, check_only: bool = False) -> None:
-        if self.options.output:
-            await job.request(Save(job.book, str(self.options.output.resolve()), check_only))
+        output = self.options.output
+        if not output:
+            return
+        if _stamp(output) not in (self.stamp, None):
+            raise Refusal(f"{output} was changed by another program meanwhile, and is left as it is. Start again.")
+        self.saving = self.office.request(Save(job.book, os.path.realpath(output), check_only))
+        await asyncio.wrap_future(self.saving)
+        self.stamp = _stamp(output)
+
+
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    with suppress(OSError):
+        return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
+    return None
 
 
 @contextmanager
 def opened(options: argparse.Namespace) -> Iterator[Workbook]:
     files: list[Path] = [options.book, *options.attach]
     for path in files:
-        if not path.is_file():
-            raise Refusal(f"There is no file {path}.")
+        if not (os.access(path, os.R_OK) and path.is_file()):
+            raise Refusal(f"There is no file {path} that you may read.")
     if len({path.name for path in options.attach}) < len(set(options.attach)):
         raise Refusal("Two attachments have the same name. Rename one.")
     with headless_office() as office:
-        yield Workbook(office, options)
+        workbook = Workbook(office, options, _stamp(options.output))
+        try:
+            yield workbook
+        finally:
+            if workbook.saving:  # An office that is killed while it saves leaves its draft beside the output.
+                wait([workbook.saving])
