@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from calc_agent.model.errors import Refusal
 from rig.book import Book
 from rig.endpoint import Endpoint, Raw, Says
 from rig.engine import Engine
+from rig.office import properties
 from rig.window import until
 
 STORED = "Calc Agent prompt answers"
@@ -369,3 +371,34 @@ def test_a_protected_sheet_gets_its_answers_and_no_change_is_tracked(book, user,
     assert not any("cell-content-change" in line for line in book.snapshot())
     with pytest.raises(Refusal, match="protected"):
         user.send(prompts.FreezePrompts)
+
+
+def test_answers_follow_sorted_rows(book, user, model):
+    column(book, "tea", "milk", "juice")
+    model.script(shout, shout, shout)
+    user.run()
+    book.do("InsertRowsBefore", "1:1")
+    book.given("A1", [["Drink", "Loud"]])
+    book.call("table", action="sort", range="A1:B4", by=["Drink"])
+    assert book.values("A2:B4") == [["juice", "JUICE"], ["milk", "MILK"], ["tea", "TEA"]]
+
+
+def test_a_password_covers_the_answers(book, user, model, tmp_path):
+    column(book, "secret")
+    model.script(shout)
+    user.run()
+    book.document.storeToURL((tmp_path / "locked.ods").as_uri(), properties(FilterName="calc8", Password="sesame"))
+    with zipfile.ZipFile(tmp_path / "locked.ods") as archive:
+        assert not any(b"SECRET" in archive.read(name) for name in archive.namelist())
+
+
+def test_looking_for_prompts_updates_no_link_that_the_user_has_not_allowed(book, model, tmp_path):
+    book.given("A1", [[f'=ORG.CALCAGENT.PROMPT.PROMPT("Shout";WEBSERVICE("{model.url}/page"))']])
+    url = (tmp_path / "linked.ods").as_uri()
+    book.document.storeToURL(url, ())
+    assert "/v1/page" in model.paths
+    model.paths.clear()
+    opened = Book(book.office, book.office.open(url, UpdateDocMode=0))
+    opened.request(prompts.ListPrompts(opened.job.book, ["Sheet1"]))
+    opened.close()
+    assert model.paths == []
