@@ -126,16 +126,15 @@ def _formula_text(value: Formula | Error) -> str:
 
 def _bridge(tx: Transaction, area: Area, columns: list[list[Value]]) -> set[Place]:
     """Give the cells to keep their own value where writing it again loses nothing. The others are returned."""
-    kept = {
-        (row, left)
-        for left, column in enumerate(columns, area.left)
-        for row, value in enumerate(column, area.top)
-        if value is _KEEP
-    }
     if not _may_rewrite(tx, area.sheet):
-        return kept
-    fragile = kept & places(tx.book, area, FORMULAS | _RICH_TEXT)
-    data = tx.book.cells(area).getDataArray()
-    for row, left in kept - fragile:
-        columns[left - area.left][row - area.top] = data[row - area.top][left - area.left]
-    return fragile
+        return {
+            (row, left)
+            for left, column in enumerate(columns, area.left)
+            for row, value in enumerate(column, area.top)
+            if value is _KEEP
+        }
+    fragile = places(tx.book, area, FORMULAS | _RICH_TEXT)
+    kept = {(row, left) for row, left in fragile if columns[left - area.left][row - area.top] is _KEEP}
+    for column, present in zip(columns, zip(*tx.book.cells(area).getDataArray())):
+        column[:] = [old if new is _KEEP else new for old, new in zip(present, column)]
+    return kept
