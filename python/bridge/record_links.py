@@ -11,6 +11,7 @@ from ..model.formulas.patterns import pattern_of
 from . import guards
 from .book import Book
 from .dependents import Run, Uses, formula_runs
+from .pivots.catalog import all_pivots
 
 
 class Links:
@@ -19,7 +20,7 @@ class Links:
     `cuts` are the rows at which something that is referred to begins, or before which it ends. Records can swap places
     between two cuts and change no result. `chained` columns refer to other records by distance, as a running
     balance does. `stray` is a record's formula whose reference would slip in a sort, as a subtotal's would.
-    `obstacle` says why Calc would not sort at all.
+    `obstacle` says why Calc would not sort at all. `pivot_ends` are the last rows of pivots' sources.
     """
 
     def __init__(self, book: Book, body: Area) -> None:
@@ -41,6 +42,10 @@ class Links:
                 for area in map(book.area_of, chart.Ranges):
                     self._add_reference(area, area)
         self._add_names(uses, book.document.NamedRanges, body.sheet)
+        sources = [area for pivot in all_pivots(book) for area in [pivot.stored_source] if area and area.overlap(body)]
+        self.pivot_ends = {area.bottom for area in sources}
+        for area in sources:
+            self._add_reference(area, area)
         self.cuts = {row for row in self.cuts if body.top < row <= body.bottom}
 
     def _add_names(self, uses: Uses, names: Uno, sheet: str) -> None:

@@ -90,7 +90,8 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
     links, alone, blocks = Links(book, body), table_shape.has_rows_to_itself(book, body), runs(rows)
     record_rules(book, body.sheet)
     is_slow = len(blocks) * (links.formulas + body.height // _ROWS_PER_VISIT) > _CHEAP_DELETIONS
-    if is_slow and not (links.obstacle or book.document.RecordChanges):
+    ends_pivot = not rows.isdisjoint(links.pivot_ends)
+    if (is_slow or ends_pivot) and not (links.obstacle or book.document.RecordChanges):
         blocks = _gather(tx, body, rows, sorted(links.cuts))
     if not alone and hidden_rows(book, body):
         _close_up_hiding(tx, body, blocks)
@@ -104,8 +105,8 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
 def _close_up_hiding(tx: Transaction, body: Area, blocks: list[tuple[int, int]]) -> None:
     """Cells that shift up leave their rows' hiding behind. A sort of no columns at all moves just that."""
     rows = {row for top, bottom in blocks for row in range(top, bottom + 1)}
-    ((top, bottom),) = _gather(tx, replace(body, left=body.right + 1), rows, [])
-    tx.book.cells(replace(body, top=top, bottom=bottom)).Rows.IsVisible = True
+    _sort(tx, replace(body, left=body.right + 1), sorted(range(body.height), key=lambda n: body.top + n in rows))
+    tx.book.cells(replace(body, top=body.bottom - len(rows) + 1)).Rows.IsVisible = True
 
 
 def reorder(tx: Transaction, body: Area, order: Sequence[int]) -> list[str]:
@@ -152,10 +153,15 @@ def _allow_moves(book: Book, body: Area) -> list[str]:
 
 
 def _gather(tx: Transaction, body: Area, rows: set[int], cuts: list[int]) -> list[tuple[int, int]]:
-    """Move the rows down to the next cut, and give the blocks that they then form."""
+    """Move the rows together before the next cut, and give the blocks that they then form.
+
+    A record that stays is kept below them: undo does not give a pivot's source its last rows back.
+    """
     order: list[int] = []
-    for _, section in groupby(range(body.top, body.bottom + 1), lambda row: bisect_right(cuts, row)):
-        order += sorted(section, key=rows.__contains__)
+    for _, found in groupby(range(body.top, body.bottom + 1), lambda row: bisect_right(cuts, row)):
+        section = list(found)
+        staying = [row for row in section if row not in rows]
+        order += [*staying[:-1], *filter(rows.__contains__, section), *staying[-1:]]
     _sort(tx, body, [row - body.top for row in order])
     return runs(place for place, row in enumerate(order, body.top) if row in rows)
 
@@ -214,6 +220,9 @@ def _insert(tx: Transaction, body: Area, position: int, count: int) -> None:
 @contextmanager
 def _chains_mended(book: Book, body: Area, links: Links, row: int, count: int) -> Iterator[None]:
     """While rows come or go at `row`, a formula on either side that refers to its neighbour goes on doing so."""
+    if not links.chained:
+        yield
+        return
     sheet, following = book.sheet(body.sheet), row + max(0, -count)
     sides = [(row - 1, row - 1), (following, following + count)] if body.top < row and following <= body.bottom else []
     formulas = [

@@ -225,3 +225,15 @@ def test_sort_puts_formulas_that_show_nothing_last(book):
 def test_sort_says_when_nothing_had_to_move(book, rows, key):
     book.given("A1", [["Name", "Units", "Note"], *rows])
     assert "already sorted" in book.call("table", action="sort", range="A1", by=[key], header=True)
+
+
+@pytest.mark.parametrize("last", [9, 6])
+def test_undo_gives_a_pivot_its_last_source_rows_back(book, last):
+    records = [[f"SO-{number}", "North", number] for number in (1, 2, 1, 3, 3, 4, 5, 5)]
+    book.given("A1", [["Order", "Region", "Revenue"], *records])
+    book.call("pivot", name="Totals", source=f"A1:C{last}", rows=["Region"], values=[{"field": "Revenue"}])
+    book.edit("table", action="dedupe", range="Sheet1!A1")
+    assert column(book, "C2:C7") == [1, 2, 3, 4, 5, ""]
+    assert book.sheet("Totals").DataPilotTables.getByIndex(0).SourceRange.EndRow + 1 == {9: 6, 6: 4}[last]
+    book.undo()
+    assert book.sheet("Totals").DataPilotTables.getByIndex(0).SourceRange.EndRow + 1 == last
