@@ -13,7 +13,9 @@ from .book import Book
 from .reading import read_values
 
 _HEAD_ROWS, _TAIL_ROWS, _COLUMNS, _CELL_CHARACTERS = 8, 3, 12, 60
-_WHOLE_ROWS, _WHOLE_CHARACTERS, _WHOLE_IF_BRIEF = 30, 1_500, 600
+_WHOLE_ROWS, _WHOLE_COLUMN, _WHOLE_CHARACTERS, _WHOLE_IF_BRIEF = 30, 60, 1_500, 600
+_FEW_CELLS, _FEW_CELLS_CHARACTERS = 3, 400
+_SCANNED_CELLS = 5_000
 _DIGITS, _TYPED_DIGITS = 12, 15
 
 
@@ -31,23 +33,48 @@ def noted(outcome: Outcome, note: str) -> Outcome:
 
 def sample_text(book: Book, area: Area, brief: bool = False) -> str:
     """A small area whole, else its first and last rows, or nothing if they are empty."""
-    head, tail = (2, 1) if brief else (_HEAD_ROWS, _TAIL_ROWS)
     shown = area.part(0, 0, area.height, min(area.width, _COLUMNS))
-    skipped = area.height - head - tail
-    is_few = area.height <= _WHOLE_ROWS
-    lines = _lines(book, shown) if is_few else []
-    if skipped > 1 and not (is_few and sum(map(len, lines)) <= (_WHOLE_IF_BRIEF if brief else _WHOLE_CHARACTERS)):
-        first = _lines(book, shown.part(0, 0, head, shown.width))
-        last = _lines(book, shown.part(area.height - tail, 0, tail, shown.width))
-        lines = [*first, f"… {skipped:,} more rows", *last] if first or last else []
+    lines = _whole(book, shown, brief) or _ends(book, shown, brief)
     if lines and shown != area:
         lines.append(f"… and columns {letters(shown.right + 1)} to {letters(area.right)}")
     return "\n".join([letters_line(shown), *lines]) if lines else ""
 
 
-def _lines(book: Book, area: Area) -> list[str]:
-    rows = enumerate(zip(read_values(book, area), book.cells(area).getFormulaArray()), area.top)
-    lines = (row_line(number, area.left, list(map(_text, *row))) for number, row in rows)
+def _whole(book: Book, area: Area, brief: bool) -> list[str]:
+    """Nothing if that would be long."""
+    blank = _blank_rows(book, area)
+    if blank is None or area.height - blank > (_WHOLE_COLUMN if area.width == 1 else _WHOLE_ROWS):
+        return []
+    lines = _lines(book, area, _FEW_CELLS_CHARACTERS if area.size <= _FEW_CELLS else _CELL_CHARACTERS)
+    if not lines or (
+        area.size > _FEW_CELLS and sum(map(len, lines)) > (_WHOLE_IF_BRIEF if brief else _WHOLE_CHARACTERS)
+    ):
+        return []
+    return [*lines, f"{blank:,} rows blank"] if blank > 1 else lines
+
+
+def _ends(book: Book, area: Area, brief: bool) -> list[str]:
+    head, tail = (2, 1) if brief else (_HEAD_ROWS, _TAIL_ROWS)
+    skipped = area.height - head - tail
+    if skipped <= 1:
+        return _lines(book, area)
+    first = _lines(book, area.part(0, 0, head, area.width))
+    last = _lines(book, area.part(area.height - tail, 0, tail, area.width))
+    blank = _blank_rows(book, area.part(head, 0, skipped, area.width))
+    gap = f"… {skipped:,} more rows" + (f", {blank:,} of them blank" if blank else "")
+    return [*first, gap, *last] if first or last else []
+
+
+def _blank_rows(book: Book, area: Area) -> int | None:
+    if area.size > _SCANNED_CELLS:
+        return None
+    return sum(row.count("") == len(row) for row in book.cells(area).getDataArray())
+
+
+def _lines(book: Book, area: Area, most: int = _CELL_CHARACTERS) -> list[str]:
+    lines = []
+    for number, row in enumerate(zip(read_values(book, area), book.cells(area).getFormulaArray()), area.top):
+        lines.append(row_line(number, area.left, [short(text, most) for text in map(_text, *row)]))
     return [line for line in lines if line]
 
 
@@ -55,7 +82,7 @@ def _text(value: Value, formula: str) -> str:
     """A constant is computed too if it has more digits than anyone can enter."""
     if type(value) is float and (formula.startswith(("=", "{=")) or value != float(f"{value:.{_TYPED_DIGITS}g}")):
         value = _without_noise(value)
-    return short(cell_text(value))
+    return cell_text(value)
 
 
 def _without_noise(number: float) -> float:
@@ -63,5 +90,5 @@ def _without_noise(number: float) -> float:
     return float(f"{number:.{_DIGITS}g}") if abs(number) < 10 ** (_DIGITS - 2) else round(number, 2)
 
 
-def short(text: str) -> str:
-    return text if len(text) <= _CELL_CHARACTERS else text[:_CELL_CHARACTERS] + "…"
+def short(text: str, most: int = _CELL_CHARACTERS) -> str:
+    return text if len(text) <= most else text[:most] + "…"

@@ -129,3 +129,14 @@ def test_a_small_block_is_shown_whole_also_among_many_edits(book):
     outcomes = book.send(*(("write", {"range": f"{column}1:{column}25", "formula": "=ROW()"}) for column in "ABCDEFGH"))
     assert len(outcomes[0].text.splitlines()) == 27
     assert "more rows" in book.call("write", range="A30", values=[["x" * 50] * 4] * 25)
+
+
+def test_a_short_column_is_shown_whole_and_blank_rows_are_counted(book):
+    assert len(book.call("write", range="A1:A60", formula="=ROW()").splitlines()) == 62
+    sparse = book.call("write", range="B1:B300", formula='=IF(MOD(ROW(),140),"","late")')
+    assert sparse.endswith("|B\n140|late\n280|late\n298 rows blank")
+    assert "… 289 more rows, 144 of them blank" in book.call("write", range="C1:C300", formula='=IF(ISODD(ROW()),1,"")')
+
+
+def test_the_text_of_a_few_cells_is_not_cut(book):
+    assert book.call("write", range="A1", formula='=REPT("ab",150)').endswith("ab" * 150)

@@ -200,8 +200,10 @@ def _style_categories(book: Book, axis: Uno, plot: Plot, kind: Kind) -> None:
     days = days_of(book, plot)
     months = [day.year * 12 + day.month for day in days]
     # On an axis of dates, columns of uneven dates would be hairlines.
-    is_monthly = len(days) > _ALL_LABELLED and months == list(range(months[0], months[0] + len(days)))
-    by_date = bool(days) and (kind.family in ("Line", "Area") or (kind.family == "Column" and is_monthly))
+    is_monthly = (
+        not kind.sideways and len(days) > _ALL_LABELLED and months == list(range(months[0], months[0] + len(days)))
+    )
+    by_date = bool(days) and (kind.family in ("Line", "Area") or (is_monthly and kind.family == "Column"))
     are_formatted = any(isinstance(label, date) for label in values_in(book, plot.categories))
     rescale(axis, AxisType=DATES if by_date else CATEGORIES, AutoDateAxis=by_date and are_formatted)
     rescale(axis, ShiftedCategoryPosition=kind.family == "Column" or not (by_date or kind.family == "Area"))
