@@ -65,7 +65,7 @@ def answer(request: Message) -> object:
     elif book.halted:
         raise Refusal("Stopped by the user.")
     elif isinstance(request, requests.Brief):
-        text = overview.brief(book, request.selection, request.whole)
+        text = overview.brief(book, request.selection, request.whole, request.question)
         book.journal.doubt()
         return text
     elif isinstance(request, requests.Compute):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -27,12 +28,12 @@ _CUT = "… cut here for length: `inspect` this sheet."
 _sent: WeakKeyDictionary[Book, dict[str, list[str]]] = WeakKeyDictionary()
 
 
-def brief(book: Book, selection: str, whole: bool) -> str:
-    """Unless `whole`, only what differs from the last brief."""
+def brief(book: Book, selection: str, whole: bool, question: str = "") -> str:
+    """Unless `whole`, only what differs from the last brief. Sheets that the question names get more room."""
     events = book.journal.take()
     opening, selected = features.workbook_line(book), selection_lines(book, selection)
     # A fixed allowance, so that a new selection does not change how the sheets are described.
-    parts = _workbook(book, _BRIEF, limits.MAP_USUAL_CHARACTERS - 1_000, limits.MAP_CHARACTERS - 2_000)
+    parts = _workbook(book, _BRIEF, limits.MAP_USUAL_CHARACTERS - 1_000, limits.MAP_CHARACTERS - 2_000, question)
     known, _sent[book] = _sent.get(book), parts
     if whole or known is None or events is None:
         lines = [line for part in parts.values() for line in part]
@@ -55,10 +56,13 @@ def inspection(book: Book, sheet: str) -> str:
     return "\n".join(_cut([features.workbook_line(book), *lines], limits.READ_CHARACTERS, advice))
 
 
-def _workbook(book: Book, reach: Reach, usual: int, most: int) -> dict[str, list[str]]:
+def _workbook(book: Book, reach: Reach, usual: int, most: int, question: str = "") -> dict[str, list[str]]:
     """The lines of each sheet by its name, and under "" those of the workbook."""
     names = book.sheet_names()
-    ranked = sorted(names, key=lambda name: (name != book.home, not book.sheet(name).IsVisible))
+    named = [
+        name for name in names if name != book.home and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", question, re.I)
+    ]
+    ranked = sorted(names, key=lambda name: (name != book.home, name not in named, not book.sheet(name).IsVisible))
     described, rest = ranked[:_SHEETS_DESCRIBED], ranked[_SHEETS_DESCRIBED:]
     general = ["Of the whole workbook", *features.name_lines(book, "", reach.listed * 2)]
     if rest:
@@ -68,7 +72,7 @@ def _workbook(book: Book, reach: Reach, usual: int, most: int) -> dict[str, list
     spare = max(reach.cells - book.used(book.home).size, reach.cells // 4) // max(1, len(described) - 1)
     others = replace(reach, cells=max(spare, _FEWEST_CELLS))
     maps = [SheetMap(book, name, reach if name == book.home else others) for name in described]
-    fitted = dict(zip(described, _Fitting(maps, usual - _size(general), most - _size(general)).fit()))
+    fitted = dict(zip(described, _Fitting(maps, usual - _size(general), most - _size(general)).fit(len(named))))
     return {**{name: fitted[name] for name in names if name in fitted}, "": general}
 
 
@@ -80,13 +84,15 @@ class _Fitting:
         self._maps, self._usual, self._most = maps, usual, most
         self._parts = [each.lines(Depth.NAME) for each in maps]
 
-    def fit(self) -> list[list[str]]:
+    def fit(self, named: int = 0) -> list[list[str]]:
+        """So many sheets after the first were asked about."""
         self._parts[0] = _cut(self._maps[0].lines(Depth.COLUMNS), self._most * 3 // 5 if self._maps[1:] else self._most)
         for place in range(1, len(self._maps)):
             self._deepen(place, Depth.HEADERS, self._most)
         self._deepen(0, Depth.ROWS, max(self._usual, min(self._most, _size(self._parts[0]) * 2)))
         for place in range(1, len(self._maps)):
-            self._deepen(place, Depth.FIRST_ROWS, self._usual)
+            if place > named or not self._deepen(place, Depth.ROWS, self._most):
+                self._deepen(place, Depth.FIRST_ROWS, self._most if place <= named else self._usual)
         self._deepen(0, Depth.WHOLE, self._usual * 3 // 4)
         for place in range(1, len(self._maps)):
             self._deepen(place, Depth.ROWS, self._usual) or self._deepen(place, Depth.COLUMNS, self._usual)

@@ -39,6 +39,7 @@ class Brief(Request[str]):
     book: str
     selection: str = ""
     whole: bool = True
+    question: str = ""
 
 
 @dataclass(frozen=True)

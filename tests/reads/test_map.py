@@ -160,3 +160,12 @@ def test_nothing_of_an_unchosen_sheet_is_shown(secret):
 @pytest.mark.parametrize(("tool", "budget"), [("inspect", 250), ("read", 450), ("search", 550)])
 def test_the_reading_tools_cost_little_prompt(tool, budget):
     assert len(json.dumps(declaration(TOOLS[tool]))) <= budget
+
+
+def test_a_sheet_that_the_question_names_is_described_before_the_others(book):
+    for number in range(14):
+        rows = [[f"sheet {number} row {row} column {column}" for column in range(8)] for row in range(30)]
+        book.given(f"'Part {number}'!A1", [[f"Heading {column}" for column in range(8)], *rows])
+    assert "sheet 13 row 29" not in brief(book)
+    text = book.request(Brief(book.job.book, question="Look it up on part 13."))
+    assert "sheet 13 row 29" in text and len(text) <= 12_000
