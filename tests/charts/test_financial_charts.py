@@ -101,3 +101,9 @@ def test_months_get_few_labels_in_the_format_of_their_cells_and_no_title(forecas
     step = across.ScaleData.TimeIncrement.MajorTimeInterval
     assert (step.Number, step.TimeUnit, title(across)) == (3, 1, "")
     assert across.NumberFormat == forecast.cell("A2").NumberFormat
+
+
+def test_formulas_that_look_empty_are_pointed_out(forecast):
+    assert "Warning" not in forecast.call("chart", data="A1:C37")
+    forecast.given("B26", [['=""']])
+    assert 'draws the "" results in Sheet1!B2:B37 as 0' in forecast.call("chart", data="A1:C37")

@@ -22,7 +22,7 @@ RISE, FALL = PALETTE[2], PALETTE[3]
 
 _NO_SYMBOL, _STANDARD_SYMBOL, _CIRCLE = "NONE", "STANDARD", 8
 _DASH, _DASH_TABLE = "Projection", "com.sun.star.drawing.DashTable"
-_ALL_LABELLED = 12
+_WRAPPED_LABELS, _LEVEL_DATES = 12, 7
 _LEAVE_GAP = 0  # MissingValueTreatment
 _STOCK_ROLES = {"open": "values-first", "high": "values-max", "low": "values-min", "close": "values-last"}
 
@@ -201,13 +201,13 @@ def _style_categories(book: Book, axis: Uno, plot: Plot, kind: Kind) -> None:
     months = [day.year * 12 + day.month for day in days]
     # On an axis of dates, columns of uneven dates would be hairlines.
     is_monthly = (
-        not kind.sideways and len(days) > _ALL_LABELLED and months == list(range(months[0], months[0] + len(days)))
+        not kind.sideways and len(days) > _LEVEL_DATES and months == list(range(months[0], months[0] + len(days)))
     )
     by_date = bool(days) and (kind.family in ("Line", "Area") or (is_monthly and kind.family == "Column"))
     are_formatted = any(isinstance(label, date) for label in values_in(book, plot.categories))
     rescale(axis, AxisType=DATES if by_date else CATEGORIES, AutoDateAxis=by_date and are_formatted)
     rescale(axis, ShiftedCategoryPosition=kind.family == "Column" or not (by_date or kind.family == "Area"))
-    axis.TextBreak = plot.length <= _ALL_LABELLED and not (by_date or are_formatted)
+    axis.TextBreak = plot.length <= _WRAPPED_LABELS and not (by_date or are_formatted)
 
 
 def style_value_axis(book: Book, axis: Uno, plotted: tuple[Series, ...], kind: Kind) -> None:

@@ -161,6 +161,10 @@ def _plot(book: Book, lines: list[Series], type_name: str | None, *, led: bool =
     for index in wanted:
         if count := sum(value is not None and type(value) is not float for value in contents[index]):
             notes.append(f"Warning: {count:,} cells of {lines[index].values} are no numbers and are not plotted.")
+        if None in contents[index] and _has_blank_results(book, lines[index].values):
+            notes.append(
+                f'Warning: an xlsx file draws the "" results in {lines[index].values} as 0. Leave such cells empty.'
+            )
     x_name = "" if first is None else text_of(book, lines[first].label)
     return Plot(
         tuple(lines[index] for index in wanted),
@@ -170,6 +174,12 @@ def _plot(book: Book, lines: list[Series], type_name: str | None, *, led: bool =
         is_timeline=first is not None and (are_periods(contents[first]) or names_time(x_name)),
         notes=tuple(notes[:MOST_SERIES]),
     )
+
+
+def _has_blank_results(book: Book, line: Area) -> bool:
+    cells = book.cells(line)
+    rows = zip(cells.getDataArray(), cells.getFormulaArray())
+    return any(value == "" and formula for row in rows for value, formula in zip(*row))
 
 
 def _are_figures(values: list[Value]) -> bool:
