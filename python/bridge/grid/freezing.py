@@ -44,6 +44,7 @@ def _set(book: Book, sheet: str, counts: tuple[int, int]) -> tuple[tuple[int, in
     active, selection = view.ActiveSheet, view.Selection
     view.setActiveSheet(book.document.Sheets.getByName(sheet))
     before = frozen()
+    view.select(view.ActiveSheet.getCellByPosition(0, 0))  # Otherwise Calc may freeze at the cursor.
     view.freezeAtPosition(0, 0)
     if any(counts):
         # Calc freezes from the first cell in sight.

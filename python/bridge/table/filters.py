@@ -92,13 +92,14 @@ def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> 
     if bottom > address.EndRow:  # Rows were added below. Like the menu's, an unnamed range keeps them after an undo.
         address.EndRow = bottom
         ranges.DataArea = address
-    cells = ranges.ReferredCells
-    if document.DatabaseRanges.hasByName(ranges.Name):
+    cells, is_named = ranges.ReferredCells, document.DatabaseRanges.hasByName(ranges.Name)
+    if is_named:
         ranges.ContainsHeader = ranges.AutoFilter = True
-    else:  # Calc records no setting of the unnamed range, and `filter` is the only call that is safe during an undo.
-        old = _descriptor(cells, _grouped(_conditions(ranges)))
-        tx.remember(lambda: unrecorded(document, lambda: cells.filter(old)), lambda: None)
+    old = None if is_named else _descriptor(cells, _grouped(_conditions(ranges)))
     cells.filter(_descriptor(cells, groups))  # Undo of the range's `refresh` would empty comments.
+    if old is not None:
+        # Calc's undo restores the rows, but not the unnamed range's conditions. Only `filter` is safe during an undo.
+        tx.remember(lambda: unrecorded(document, lambda: cells.filter(old)), lambda: None)
     if any(len(field.Values) > 1 for field in chain(*groups)):  # As lists, they show as ticks in the column's menu.
         lists = _joined("sheet.TableFilterField3", groups, lambda field: {"Values": field.Values})
         ranges.getFilterDescriptor().setFilterFields3(lists)
