@@ -19,7 +19,7 @@ from ..landing import land
 from ..landing.inputs import Original
 from . import Prepared
 
-_CELL_CHARACTERS = 200
+_CELL_CHARACTERS, _WHOLE_CHARACTERS = 200, 4_000
 
 
 def warm() -> None:
@@ -74,7 +74,10 @@ async def _run(job: Job, call: RunCode, task: Task) -> Report:
 
 
 def _shown(block: Block) -> str:
-    rows = [[_cut(cell_text(value)) for value in row] for row in zip(*map(unpack, block.columns), strict=True)]
+    rows = [[*map(cell_text, row)] for row in zip(*map(unpack, block.columns), strict=True)]
+    texts = [text for row in rows for text in row]
+    if sum(map(len, texts)) > _WHOLE_CHARACTERS:
+        rows = [[_cut(text, max(_CELL_CHARACTERS, _WHOLE_CHARACTERS // len(texts))) for text in row] for row in rows]
     header = [block.names] if block.names else []
     if any(block.origins) and ROW_LABEL not in block.names:
         header = [[ROW_LABEL, *names] for names in header]
@@ -91,5 +94,5 @@ def _shown(block: Block) -> str:
     return "\n".join(["result:" if block.height else "result has no rows.", *lines])
 
 
-def _cut(text: str) -> str:
-    return text if len(text) <= _CELL_CHARACTERS else f"{text[:_CELL_CHARACTERS]}… ({len(text):,} characters)"
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}… ({len(text):,} characters)"
