@@ -57,7 +57,7 @@ def apply(tx: Transaction, call: Format) -> Receipt:
             if call.like:
                 looks.copy(book, book.area(call.like), area)
             if call.table:
-                notes.append(_tidy(book, area))
+                notes.append(tidy(book, table_at(book, area)))
             looks.paint(cells, look)
             if borders:
                 draw(cells, borders)
@@ -84,13 +84,6 @@ def _within_reach(book: Book, area: Area) -> Area:
     if area.right < LAST_COLUMN:
         return area
     return replace(area, right=max(area.left, book.used(area.sheet).right, _LAST_IN_SIGHT))
-
-
-def _tidy(book: Book, area: Area) -> str:
-    table = table_at(book, area)
-    tidy(book, table)
-    header = f"The header is {table.header.local}" if table.header else "No header row was found"
-    return header + (f", the totals {table.total.local}." if table.total else ".")
 
 
 def _look(book: Book, call: Format) -> looks.Look:
