@@ -94,7 +94,11 @@ def table_at(book: Book, area: Area, header: bool | None = None) -> Table:
     A larger range is never widened, but loses its title and its empty edges. Where it lies inside a table, its columns
     keep their headers even if it leaves the header row out. `header` overrules the guess about the first row.
     """
-    tables = tables_on(book, area.sheet)
+    return table_among(book, tables_on(book, area.sheet), area, header)
+
+
+def table_among(book: Book, tables: list[Table], area: Area, header: bool | None = None) -> Table:
+    """As `table_at`, for a caller that asks several times of one sheet's `tables`."""
     met = [table for table in tables if table.area.overlap(area)]
     if area.size == 1 and not met:
         met = [table for table in tables if table.above and table.above.contains(area)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ...interop import Uno
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
@@ -10,7 +11,7 @@ from ...model.errors import Refusal
 from ..book import Book
 from ..occupancy import filled_blocks
 from ..reading import content_areas
-from ..tables import Table, table_at
+from ..tables import Table, table_among, tables_on
 from .catalog import all_pivots
 
 _NUMBER_CELLS, _TEXT_CELLS = 3, 4  # CellFlags
@@ -58,17 +59,18 @@ class Source:
 
 def source_at(book: Book, area: Area, *, grow: bool = False) -> Source:
     """Without title, total rows and empty edges. With `grow`, down to the end of the table."""
-    table = table_at(book, area)
-    whole = table if area.size == 1 else table_at(book, table.area.part(0, 0))
+    table_at = partial(table_among, book, tables_on(book, area.sheet))
+    table = table_at(area)
+    whole = table if area.size == 1 else table_at(table.area.part(0, 0))
     if grow:
-        table = table_at(book, replace(table.area, bottom=max(table.area.bottom, whole.area.bottom)))
+        table = table_at(replace(table.area, bottom=max(table.area.bottom, whole.area.bottom)))
     if not table.header and whole.header and whole.header.bottom + 1 == table.area.top:
-        table = table_at(book, replace(table.area, top=whole.header.top))
+        table = table_at(replace(table.area, top=whole.header.top))
     if not table.header:
         first = book.cells(table.area.part(0, 0, 1, table.area.width)).getDataArray()[0]
         if whole.header or not all(isinstance(value, str) for value in first):
             raise Refusal(f"A pivot's source must start with a row of headers, and {table.area} does not.")
-        table = table_at(book, table.area, header=True)
+        table = table_at(table.area, header=True)
     if not (table.header and table.body):
         raise Refusal(f"{table.area} has no records below its headers.")
     records = replace(table.body, top=table.header.bottom)
