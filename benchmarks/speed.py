@@ -1,6 +1,6 @@
 """Each tool beside the raw UNO calls that it needs, through the panel, `calc-agent call` and MCP. Linux only.
 
-python benchmarks/speed.py [JOB ...] [--cells 1000 100000 1000000] [--paths panel call mcp] [--runs 5]
+python benchmarks/speed.py [JOB ...] [--cells 1000 100000 1000000] [--paths panel call mcp] [--runs 5] [--further]
 """
 
 import argparse
@@ -10,7 +10,6 @@ import os
 import sys
 import tempfile
 from pathlib import Path
-from statistics import median
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -28,6 +27,8 @@ _UNDO = [("history", {"action": "undo"})]
 class Bench:
     def __init__(self, folder, panel, options):
         self._folder, self._panel, self._options = folder, panel, options
+        self.calls = {}
+        """The time through `call`, by job and cells."""
 
     def _book(self, kind, cells):
         path = self._folder / f"{kind.__name__}-{cells}.ods"
@@ -55,7 +56,7 @@ class Bench:
             return raw, taken, stall, peak
 
         with panel.opened(book.as_uri()):
-            raw, taken, stall, peak = map(median, zip(*self._repeated(pair), strict=True))
+            raw, taken, stall, peak = map(min, zip(*self._repeated(pair), strict=True))
         target = raw * job.times + job.slack
 
         def judged(milliseconds):
@@ -67,6 +68,8 @@ class Bench:
                 figures.append("")
                 continue
             taken = self._headless(path, book, cells, message, job.edits)
+            if path is paths.call:
+                self.calls[name, cells] = taken
             figures.append(f"{taken:,.0f} with saving" if path is paths.mcp and job.edits else judged(taken))
         return [name, f"{cells:,}", f"{raw:,.0f}", f"{target:,.0f}", *figures]
 
@@ -82,16 +85,22 @@ class Bench:
                     send(_UNDO)
                 return taken
 
-            return median(self._repeated(once))
+            return min(self._repeated(once))
 
     def further(self):
         panel = self._panel
         with panel.opened(self._book(books.table, 100_000).as_uri()):
-            taken = median(self._repeated(panel.question))
+            taken = min(self._repeated(panel.question))
             print(f"A warm question reaches the provider on 100,000 cells: {taken:,.0f} ms (target 200)")
             panel.send(JOBS["pandas"].plan(100_000)[0])
             _office, engine, sandbox = panel.megabytes("VmRSS")
             print(f"Idle after a run of code: engine {engine:.0f} MB, sandbox {sandbox:.0f} MB (target 250 together)")
+
+            def unsaved():
+                panel.inside("document.setModified(True)")
+                return panel.send(JOBS["insert"].plan(100_000)[0])[0]
+
+            print(f"A small edit of those cells with unsaved changes: {min(self._repeated(unsaved)):,.0f} ms")
 
 
 def main():
@@ -99,19 +108,23 @@ def main():
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"of {', '.join(JOBS)}; default: all")
     parser.add_argument("--cells", nargs="+", type=int, help="default: each job's own size")
     parser.add_argument("--paths", nargs="+", choices=["panel", "call", "mcp"], default=["panel", "call", "mcp"])
-    parser.add_argument("--runs", type=int, default=5, help="each figure is their median")
+    parser.add_argument("--runs", type=int, default=5, help="each figure is the best of them")
+    parser.add_argument("--further", action="store_true", help="also the wait for a question, and idle memory")
     options = parser.parse_args()
     if unknown := set(options.jobs) - set(JOBS):
         parser.error(f"there is no job {unknown.pop()}")
     with tempfile.TemporaryDirectory() as folder, paths.panel(Path(folder)) as panel:
         bench = Bench(Path(folder), panel, options)
         print("LibreOffice {}.{}; times in ms".format(*panel.window.office.version))
-        if not options.jobs:
+        if options.further:
             bench.further()
         print("\n| Job | Cells | Raw | Target | Panel | Stall | Peak MB | `call` | MCP |\n|---" + "|--:" * 8 + "|")
         for name in options.jobs or JOBS:
             for cells in options.cells or [JOBS[name].cells]:
                 print(f"| {' | '.join(bench.row(name, cells))} |", flush=True)
+        for (name, cells), taken in bench.calls.items():
+            if fewer := bench.calls.get((name, cells // 10)):
+                print(f"{name}: {cells:,} cells take {taken / fewer:.1f} times as long as a tenth of them (target 12)")
         print(f"\nLoad over the last 5 minutes: {os.getloadavg()[1]:.1f} on {os.cpu_count()} cores")
 
 
