@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .providers.model import Model
 
 _MODES = {
-    "ask": "This conversation is read-only: answer in words, and give a formula where one would help.",
+    "ask": "This request is read-only: answer in words, and give a formula where one would help.",
     "edit": "Make one proposal for the selection, as a single message of edits. The user will apply or reject it.",
 }
 

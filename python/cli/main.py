@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn, get_args
@@ -43,8 +44,9 @@ def _run(options: argparse.Namespace) -> None:
     elif options.command == "install":
         print(import_module(".install", __package__).install())
     else:
-        with opened(options) as workbook:
-            asyncio.run(import_module(f".{options.command}_command", __package__).run(workbook, options))
+        command = ThreadPoolExecutor().submit(import_module, f".{options.command}_command", __package__)
+        with opened(options) as workbook:  # The command's libraries load while the office starts.
+            asyncio.run(command.result().run(workbook, options))
 
 
 def _interrupt(number: int, frame: object) -> NoReturn:

@@ -14,7 +14,7 @@ from pathlib import Path
 from ..agent.batch import Batch
 from ..agent.job import Audience, Job
 from ..agent.messages import Call
-from ..model.errors import Refusal
+from ..model.errors import Disconnected, Refusal
 from ..model.requests import Begin, Load, Save
 from ..model.settings import Settings
 from ..model.tools.import_file import TEXT_FILES
@@ -71,7 +71,10 @@ class Workbook:
         if _stamp(output) not in (self.stamp, None):
             raise Refusal(f"{output} was changed by another program meanwhile, and is left as it is. Start again.")
         self.saving = self.office.request(Save(job.book, os.path.realpath(output), check_only))
-        await asyncio.wrap_future(self.saving)
+        try:
+            await asyncio.wrap_future(self.saving)
+        except Disconnected:  # 7.4 crashes when a flat file does not fit.
+            raise Refusal(f"LibreOffice ended before it had saved {output}. Is the disk full?") from None
         self.stamp = _stamp(output)
 
 

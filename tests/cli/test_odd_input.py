@@ -1,5 +1,6 @@
 """What a newcomer may honestly do to the command line, and what may befall it."""
 
+import asyncio
 import json
 import os
 import random
@@ -9,8 +10,10 @@ import subprocess
 import time
 
 import pytest
+from mcp import Client, StdioServerParameters
 
 from rig.office import properties
+from rig.processes import processes_with
 from rig.sales import sales
 
 RUNS = int(os.environ.get("CALC_AGENT_FAULT_RUNS", 1))
@@ -107,6 +110,22 @@ def test_ctrl_c_ends_a_command_that_waits_for_input(start, books):
     assert (process.wait(20), process.stderr.read(), list(books.iterdir())) == (1, "calc-agent: Stopped.\n", [small])
 
 
+def test_mcp_says_so_when_its_office_has_ended(program, environment, books, tmp_path):
+    small = sales(5).save(books / "sales.ods")
+    server = StdioServerParameters(
+        command=program, args=["mcp", str(small)], env=environment | {"TMPDIR": str(tmp_path)}
+    )
+
+    async def talk():
+        async with Client(server) as client:
+            (office,) = (number for number, line in processes_with(tmp_path).items() if "soffice.bin" in line)
+            os.kill(office, signal.SIGKILL)
+            return await client.call_tool("inspect", {})
+
+    result = asyncio.run(talk())
+    assert result.is_error and "LibreOffice ended" in result.content[0].text
+
+
 @pytest.mark.parametrize("seed", range(RUNS))
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)
 def test_an_output_is_the_old_file_or_the_whole_new_one_after_a_signal(start, books, read_back, how, seed):
@@ -133,4 +152,5 @@ def test_a_full_disk_leaves_the_old_output_and_says_so(program, environment, boo
     command = ["unshare", "-rm", "sh", "-c", _SMALL_DISK, "sh", program, "call", source]
     ran = subprocess.run(command, input=EDIT, capture_output=True, text=True, env=environment | disk)
     after = {path.name: path.read_bytes()[:40] for path in (tmp_path / "my books-after").iterdir()}
-    assert (ran.returncode, "disk full" in ran.stderr, after) == (1, True, {name: b"the old file"}), ran.stderr
+    assert (ran.returncode, "disk full" in ran.stderr, after.pop(name)) == (1, True, b"the old file"), ran.stderr
+    assert not after or "LibreOffice ended" in ran.stderr

@@ -14,7 +14,9 @@ _MADE_UP = re.compile(rb'\{[0-9A-F-]{36}\}|<c:(axId|crossAx) val="[0-9]+"')
 
 def parts(path):
     with zipfile.ZipFile(path) as archive:
-        return {name: _MADE_UP.sub(b"", archive.read(name)) for name in archive.namelist() if "docProps/" not in name}
+        texts = {name: _MADE_UP.sub(b"", archive.read(name)) for name in archive.namelist() if "docProps/" not in name}
+    # Calc writes validation rules in no fixed order.
+    return {name: sorted(re.split(rb"</?dataValidation[ >]", text)) for name, text in texts.items()}
 
 
 def differing(first, second):
@@ -39,12 +41,10 @@ def through_the_product(office, source, target):
 
 def test_a_workbook_saved_with_no_edit_is_what_libreoffice_itself_would_write(office, data, tmp_path):
     sources = sorted((data / "spreadsheetbench").glob("*/input.xlsx"))[::STEP]
-    changed, unsteady = {}, []
+    assert sources
     for source in sources:
         plain = plainly(office, source, tmp_path / "plain.xlsx")
         if found := differing(plain, through_the_product(office, source, tmp_path / "ours.xlsx")):
-            unsteady.append(source.parent.name)  # As with NOW and RAND, two plain saves may differ too.
-            if found := found - differing(plain, plainly(office, source, tmp_path / "plain.xlsx")):
-                changed[source.parent.name] = found
-    print(f"{len(sources) - len(unsteady)} of {len(sources)} are the same part for part. Not so: {unsteady}")
-    assert sources and not changed
+            # As with NOW and RAND, two plain saves may differ too.
+            assert found <= differing(plain, plainly(office, source, tmp_path / "plain.xlsx")), source
+            print(f"Two plain saves of {source} differ")
