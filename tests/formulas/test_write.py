@@ -152,6 +152,11 @@ def test_functions_that_give_a_day_show_it_as_one(local_book):
     assert "54|2029-07-15" in local_book.edit("write", range="H1:H54", formula="=EDATE($A$1,ROW())")
 
 
+def test_a_text_too_long_to_be_saved_is_refused(book):
+    assert "Sheet1!C3 has 32,768" in book.refused("write", range="B2", values=[[1, "short"], [2, "x" * 32_768]])
+    book.call("write", range="B2", values=[["x" * 32_767]])
+
+
 def test_like_formulas_among_values(book):
     rows = [[row, f"=A{row}*2" if row != 60 else "=7", f"=B{row}+{row}"] for row in range(1, 501)]
     book.edit("write", range="A1", values=rows)

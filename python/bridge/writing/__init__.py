@@ -14,7 +14,7 @@ from ..reading import FORMULAS, read_entries
 from ..transaction import Transaction
 from ..widths import show_numbers
 from .blocks import Place, around, cut, empty, places
-from .constants import set_constants
+from .constants import check_lengths, set_constants
 from .entry import Entry
 from .formats import Formats
 
@@ -95,6 +95,8 @@ def _write(tx: Transaction, area: Area, columns: list[list[Value]]) -> Entry:
         for offset, column in enumerate(columns):
             if kinds[offset] & {Formula, Error}:
                 _add_formulas(entry, area.part(0, offset, area.height), column)
+            if str in kinds[offset]:
+                check_lengths(area.part(0, offset), column)
         formats.plan(columns, kinds)
         kept = _bridge(tx, area, columns) if any(object in found for found in kinds) else set()
         blocks = list(around(area, kept))

@@ -16,6 +16,7 @@ from ..transaction import Transaction
 from ..undo import unrecorded
 from .blocks import around, commented, cut, set_commented
 
+_LONGEST_TEXT = 32_767  # Saving as .xlsx cuts the rest off in silence.
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
@@ -39,6 +40,15 @@ def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> No
     if "\n" in text or book.cells(area).getPropertyState("IsTextWrapped").value != "DEFAULT_VALUE":
         # The setter's redo does not fit the rows' heights. Clearing nothing does.
         tx.remember(lambda: None, lambda: unrecorded(book.document, lambda: book.cells(area).clearContents(0)))
+
+
+def check_lengths(top: Area, column: list[Value]) -> None:
+    for row, value in enumerate(column):
+        if type(value) is str and len(value) > _LONGEST_TEXT:
+            raise Refusal(
+                f"The text for {top.part(row, 0)} has {len(value):,} characters, and a saved cell may keep only "
+                f"{_LONGEST_TEXT:,}. Spread it over several cells."
+            )
 
 
 def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
