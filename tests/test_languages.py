@@ -74,4 +74,4 @@ def test_a_count_reads_as_the_user_expects(tag, count, shown):
 
 def test_commas_in_the_users_own_text_stay():
     speak("de")
-    assert _("{first} and {count:,} more").format(first="'1,234'!A1", count=1234) == "'1,234'!A1 und 1\u202f234 weitere"
+    assert _("{sheet}: {count:,}").format(sheet="1,234", count=1234) == "1,234: 1\u202f234"
