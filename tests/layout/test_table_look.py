@@ -19,7 +19,7 @@ def test_a_block_that_runs_across_has_a_header_and_a_format_for_each_row(book):
     book.given("A1", [["Input", "Value"], ["Growth", 0.08], ["Shares", 10]])
     rows = [["Year", 0, 1, 2], ["Revenue", 50, 54, 58.3249], ["Staff", 3, 4, 5], ["Rate", 0.05, 0.055, 0.06]]
     book.given("A5", rows)
-    book.edit("format", range="A5:D8", table=True)
+    assert "The header is A5:D5" in book.edit("format", range="A5:D8", table=True)
     assert shown(book, "B5:D8") == [
         ["0", "1", "2"],
         ["50.00", "54.00", "58.32"],
@@ -82,3 +82,9 @@ def test_steps_head_a_two_way_table_but_not_a_list(book, rows, is_header):
 def test_text_keeps_its_distance_from_the_numbers_before_it(book):
     tidied(book, [["Name", "Score", "Status"], ["a", 1, "Matched"], ["b", 2, "Review"]])
     assert [book.cell(cell).ParaIndent > 0 for cell in ("A2", "B2", "C1", "C3")] == [False, False, True, True]
+
+
+def test_a_range_that_meets_a_table_in_one_cell_styles_only_that_cell(book):
+    book.given("A1", [["Name", "Score"], ["a", 1], ["b", 5000]])
+    assert "B3 has no header row" in book.edit("format", range="B3:C3", table=True)
+    assert (book.cell("B3").String, book.cell("A1").CellBackColor) == ("5,000", -1)

@@ -21,7 +21,7 @@ from ..number_formats import TEXT, format_key, format_kind
 from ..previews import cell_count
 from ..receipts import Receipt
 from ..table_look import tidy
-from ..tables import table_at
+from ..tables import part_in, table_at
 from ..transaction import Transaction
 from ..widths import POINT, fit
 
@@ -57,7 +57,8 @@ def apply(tx: Transaction, call: Format) -> Receipt:
             if call.like:
                 looks.copy(book, book.area(call.like), area)
             if call.table:
-                notes.append(tidy(book, table_at(book, area)))
+                table = table_at(book, area)  # If the claim is one cell, this is the whole table around it.
+                notes.append(tidy(book, part_in(table, area) or table))
             looks.paint(cells, look)
             if borders:
                 draw(cells, borders)
