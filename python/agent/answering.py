@@ -131,7 +131,8 @@ class Answer:
                 ruling = "deny"
         if ruling == "deny":
             return "The user has not shared a map of the workbook."
-        text = await self.job.request(Brief(self.job.book, self.exchange.ask.selection, whole))
+        ask = self.exchange.ask
+        text = await self.job.request(Brief(self.job.book, ask.selection, whole, whole_characters(ask.question)))
         self.mapped = True
         return text
 
