@@ -72,7 +72,11 @@ def main(pictures):
     with tempfile.TemporaryDirectory() as scratch, screen() as display:
         installed = install(Path(scratch))
         for theme in ("light", "dark"):
-            variables = {"GTK_THEME": f"Adwaita:{theme}", "CALC_AGENT_MODEL": "scripted", "PYTHONDONTWRITEBYTECODE": None}
+            variables = {
+                "GTK_THEME": f"Adwaita:{theme}",
+                "CALC_AGENT_MODEL": "scripted",
+                "PYTHONDONTWRITEBYTECODE": None,
+            }
             with open_window(display, installed, Path(scratch, "used"), environment=variables) as window:
                 measure(window)
                 take_pictures(window, pictures, theme)
