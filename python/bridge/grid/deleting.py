@@ -10,6 +10,7 @@ from ...model.range_lists import name_ranges
 from ...model.tools.grid import Grid
 from .. import records
 from ..book import Book
+from ..pivots.output import keep_sources
 from ..record_links import Links
 from ..transaction import Transaction
 from .lines import filtered_rows, shown_rows
@@ -23,6 +24,7 @@ _MOST_MOVES = 5_000_000
 def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     book, areas = tx.book, doomed(tx.book, call, areas)
     keep_rules(book, areas)
+    keep_sources(tx, areas)
     used = replace(book.used(areas[0].sheet), top=0, left=0)
     bands = [area for area in areas if area.whole_rows and area.overlap(used) and area.bottom <= used.bottom]
     scattered = set(bands if len(bands) > _FEW_BANDS else ())

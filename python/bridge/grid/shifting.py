@@ -15,6 +15,7 @@ from .. import guards
 from ..book import Book
 from ..effects import took_effect
 from ..look_undo import record_rules
+from ..pivots.catalog import all_pivots
 from ..transaction import Transaction
 from .lines import filtered_rows, lines
 from .new_rows import welcome
@@ -90,9 +91,22 @@ def _strip(book: Book, area: Area, shift: str | None) -> Area:
             raise Refusal(
                 f"Shifting the cells at {area} would cut the merged cells {merged.local}. Unmerge them first."
             )
+    for used in _plotted_and_pivoted(book):
+        shared = strip.overlap(used)
+        if shared and (shared.width < used.width if is_vertical(area, shift) else shared.height < used.height):
+            raise Refusal(
+                f"Shifting the cells at {area} would tear {used}, a chart's or pivot's data. Shift all of it."
+            )
     if is_vertical(area, shift) and next(filtered_rows(book, strip), None) is not None:
         raise Refusal(f"The cells below {area} would move in and out of filtered rows. Clear the filter first.")
     return strip
+
+
+def _plotted_and_pivoted(book: Book) -> list[Area]:
+    """Calc cuts such a range when a part of it moves, and undo does not mend it."""
+    charts = (chart for sheet in book.document.Sheets for chart in sheet.Charts)
+    sources = (found.stored_source for found in all_pivots(book))
+    return [*(book.area_of(address) for chart in charts for address in chart.Ranges), *filter(None, sources)]
 
 
 def _shift(book: Book, method: str, area: Area, strip: Area, mode: object) -> None:

@@ -13,14 +13,14 @@ from .. import guards
 from ..book import Book
 from ..figures import plain_code
 from ..look_undo import record_formats
-from ..looks import BOLD, paint
+from ..looks import BOLD, look_of, paint, together
 from ..number_formats import format_key, is_general
 from ..occupancy import filled_blocks
 from ..reading import CONTENT
 from ..transaction import Transaction
 from ..undo import unrecorded
 from ..widths import Ruler, show_text
-from .catalog import Found, pivots_on
+from .catalog import Found, all_pivots, pivots_on
 from .design import Design
 from .fields import keep_only, kept_items, placed_fields
 from .sources import unshared
@@ -66,6 +66,30 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
         if items:
             keep_only(placed_fields(table)[name], items)
     _finish(tx, found)
+
+
+def keep_sources(tx: Transaction, doomed: list[Area]) -> None:
+    """Before a deletion. Its undo would not give a source its edge back, but that of a change to the pivot does."""
+    book = tx.book
+    for found in all_pivots(book):
+        source = found.stored_source
+        corners = [source.part(0, 0), source.part(source.height - 1, source.width - 1)] if source else []
+        if not any(area.overlap(corner) for area in doomed for corner in corners):
+            continue
+        area = found.area
+        cells, is_protected = book.cells(area), book.document.Sheets.getByName(found.sheet).isProtected()
+        shown = cells.getDataArray()
+        looks = [(book.areas_in(area, alike), look_of(alike)) for alike in cells.getUniqueCellFormatRanges()]
+        if not is_protected:
+            _record(tx, found, [])
+            _redraw(found.table)
+        if is_protected or found.area != area or cells.getDataArray() != shown:
+            raise Refusal(
+                f"This takes the edge of {source}, the source of a pivot that is protected or out of date, and undo "
+                "could not give it back. Refresh that pivot first, or clear the cells instead."
+            )
+        for blocks, look in looks:
+            paint(together(book, blocks), look)
 
 
 def erase(tx: Transaction, found: Found) -> None:
