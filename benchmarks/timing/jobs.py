@@ -12,7 +12,7 @@ import uno
 from . import books
 from .books import TO_BOTTOM, records
 
-_ERROR_RESULT = 4  # FormulaResult
+_VALUES, _ERROR_RESULT = 1, 4  # CellFlags, FormulaResult
 _READ_CELLS = 8_000
 _CLEANING = """df = tables[0]
 df["Region"] = df["Region"].str.strip().str.title()
@@ -56,6 +56,11 @@ def _recorded(cells):
     """Without this, the undo of an array setter leaves its values in cells that were empty."""
     cells.fillAuto(TO_BOTTOM, cells.Rows.Count)
     return cells
+
+
+def _sort(table, **key):
+    keys = uno.Any("[]com.sun.star.table.TableSortField", (_struct("table.TableSortField", **key),))
+    table.sort(_properties(SortFields=keys, ContainsHeader=True, BindFormatsToContent=True))
 
 
 def _add_pivot(document, source):
@@ -136,11 +141,8 @@ def pivot(cells):
 
 @job(books.table, 1_000_000, times=1.2, slack=20)
 def sort(cells):
-    def raw(document, sheet):
-        keys = uno.Any("[]com.sun.star.table.TableSortField", (_struct("table.TableSortField", Field=6),))
-        _table(sheet, cells).sort(_properties(SortFields=keys, ContainsHeader=True, BindFormatsToContent=True))
-
-    return [("table", {"action": "sort", "range": "A1", "by": ["Revenue"], "descending": [True]})], raw
+    call = {"action": "sort", "range": "A1", "by": ["Revenue"], "descending": [True]}
+    return [("table", call)], lambda document, sheet: _sort(_table(sheet, cells), Field=6)
 
 
 @job(books.table, 1_000_000, times=1.1, slack=0, edits=False)
@@ -165,15 +167,18 @@ def main_job(cells):
     data = books.untidy_sales(cells)
     height, clean = len(data.rows) + 1, {row[0]: row for row in data.clean}
     columns = {left: [(clean[row[0]][left] or "",) for row in data.rows] for left in (2, 6)}
-    repeats = [row for row in range(len(data.rows) - 1, 0, -1) if data.rows[row] == data.rows[row - 1]]
+    repeats = [(float(row == above),) for above, row in zip([None, *data.rows], data.rows, strict=False)]
+    kept = len(data.clean) + 1
 
     def raw(document, sheet):
         sheet[:height, :7].getDataArray()
         for left, values in columns.items():
             sheet[1:height, left].setDataArray(values)
-        for row in repeats:
-            sheet.Rows.removeByIndex(row + 1, 1)
-        totals = _add_pivot(document, sheet[: height - len(repeats), :7])
+        _recorded(sheet[1:height, 7]).setDataArray(repeats)  # One sort is quicker than a deletion for each.
+        _sort(sheet[:height, :8], Field=7, IsAscending=True)
+        sheet[1:height, 7].clearContents(_VALUES)
+        sheet.Rows.removeByIndex(kept, height - kept)
+        totals = _add_pivot(document, sheet[:kept, :7])
         _add_chart(document.Sheets[1], totals)
 
     cleaning = ("run_code", {"code": _CLEANING, "inputs": ["A:G"], "output": "A1", "overwrite": True})
