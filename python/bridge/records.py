@@ -35,6 +35,9 @@ _KEYS_AT_ONCE = 3
 _CHEAP_DELETIONS = 100_000
 """Each deletion visits every formula. Past so many visits, one sort that gathers the records is quicker."""
 _ROWS_PER_VISIT = 50
+_FEW_DELETIONS = 40
+"""In a window each also takes some milliseconds of its own."""
+_TWIPS = 72 / 127  # In a hundredth of a millimetre.
 
 
 def table_around(book: Book, area: Area) -> Table:
@@ -90,6 +93,7 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
     links, alone, blocks = Links(book, body), table_shape.has_rows_to_itself(book, body), runs(rows)
     record_rules(book, body.sheet)
     is_slow = len(blocks) * (links.formulas + body.height // _ROWS_PER_VISIT) > _CHEAP_DELETIONS
+    is_slow = is_slow or (len(blocks) > _FEW_DELETIONS and _has_even_rows(book, body) and _is_free_beside(book, body))
     ends_pivot = not rows.isdisjoint(links.pivot_ends)
     if (is_slow or ends_pivot) and not (links.obstacle or book.document.RecordChanges):
         blocks = _gather(tx, body, rows, sorted(links.cuts))
@@ -100,6 +104,17 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
             with _chains_mended(book, body, links, top, top - bottom - 1):
                 table_shape.shift_rows(book, replace(body, top=top, bottom=bottom), alone, remove=True)
             body = replace(body, bottom=body.bottom - (bottom - top + 1))
+
+
+def _has_even_rows(book: Book, body: Area) -> bool:
+    """A sort leaves the rows' heights behind."""
+    first, whole = (round(book.cells(area).Size.Height * _TWIPS) for area in (body.part(0, 0), body))
+    return bool(first * body.height == whole)
+
+
+def _is_free_beside(book: Book, body: Area) -> bool:
+    beside = body.part(0, body.width, body.height)
+    return not (guards.filled_areas(book, beside) or commented(book, beside) or guards.merges(book, beside))
 
 
 def _close_up_hiding(tx: Transaction, body: Area, blocks: list[tuple[int, int]]) -> None:
@@ -175,7 +190,7 @@ def _sort(tx: Transaction, body: Area, order: Sequence[int]) -> None:
     part = body.part(moved[0], 0, moved[-1] - moved[0] + 1, body.width + 1)
     keys = part.part(0, body.width, part.height)
     guards.check_pivots(book, part)
-    if guards.filled_areas(book, keys) or commented(book, keys) or guards.merges(book, keys):
+    if not _is_free_beside(book, replace(part, right=body.right)):
         raise Refusal(f"To move the records of {body}, the cells {keys.local} beside them must be empty.")
     ranks = sorted(range(len(order)), key=order.__getitem__)[moved[0] : moved[-1] + 1]
     empty(tx, keys)

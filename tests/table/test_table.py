@@ -237,3 +237,18 @@ def test_undo_gives_a_pivot_its_last_source_rows_back(book, last):
     assert book.sheet("Totals").DataPilotTables.getByIndex(0).SourceRange.EndRow + 1 == {9: 6, 6: 4}[last]
     book.undo()
     assert book.sheet("Totals").DataPilotTables.getByIndex(0).SourceRange.EndRow + 1 == last
+
+
+@pytest.mark.parametrize("complication", ["", "a tall row", "a comment beside"])
+def test_many_scattered_duplicates_go_and_the_rest_stays_whole(book, complication):
+    book.given("A1", [["N", "Twice"], *([row // 2, f"=A{row}*2"] for row in range(2, 102)), ["Total", "=SUM(B2:B101)"]])
+    book.cell("A20").CellBackColor = 0xFFFF00
+    if complication == "a tall row":
+        book.cells("A20").Rows.Height = 2000
+    if complication == "a comment beside":
+        book.sheet().Annotations.insertNew(book.cell("C20").CellAddress, "checked")
+    height = book.cell("A20").Size.Height
+    book.document.UndoManager.clear()  # Setting up has filled it.
+    book.edit("table", action="dedupe", range="A1")
+    assert book.values("A2:B52") == [*([n, 2 * n] for n in range(1, 51)), ["Total", 2550]]
+    assert (book.cell("A11").CellBackColor, book.cell("A11").Size.Height) == (0xFFFF00, height)
