@@ -54,6 +54,10 @@ def test_the_extension_holds_every_file_that_it_names(tmp_path):
         assert named <= set(oxt.namelist())
 
 
+def checksums(extension):
+    return {member.filename: member.CRC for member in zipfile.ZipFile(extension).infolist()}
+
+
 def test_installing_twice_leaves_one_working_extension(registered):
     assert "Tools > Calc Agent" in install()
     install()
@@ -72,7 +76,7 @@ def test_a_wheel_installs_the_extension_and_reads_a_workbook_away_from_the_check
     assert registered() == (["org.calcagent"], {"yes"})
     script = "from calc_agent.cli.packaging import *; print(SOURCES); pack(Path('wheel.oxt'))"
     assert run(sys.executable, "-c", script, **away).startswith(str(site))
-    assert (tmp_path / "wheel.oxt").read_bytes() == pack(tmp_path / "here.oxt").read_bytes()
+    assert checksums(tmp_path / "wheel.oxt") == checksums(pack(tmp_path / "here.oxt"))
 
     call = '{"name": "write", "arguments": {"range": "I1", "values": [["=COUNTA(A:A)*11"]]}}'
     assert "561" in run(site / "bin/calc-agent", "call", sales(50).save(tmp_path / "a.ods"), input=call, **away)

@@ -72,6 +72,15 @@ def test_formulas_that_need_more_than_what_is_imported_come_as_values(book, atta
     assert "4 formulas" in receipt and book.cell("'Sheet1 (2)'!D1").Validation.Type.value == "ANY"
 
 
+def test_sheets_that_refer_to_each_other_go_when_a_later_call_fails(book, attach, source, tmp_path):
+    source.given("Data!D1", [["=$Sheet1.B1"]])
+    before = book.snapshot()
+    name = attach("other.ods", saved(source, tmp_path, "ods"))
+    outcomes = book.send(("import_file", {"file": name}), ("write", {"range": "Data!A1", "values": [[1]]}))
+    assert (outcomes[0].ok, book.snapshot()) == (False, before)
+    book.edits(("import_file", {"file": name}), ("write", {"range": "A1", "formula": "=Data!D1"}))
+
+
 def test_one_sheet_goes_to_a_cell(book, attach, source, tmp_path):
     name = attach("other.xlsx", saved(source, tmp_path, "xlsx"))
     assert "Only one sheet" in book.refused("import_file", file=name, range="E5")

@@ -19,6 +19,7 @@ from ..book import Book
 from ..occupancy import filled_blocks
 from ..reading import FORMULAS
 from ..rules.operands import Spelling
+from ..sheets.tabs import fitting_name
 from ..undo import unrecorded
 from ..writing.blocks import around, commented
 from .source import Source
@@ -51,6 +52,14 @@ class Transfer:
 
     def _do(self, call: Callable[..., object], *arguments: Any) -> None:
         unrecorded(self._document, partial(call, *arguments))
+
+    def resize(self, count: int) -> None:
+        """Add or remove sheets at the end, to leave so many."""
+        sheets = self._document.Sheets
+        for name in sheets.ElementNames[count:]:
+            self._do(sheets.removeByName, name)
+        while sheets.Count < count:
+            self._do(sheets.insertNewByName, fitting_name("Sheet", sheets.ElementNames), sheets.Count)
 
     def take_back(self) -> None:
         for names, before in zip(_lists(self._document), self._before):

@@ -96,11 +96,23 @@ def _sheets(tx: Transaction, call: ImportSheets) -> Receipt:
     content, transfer, sheets = path.read_bytes(), Transfer(book), book.document.Sheets
     target, count = book.area(call.range) if call.range else None, sheets.Count
 
-    def bring() -> None:
+    def again() -> None:
+        transfer.resize(count)
         _with_file(path.name, content, lambda file: transfer.bring(Source(file, call.call.sheets, book, target)))
 
-    tx.remember(transfer.take_back, bring)
-    bring()
+    def bring(file: Uno) -> None:
+        source = Source(file, call.call.sheets, book, target)
+        tx.remember(transfer.take_back, lambda: None)
+        # Removing a sheet that formulas refer to is recorded even during an undo, which crashes the office. So empty
+        # sheets are added for the record: their undo removes whatever then stands in their places.
+        added = [] if target else source.sheets
+        for name in added:
+            sheets.insertNewByName(name, sheets.Count)
+        tx.remember(lambda: transfer.resize(count + len(added)), again)
+        transfer.resize(count)
+        transfer.bring(source)
+
+    _with_file(path.name, content, bring)
     names = sheets.ElementNames[count:]
     for name in names:
         book.admit(name)
