@@ -6,6 +6,7 @@ import pytest
 import uno
 
 from rig.book import Book
+from rig.charts import charts, plotted
 from rig.office import properties
 
 FILTERS = {
@@ -61,6 +62,7 @@ def test_sheets_come_with_their_formulas_and_no_link_back(book, attach, source, 
     assert book.cell("'Sheet1 (2)'!D1").Validation.Formula1 == "$Data.$A$2:$A$3"
     assert book.cell("'Sheet1 (2)'!A1").CharWeight == 150 and book.values("Sheet1!A1") == [["mine"]]
     assert {address.Sheet for address in book.sheet("Sheet1 (2)").Charts.getByIndex(0).Ranges} == {3}
+    assert list(plotted(charts(book, "Sheet1 (2)")[0]).values()) == [[6, 4]]
     assert not book.document.ExternalDocLinks.hasElements() and "other." not in "".join(book.snapshot())
 
 

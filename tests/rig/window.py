@@ -218,6 +218,11 @@ class Window:
         command, variables = ["xdotool", *map(str, arguments)], {**os.environ, "DISPLAY": self.display}
         return subprocess.run(command, env=variables, check=True, capture_output=True, text=True, timeout=60).stdout
 
+    def focus_sheet(self):
+        self.evaluate("document.CurrentController.Frame.ComponentWindow.setFocus()")
+        until(lambda: not self.panel.get("typing"), "the sheet's focus")
+        self.xdotool("sleep", 0.3)  # The toolkit moves the keyboard a moment later.
+
     def press(self, *keys):
         self.xdotool("key", "--delay", 40, *keys)
 

@@ -93,7 +93,7 @@ def test_a_file_is_attached_through_the_chooser(window, model, tmp_path):
 
 def test_the_cell_menu_begins_a_question_about_the_selection(window):
     window.book.select("A1:B3")
-    window.evaluate("document.CurrentController.Frame.ComponentWindow.setFocus()")
+    window.focus_sheet()
     window.press("shift+F10")
     window.choose(-1)
     until(lambda: window.panel["input"] == "Analyze range A1:B3 on sheet Sheet1", lambda: window.panel)

@@ -112,7 +112,7 @@ def test_calls_are_typed_one_after_another_and_the_agent_hears_of_just_that(wind
     model.script("Hello.")
     window.ask("Hi")
     window.finishes("Hello.")
-    window.evaluate("document.CurrentController.Frame.ComponentWindow.setFocus()")
+    window.focus_sheet()
     window.book.select("C2:C3")
     window.type("=MARGIN(B2;60)\r=MARGIN(B3;60)\r")
     shows(window, "C2:C3", [[0.5], [0.25]])
@@ -124,7 +124,7 @@ def test_calls_are_typed_one_after_another_and_the_agent_hears_of_just_that(wind
 
 def test_a_typed_call_that_hides_a_link_needs_a_yes(window):
     define(window.book, Definition("GO", ("x",), 'HYPERLINK(x;"there")'))
-    window.evaluate("document.CurrentController.Frame.ComponentWindow.setFocus()")
+    window.focus_sheet()
     enter(window, "C1", "=GO(A2)")
     until(lambda: front_title(window) == TITLE, "the question")
     assert "HYPERLINK" not in window.book.cell("C1").Formula

@@ -68,6 +68,7 @@ class Transfer:
 
     def bring(self, source: Source) -> None:
         formulas = {sheet: _read_formulas(source, sheet) for sheet in source.sheets}
+        plots = {sheet: [*_plots(source, sheet)] for sheet in source.sheets}
         self.frozen = [Area(sheet, *place, *place) for sheet in formulas for place in formulas[sheet].frozen]
         for sheet in source.sheets:
             _strip(source, sheet)
@@ -77,7 +78,7 @@ class Transfer:
             self._set_formulas(sheet, formulas[sheet])
             self._set_validations(source, sheet)
             self._set_conditions(source, sheet)
-            self._set_charts(source, sheet)
+            self._set_charts(sheet, plots[sheet])
 
     def _add_names(self, source: Source) -> None:
         book, document = self._book, self._document
@@ -151,11 +152,20 @@ class Transfer:
                 if source.spelled(text) != getattr(ours, part):
                     setattr(ours, part, source.spelled(text))
 
-    def _set_charts(self, source: Source, sheet: str) -> None:
-        for theirs, ours in zip(source.book.sheet(sheet).Charts, self._document.Sheets.getByName(sheet).Charts):
-            areas = [source.book.area_of(address) for address in theirs.Ranges]
-            if {sheet} != {area.sheet for area in areas} <= set(source.sheets):
-                self._do(ours.setRanges, tuple(self._book.cells(area).RangeAddress for area in areas))
+    def _set_charts(self, sheet: str, plots: list[Uno]) -> None:
+        """A chart of another sheet's cells arrives with only a copy of its figures."""
+        for chart, arguments in zip(self._document.Sheets.getByName(sheet).Charts, plots):
+            if arguments:
+                provider = self._document.createInstance("com.sun.star.chart2.data.DataProvider")
+                chart.EmbeddedObject.attachDataProvider(provider)
+                chart.EmbeddedObject.setArguments(arguments)
+
+
+def _plots(source: Source, sheet: str) -> Iterator[Uno]:
+    """For each chart, what it plots, if that lies on other sheets that come along."""
+    for chart in source.book.sheet(sheet).Charts:
+        used, model = {source.book.area_of(address).sheet for address in chart.Ranges}, chart.EmbeddedObject
+        yield model.DataProvider.detectArguments(model.UsedData) if used - {sheet} and used <= {*source.sheets} else ()
 
 
 def _conditions(sheet: Uno) -> Iterator[Uno]:

@@ -15,7 +15,8 @@ from pathlib import Path
 from ...model.errors import Refusal
 
 _TAG_WITH_LINK = re.compile(rb"<(?![\w.-]*:?a\s)[^<>]*?(?::href|TargetMode)\s*=[^<>]*>")
-_OUTSIDE = re.compile(rb"""(:href\s*=\s*)(["'])(?!\./|#|Pictures/|Object)(?:(?!\2).)*\2""")
+# A chart names its own workbook as `..`.
+_OUTSIDE = re.compile(rb"""(:href\s*=\s*)(["'])(?!\.\.?\2|\./|#|Pictures/|Object)(?:(?!\2).)*\2""")
 _TARGET = re.compile(rb"""(\sTarget\s*=\s*)(["'])(?:(?!\2).)*\2""")
 _PROTECTION = re.compile(rb'<(?:\w+:)?(?:sheet|workbook)Protection\s[^<>]*/>| table:(?:structure-)?protected="true"')
 _NEVER_FETCHED = re.compile(rb"""/(?:hyperlink|externalLinkPath)["']""")
