@@ -108,8 +108,9 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
 
 def _has_even_rows(book: Book, body: Area) -> bool:
     """A sort leaves the rows' heights behind."""
-    first, whole = (round(book.cells(area).Size.Height * _TWIPS) for area in (body.part(0, 0), body))
-    return bool(first * body.height == whole)
+    cells = book.cells(body)
+    expected = round(cells.Rows.getByIndex(0).Height * _TWIPS) * body.height
+    return bool(abs(cells.Size.Height * _TWIPS - expected) < 2)  # Each edge is rounded.
 
 
 def _is_free_beside(book: Book, body: Area) -> bool:
