@@ -3,7 +3,7 @@
 from .settings import Provider
 
 PROVIDERS = (
-    Provider("OpenRouter", "https://openrouter.ai/api/v1", "google/gemini-2.5-flash"),
+    Provider("OpenRouter", "https://openrouter.ai/api/v1", "anthropic/claude-haiku-4.5"),
     Provider("OpenAI", "https://api.openai.com/v1"),
     Provider("Azure", "https://RESOURCE.openai.azure.com/openai/v1"),
     Provider("Anthropic", "https://api.anthropic.com/v1"),
