@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "window":  # On a busy machine a real key can overtake a change of focus.
-            item.add_marker(pytest.mark.flaky(reruns=1))
+            item.add_marker(pytest.mark.flaky(reruns=2))
 
 
 @pytest.fixture(scope="session")
