@@ -23,6 +23,7 @@ from .book import Book
 from .effects import took_effect
 from .look_undo import record_rules
 from .occupancy import bounds, filled_blocks
+from .pivots.output import keep_sources
 from .reading import CONTENT, FORMULAS, hidden_rows, read_entries
 from .record_links import Links
 from .tables import Table, tables_on
@@ -97,6 +98,7 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
     ends_pivot = not rows.isdisjoint(links.pivot_ends)
     if (is_slow or ends_pivot) and not (links.obstacle or book.document.RecordChanges):
         blocks = _gather(tx, body, rows, sorted(links.cuts))
+    keep_sources(tx, [replace(body, top=top, bottom=bottom) for top, bottom in blocks])
     if not alone and hidden_rows(book, body):
         _close_up_hiding(tx, body, blocks)
     with table_shape.rows_below_kept(tx, body, -len(rows), alone):

@@ -268,3 +268,8 @@ def test_the_layout_survives_saving(book, suffix):
     assert (hidden(saved, range(1, 5)), saved.cell("A6").getIsMerged(), frozen(saved, "Sheet1")) == ([3], True, (0, 1))
     saved.call("grid", action="ungroup", range="2:4")
     saved.close()
+
+
+def test_a_merge_does_not_swallow_a_comment(book):
+    book.sheet().Annotations.insertNew(book.cell("B1").CellAddress, "checked")
+    assert "comment on B1" in book.refused("grid", action="merge", range="A1:B1", overwrite=True)

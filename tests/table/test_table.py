@@ -252,3 +252,16 @@ def test_many_scattered_duplicates_go_and_the_rest_stays_whole(book, complicatio
     book.edit("table", action="dedupe", range="A1")
     assert book.values("A2:B52") == [*([n, 2 * n] for n in range(1, 51)), ["Total", 2550]]
     assert (book.cell("A11").CellBackColor, book.cell("A11").Size.Height) == (0xFFFF00, height)
+
+
+def test_undo_of_a_filter_over_the_users_own_survives_conditional_formats(book):
+    book.given("A1", PEOPLE)
+    descriptor = book.cells("A1:C5").createFilterDescriptor(True)
+    descriptor.ContainsHeader = True
+    field = uno.createUnoStruct("com.sun.star.sheet.TableFilterField2", AND, 1, 2, False, 0, "a")
+    descriptor.setFilterFields2([field])
+    book.cells("A1:C5").filter(descriptor)
+    rule = {"action": "highlight", "range": "C2:C5", "formula": "=$C2>4", "bold": True}
+    assert all(outcome.ok for outcome in book.send(("rule", rule), ("table", {"action": "filter", "range": "A1"})))
+    book.undo()
+    assert shown(book, 5) == [1, 3, 5]

@@ -26,3 +26,8 @@ def test_a_shift_that_would_tear_a_source_is_refused(summarised):
     summarised.call("chart", data="A12:B15")
     assert "would tear" in summarised.refused("grid", action="insert", range="A14:A20", shift="right")
     assert "would tear Sheet1!A1:C9" in summarised.refused("grid", action="delete", range="C3", shift="up")
+
+
+def test_undo_of_a_dedupe_gives_the_source_back_where_no_record_can_stay_last(summarised):
+    summarised.given("Report!A1", [["=$Sheet1.B4"]])
+    summarised.edit("table", action="dedupe", range="A1", by=["Key"])

@@ -15,6 +15,7 @@ from ..effects import took_effect
 from ..look_undo import Restyling
 from ..reading import CONTENT, read_values
 from ..transaction import Transaction
+from ..writing.blocks import commented
 
 
 def covered(area: Area) -> list[Area]:
@@ -32,6 +33,10 @@ def check_merge(book: Book, area: Area, overwrite: bool) -> None:
             raise Refusal(f"{area} cuts the merged cells {other.local}. Unmerge them first.")
     guards.check_arrays(book, area)
     guards.check_pivots(book, area)
+    noted = sorted(place for part in covered(area) for place in commented(book, part))
+    if noted:  # Undo of the merge would not bring it back.
+        cell = Area(area.sheet, *noted[0], *noted[0])
+        raise Refusal(f"Merging {area} would lose the comment on {cell.local}. Ask the user to move it first.")
     filled = [block for part in covered(area) for block in guards.filled_areas(book, part)]
     if filled and not overwrite:
         first = min(filled).part(0, 0)

@@ -97,8 +97,9 @@ def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> 
         ranges.ContainsHeader = ranges.AutoFilter = True
     old = None if is_named else _descriptor(cells, _grouped(_conditions(ranges)))
     cells.filter(_descriptor(cells, groups))  # Undo of the range's `refresh` would empty comments.
-    if old is not None:
-        # Calc's undo restores the rows, but not the unnamed range's conditions. Only `filter` is safe during an undo.
+    # Calc's undo restores the rows, but not the unnamed range's conditions. Only `filter` is safe during an undo, and
+    # not even that on a sheet with conditional formats.
+    if old is not None and not cells.Spreadsheet.ConditionalFormats.getLength():
         tx.remember(lambda: unrecorded(document, lambda: cells.filter(old)), lambda: None)
     if any(len(field.Values) > 1 for field in chain(*groups)):  # As lists, they show as ticks in the column's menu.
         lists = _joined("sheet.TableFilterField3", groups, lambda field: {"Values": field.Values})
