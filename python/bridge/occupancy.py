@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from operator import itemgetter
-from typing import Iterator, List, Tuple
+from typing import Iterable, Iterator, List, Tuple
 
 from ..model.addresses import Area, column_of
 from .book import Book
@@ -92,3 +92,7 @@ def bounds(sheet: str, blocks: Blocks) -> Area:
 def hull(areas: list[Area]) -> Area:
     """The least area that holds all these, which are on one sheet."""
     return bounds(areas[0].sheet, [(area.top, area.left, area.bottom, area.right) for area in areas])
+
+
+def bounds_of(sheet: str, areas: Iterable[Area]) -> Area:
+    return bounds(sheet, [(area.top, area.left, area.bottom, area.right) for area in areas])

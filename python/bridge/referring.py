@@ -11,13 +11,12 @@ from ..model.errors import Refusal
 from ..model.formulas.patterns import pattern_of
 from .book import Book
 from .dependents import Run, Uses, formula_runs
-from .reading import CONTENT
+from .reading import COMMENTS, CONTENT
 from .transaction import Transaction
 from .undo import unrecorded
 
 _CHUNK_ROWS = 500
 _LONGEST_PROTECTED_RUN = 5_000
-_COMMENTS = 8  # CellFlags
 
 
 def referring(book: Book, sheet: str, part: Area | None = None) -> list[Run]:
@@ -78,7 +77,7 @@ def _rewrite(book: Book, area: Area, formulas: list[str]) -> None:
     cells = book.cells(area)
     unrecorded(book.document, partial(cells.clearContents, CONTENT))
     # The bulk setter deletes comments, and fails on locked cells.
-    if _is_protected(book, area) or cells.queryContentCells(_COMMENTS).Count:
+    if _is_protected(book, area) or cells.queryContentCells(COMMENTS).Count:
         for row in reversed(range(area.height)):
             unrecorded(book.document, partial(cells.getCellByPosition(0, row).setFormula, formulas[row]))
         return

@@ -9,7 +9,7 @@ from ...interop import Uno
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ..book import Book
-from ..occupancy import bounds
+from ..occupancy import bounds_of
 from .kinds import DERIVED, KINDS, Kind
 from .parts import X, Y, area_of, axis_of, series_of, system_of, title_of
 from .placing import Box, box_of, cells_under
@@ -129,7 +129,7 @@ def _heading(plot: Plot) -> Area | None:
 def extent(plot: Plot) -> Area:
     """The block around a plot's cells on the sheet of its first series."""
     sheet = plot.series[0].values.sheet
-    return bounds(sheet, [(a.top, a.left, a.bottom, a.right) for a in plot.areas if a.sheet == sheet])
+    return bounds_of(sheet, (a for a in plot.areas if a.sheet == sheet))
 
 
 def charts_on(book: Book, sheet: str) -> list[Shown]:

@@ -11,7 +11,7 @@ from ...model.errors import Refusal
 _NATIVE, _EXCEL_ENGLISH, _API = 3, 4, 6  # FormulaLanguage
 _ALL_GROUPS = 0x7FFFFFFF
 _FILE_PREFIX = re.compile(r"^(?:_XLFN\.|_XLWS\.|_XLUDF\.|COM\.MICROSOFT\.)+")
-_OUTSIDE = ("WEBSERVICE", "DDE")
+FETCHING = ("WEBSERVICE", "DDE")
 
 # Excel's name, and the name that Calc's own tables give to the same function.
 _RENAMED = {
@@ -76,7 +76,7 @@ def plain_name(given: str) -> str:
 
 
 def check_inside(name: str) -> None:
-    if name in _OUTSIDE:
+    if name in FETCHING:
         raise Refusal(f"{name} reaches outside the workbook, which is never allowed. Ask the user to attach the data.")
 
 
@@ -88,7 +88,7 @@ def calc_name(document: Uno, name: str) -> str:
         return _calc_names[name]
     if name in _ALTERNATIVES:
         raise Refusal(f"This version of LibreOffice has no {name}. Use {_ALTERNATIVES[name]}.")
-    close = get_close_matches(name, [known for known in _calc_names if known not in _OUTSIDE], 1, 0.75)
+    close = get_close_matches(name, [known for known in _calc_names if known not in FETCHING], 1, 0.75)
     raise Refusal(f"There is no function {name}. " + (f"Did you mean {close[0]}?" if close else "Use English names."))
 
 

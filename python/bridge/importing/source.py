@@ -12,10 +12,9 @@ from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.formulas.tokens import Token, tokenize
 from ..book import Book
+from ..formulas.functions import FETCHING
 from ..occupancy import filled_blocks
 from ..sheets.tabs import fitting_name
-
-_FETCHING = ("WEBSERVICE", "DDE")
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ class Source:
             word = token.text.partition("[")[0].upper()
             if token.kind == "external" or not set(token.sheets) <= self._reachable:
                 return False
-            if token.kind == "function" and (word in _FETCHING or (word == "INDIRECT" and self._restricted)):
+            if token.kind == "function" and (word in FETCHING or (word == "INDIRECT" and self._restricted)):
                 return False
             # A name that does not come along could mean something else in the workbook that the formula enters.
             if token.kind in ("name", "table") and (token.local or word).casefold() not in self._known:

@@ -16,7 +16,7 @@ from ..look_undo import record_formats
 from ..looks import BOLD, look_of, paint, together
 from ..number_formats import format_key, is_general
 from ..occupancy import filled_blocks
-from ..reading import CONTENT
+from ..reading import COMMENTS, CONTENT
 from ..transaction import Transaction
 from ..undo import unrecorded
 from ..widths import Ruler, show_text
@@ -25,7 +25,6 @@ from .design import Design
 from .fields import keep_only, kept_items, placed_fields
 from .sources import unshared
 
-_COMMENTS = 8  # CellFlags
 _HEADER = {"CellBackColor": 0xDDEBF7, "CharWeight": BOLD, "CharColor": 0x1F3864}
 _GROWTH_ROWS, _GROWTH_COLUMNS = 1_000, 20
 _BUTTON = 600
@@ -124,7 +123,7 @@ def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Cal
     """Note what a pivot might run into, since its size is known only once it stands. Gives the check for then."""
     book = found.book
     reach = replace(corner, bottom=LAST_ROW, right=LAST_COLUMN)
-    blocks = filled_blocks(book, book.clip(reach), CONTENT | _COMMENTS)
+    blocks = filled_blocks(book, book.clip(reach), CONTENT | COMMENTS)
     merges = [] if overwrite else guards.merges(book, reach)
     others = {other.name: other.area for other in pivots_on(book, found.sheet) if other != found}
 

@@ -13,6 +13,7 @@ from ..colors import show_color
 from ..looks import styles
 from ..survey.scope import spelled
 from ..survey.wording import clipped, listed, places
+from ..writing.validation import rule_formulas, rule_words
 from .conditional import formats_in
 from .highlights import TESTS
 from .operands import Spelling
@@ -63,9 +64,7 @@ def _look(book: Book, name: str) -> str:
 
 
 def _allowed(book: Book, rule: Uno, first: Area) -> str:
-    kind, operator, origin = rule.Type.value, rule.Operator.value, rule.SourcePosition
-    compares = kind not in ("LIST", "CUSTOM")
-    texts = (rule.Formula1, rule.Formula2)[: 2 if compares and operator.endswith("BETWEEN") else 1]
-    moved = (pattern_of(text, origin.Row, origin.Column, calc=True).at(first.top, first.left) for text in texts)
-    words = " ".join([kind, *[operator] * compares]).lower().replace("_", " ")
-    return f"{words} {clipped(' and '.join(spelled(book, text, first.sheet) for text in moved), _CHARACTERS)}"
+    origin = rule.SourcePosition
+    patterns = (pattern_of(text, origin.Row, origin.Column, calc=True) for text in rule_formulas(rule))
+    operands = " and ".join(spelled(book, pattern.at(first.top, first.left), first.sheet) for pattern in patterns)
+    return f"{rule_words(rule)} {clipped(operands, _CHARACTERS)}"

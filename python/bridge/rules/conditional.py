@@ -18,7 +18,7 @@ from ...model.errors import Refusal
 from .. import guards
 from ..book import Book
 from ..look_undo import Restyling, record_formats, record_rules
-from ..occupancy import bounds
+from ..occupancy import bounds_of
 from ..reading import hidden_rows
 from ..transaction import Transaction
 from ..undo import unrecorded
@@ -93,7 +93,7 @@ def _mark_by_copy(tx: Transaction, area: Area) -> None:
     book, hull = tx.book, area
     while True:
         parts = [hull, *(part for _, parts in formats_in(book, hull) for part in parts), *guards.merges(book, hull)]
-        wider = bounds(area.sheet, [(part.top, part.left, part.bottom, part.right) for part in parts])
+        wider = bounds_of(area.sheet, parts)
         if wider == hull:
             break
         hull = wider

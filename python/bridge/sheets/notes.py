@@ -7,12 +7,12 @@ from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
 from .. import guards
 from ..book import Book
+from ..reading import COMMENTS
 from ..survey.comments import comment_lines
 from ..transaction import Transaction
 from ..undo import unrecorded
 from .places import areas
 
-_COMMENTS = 8  # CellFlags
 _CAPTION = "com.sun.star.drawing.CaptionShape"
 _THREAD_IN_XLSX = "[Threaded comment]"
 
@@ -44,7 +44,7 @@ def note(tx: Transaction, call: Sheet) -> str:
     if not (call.text or old):
         return f"Nothing to do: {cell} has no note."
     if old:
-        book.cells(cell).clearContents(_COMMENTS)
+        book.cells(cell).clearContents(COMMENTS)
     if call.text:
         _insert(tx, cell, call.text)
     if _has_note(book, cell) != bool(call.text):
@@ -70,4 +70,4 @@ def _insert(tx: Transaction, cell: Area, text: str) -> None:
 
 
 def _has_note(book: Book, cell: Area) -> bool:
-    return bool(book.areas_in(cell, book.cells(cell).queryContentCells(_COMMENTS)))
+    return bool(book.areas_in(cell, book.cells(cell).queryContentCells(COMMENTS)))

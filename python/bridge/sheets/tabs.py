@@ -13,11 +13,11 @@ from .. import guards
 from ..book import Book
 from ..colors import parse_color, show_color
 from ..dependents import Run
+from ..reading import COMMENTS
 from ..referring import referring, restore_on_undo
 from ..transaction import Transaction
 from ..undo import unrecorded
 
-_COMMENTS = 8  # CellFlags
 _LONGEST_NAME = 31  # In an xlsx file.
 _FORBIDDEN = re.compile(r"[\[\]*?:/\\\x00-\x1f]|^'|'$")
 
@@ -157,7 +157,7 @@ def delete(tx: Transaction, call: Sheet) -> str:
     book, name = tx.book, tx.book.sheet_name(call.name or "")
     restore_on_undo(tx, check_delete(book, name))
     if book.sheet(name).Annotations.Count:  # On 7.4 they would come back empty from an undo.
-        book.sheet(name).clearContents(_COMMENTS)
+        book.sheet(name).clearContents(COMMENTS)
     book.document.Sheets.removeByName(name)
     if book.scope is not None:
         book.scope = [other for other in book.scope if other != name]

@@ -10,7 +10,7 @@ from ...model.addresses import Area, runs
 from ..book import Book
 from ..look_undo import record_rules
 from ..occupancy import filled_blocks
-from ..reading import CONTENT
+from ..reading import COMMENTS, CONTENT
 from ..transaction import Transaction
 from ..undo import unrecorded
 
@@ -19,7 +19,6 @@ Place = Tuple[int, int]
 """A cell's row and column."""
 
 TO_BOTTOM = 0  # FillDirection
-_COMMENTS = 8  # CellFlags
 
 
 def places(book: Book, area: Area, kinds: int) -> set[Place]:
@@ -33,7 +32,7 @@ def places(book: Book, area: Area, kinds: int) -> set[Place]:
 
 def commented(book: Book, area: Area) -> set[Place]:
     """The bulk setters delete comments, so these cells are set one by one."""
-    return places(book, area, _COMMENTS) if book.sheet(area.sheet).Annotations.hasElements() else set()
+    return places(book, area, COMMENTS) if book.sheet(area.sheet).Annotations.hasElements() else set()
 
 
 def cut(columns: list[list[T]], area: Area, block: Area) -> list[list[T]]:

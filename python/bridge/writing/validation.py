@@ -47,20 +47,25 @@ def broken_rules(book: Book, area: Area) -> Iterator[tuple[list[Area], str]]:
                 yield cells, _allowed(book, rule)
 
 
-def _formulas(rule: Uno) -> list[str]:
+def rule_formulas(rule: Uno) -> list[str]:
     is_pair = rule.Type.value not in ("LIST", "CUSTOM") and rule.Operator.value.endswith("BETWEEN")
     return [rule.Formula1, rule.Formula2] if is_pair else [rule.Formula1]
 
 
+def rule_words(rule: Uno) -> str:
+    """Such as "whole between"."""
+    words = [rule.Type.value, *([] if rule.Type.value in ("LIST", "CUSTOM") else [rule.Operator.value])]
+    return " ".join(words).lower().replace("_", " ")
+
+
 def _allowed(book: Book, rule: Uno) -> str:
-    kind, operands = rule.Type.value, " and ".join(to_excel(book, formula) for formula in _formulas(rule))
-    words = [kind, *([] if kind in ("LIST", "CUSTOM") else [rule.Operator.value])]
-    return f"{' '.join(words).lower().replace('_', ' ')} {operands:.200}"
+    operands = " and ".join(to_excel(book, formula) for formula in rule_formulas(rule))
+    return f"{rule_words(rule)} {operands:.200}"
 
 
 def _breaking(book: Book, rule: Uno, blocks: list[Area]) -> Iterator[Area]:
     origin, kind, comparison = rule.SourcePosition, rule.Type.value, rule.Operator.value
-    patterns = [pattern_of(formula, origin.Row, origin.Column, calc=True) for formula in _formulas(rule)]
+    patterns = [pattern_of(formula, origin.Row, origin.Column, calc=True) for formula in rule_formulas(rule)]
     known: dict[tuple[str, ...], list[set[float | str]]] = {}
     for block in blocks:
         for row, values in enumerate(book.cells(block).getDataArray(), block.top):
