@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from ..interop import service
 from ..model.addresses import Area, column_of, letters
 from ..model.errors import Refusal
-from ..model.values import Value, show
+from ..model.tidying import folded, text_of
+from ..model.values import Value
 from . import headings
 from .book import Book
 from .occupancy import COLUMNS, ROWS, Blocks, bounds, clumps, hull, split
@@ -61,7 +62,7 @@ class Table:
         """The sheet's column, from 0, for a header in any case and spacing, or else for a column letter."""
         named = list(enumerate(self.headers, self.area.left))
         found = [column for column, header in named if header and header == name] or [
-            column for column, header in named if header and _folded(header) == _folded(name)
+            column for column, header in named if header and folded(header) == folded(name)
         ]
         if len(found) > 1:
             places = " and ".join(map(letters, found))
@@ -73,10 +74,6 @@ class Table:
             return column_of(letter)
         listed = ", ".join(f"{letters(column)} {header!r}" if header else letters(column) for column, header in named)
         raise Refusal(f"{self.area} has no column {name!r}. Its columns are: {listed:.2000}.")
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.split()).casefold()
 
 
 def tables_on(book: Book, sheet: str) -> list[Table]:
@@ -157,7 +154,7 @@ def _is_bold(book: Book, area: Area, row: int) -> bool:
 
 def _names(rows: list[list[Value]]) -> tuple[str, ...]:
     """A column is named by its lowest heading. Names that repeat get their group's heading in front."""
-    texts = [[value if isinstance(value, str) else show(value) for value in row] for row in rows]
+    texts = [[text_of(value) for value in row] for row in rows]
     names = [next(filter(None, reversed(column)), "") for column in zip(*texts)]
     if len(rows) < 2:
         return tuple(names)
@@ -169,9 +166,7 @@ def _names(rows: list[list[Value]]) -> tuple[str, ...]:
 
 
 def _joined(rows: list[list[Value]]) -> str:
-    return " ".join(
-        value if isinstance(value, str) else show(value) for row in rows for value in row if value is not None
-    )
+    return " ".join(text_of(value) for row in rows for value in row if value is not None)
 
 
 def _count_totals(book: Book, body: Area) -> int:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Callable
 
+from .values import Value, show
+
 _SPACES = re.compile(r"[^\S\n]+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 # Only at the end of a word or a sentence, so that `[2024] plan` and `a[1]b` stay.
@@ -17,6 +19,16 @@ _UPPER_HALF = {byte: bytes([byte]) for byte in range(0x80, 0xA0)}
 def trimmed(text: str) -> str:
     """Line breaks inside stay."""
     return "\n".join(line.strip() for line in _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip().split("\n"))
+
+
+def folded(text: str) -> str:
+    """What is left to compare when case and spacing do not count."""
+    return " ".join(text.split()).casefold()
+
+
+def text_of(value: Value) -> str:
+    """As `show`, but text stays as it is."""
+    return value if isinstance(value, str) else show(value)
 
 
 def titled(text: str) -> str:

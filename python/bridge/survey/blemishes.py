@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Iterable
 
 from ...model.numbers import looks_like_number
+from ...model.tidying import folded
 
 _FORM = str.maketrans("23456789", "1" * 8)
 _DATUM_LENGTH, _PROSE_LENGTH = 32, 60
@@ -53,7 +54,7 @@ def examine(texts: Iterable[str]) -> Blemishes:
             if _DATE.fullmatch(text):
                 found.dates.append(text)
                 continue
-        found.spellings.setdefault(" ".join(text.split()).casefold(), []).append(text)
+        found.spellings.setdefault(folded(text), []).append(text)
     if found.numbers and sum(words.isdigit() and words[0] == "0" for words in found.spellings) > 1:
         # Beside 007 and 042, 123 is a code as well.
         found.spellings.update((text, [text]) for text in found.numbers if text.isdigit())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ...model.addresses import Area
 from ...model.errors import Refusal
+from ...model.tidying import folded
 from ..book import Book
 from ..reading import SLICE_CELLS, paced
 from ..tables import Table
@@ -37,9 +38,9 @@ def repeats(book: Book, table: Table, key: str) -> list[Repeat]:
     for band in table.body.slices(SLICE_CELLS) if table.body else ():
         for row, values in paced(book, enumerate(book.cells(band).getDataArray(), band.top)):
             record = tuple([values[offset] for offset in offsets])
-            folded = tuple([" ".join(value.split()).casefold() if type(value) is str else value for value in record])
-            first, original = firsts.setdefault(folded, (row, record))
-            if first != row and folded.count("") < len(folded):
+            plain = tuple([folded(value) if type(value) is str else value for value in record])
+            first, original = firsts.setdefault(plain, (row, record))
+            if first != row and plain.count("") < len(plain):
                 repeat = found.setdefault(first, Repeat(replace(table.area, top=first, bottom=first)))
                 repeat.rows.append(row)
                 repeat.inexact |= record != original

@@ -7,7 +7,8 @@ from itertools import chain
 from typing import Any, Callable, Iterator, Sequence
 
 from ...model.addresses import Area
-from ...model.values import Value, show
+from ...model.tidying import text_of
+from ...model.values import Value
 from ..book import Book
 from ..occupancy import COLUMNS, ROWS, bounds, clumps, split
 from ..reading import SLICE_CELLS, read_values
@@ -27,10 +28,6 @@ def bands(book: Book, area: Area) -> Iterator[Area]:
         for band in part.slices(SLICE_CELLS):
             yield band
             book.breathe()
-
-
-def text_of(value: Value) -> str:
-    return value if isinstance(value, str) else show(value)
 
 
 def containing(book: Book, area: Area, query: str) -> Iterator[tuple[int, int, Value]]:

@@ -10,6 +10,7 @@ from ...model import limits
 from ...model.addresses import Area, quote_sheet
 from ...model.calls import Tool
 from ...model.formulas.patterns import pattern_of
+from ...model.tidying import text_of
 from ...model.tools.search import MatchedSearch, Search
 from ...model.values import Value
 from ..book import Book
@@ -73,7 +74,7 @@ def fetch(book: Book, call: Search, staged: list[Tool]) -> list[str]:
     """The distinct texts against which the engine tries a pattern."""
     texts: set[str] = set()
     for band in (band for area in _areas(book, call) for band in matches.bands(book, area)):
-        texts.update(matches.text_of(value) for row in read_values(book, band) for value in row)
+        texts.update(text_of(value) for row in read_values(book, band) for value in row)
     return list(texts - {""})
 
 
