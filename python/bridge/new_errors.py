@@ -1,4 +1,4 @@
-"""The formulas that a transaction turned into errors, wherever in the workbook they are."""
+"""The formulas that a transaction turned into errors or repaired, wherever in the workbook they are."""
 
 from __future__ import annotations
 
@@ -44,8 +44,9 @@ class ErrorWatch:
         self._old[new] = self._old.pop(old, [])
 
     def report(self, reordered: bool) -> str:
-        """Ranges do not follow a sort, so after one only a rise in a sheet's errors counts."""
-        book, fresh = self._book, []
+        """Ranges do not follow a sort, so after one only a rise or fall in a sheet's errors counts."""
+        book, fresh, gone = self._book, [], 0
+        visible = set(book.sheet_names())
         for name, present in self._query().items():
             earlier = self._old.get(name, [])
             if _spelled(present) == _spelled(earlier):
@@ -54,9 +55,15 @@ class ErrorWatch:
             now, old = (
                 [area for ranges in found for area in book.areas_in(sheet, ranges)] for found in (present, earlier)
             )
-            if not reordered or _count(now) > _count(old):
-                fresh += sorted(_without(now, old))
-        visible = set(book.sheet_names())
+            new = sorted(_without(now, old)) if not reordered or _count(now) > _count(old) else []
+            fresh += new
+            if name in visible:
+                gone += _count(old) - _count(now) + (0 if reordered else _count(new))
+        lines = [f"Errors gone: {gone:,}." if gone > 0 else "", self._named(fresh, visible) if fresh else ""]
+        return "\n".join(filter(None, lines))
+
+    def _named(self, fresh: list[Area], visible: set[str]) -> str:
+        book = self._book
         named = [area for area in fresh if area.sheet in visible]
         places = [
             f"{area} {_explained(book.cells(area).getCellByPosition(0, 0).getError())}"
@@ -66,7 +73,7 @@ class ErrorWatch:
             places.append(f"{_count(named[_PLACES_NAMED:]):,} more")
         if _count(fresh) > _count(named):
             places.append(f"{_count(fresh) - _count(named):,} on sheets that the user has not chosen")
-        return f"New errors ({_count(fresh):,}): {'; '.join(places)}." if fresh else ""
+        return f"New errors ({_count(fresh):,}): {'; '.join(places)}."
 
 
 def _explained(code: int) -> str:

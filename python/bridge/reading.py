@@ -49,9 +49,10 @@ def read_entries(book: Book, area: Area) -> list[list[Value]]:
     rows = read_values(book, area)
     for band in area.slices(SLICE_CELLS):
         for block in content_areas(book, band, FORMULAS):
-            for column, texts in enumerate(zip(*book.cells(block).getFormulaArray()), block.left):
-                for row, text in enumerate(column_to_excel(book, texts, block.top, column), block.top - area.top):
-                    rows[row][column - area.left] = Formula(text[1:-1] if text.startswith("{") else text)
+            for offset, texts in enumerate(zip(*book.cells(block).getFormulaArray())):
+                first = block.part(0, offset)
+                for row, text in enumerate(column_to_excel(book, texts, first), block.top - area.top):
+                    rows[row][first.left - area.left] = Formula(text[1:-1] if text.startswith("{") else text)
             book.breathe()
     return rows
 

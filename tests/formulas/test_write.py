@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from calc_agent.model.requests import Begin
 from rig.office import properties, uno
 
 
@@ -150,6 +151,38 @@ def test_functions_that_give_a_day_show_it_as_one(local_book):
     receipt = local_book.edit("write", range="A3", values=[days])
     assert "3|2025-02-15|2025-02-01|2025-01-20|31|2026" in receipt
     assert "54|2029-07-15" in local_book.edit("write", range="H1:H54", formula="=EDATE($A$1,ROW())")
+
+
+def test_the_days_between_two_dates_show_as_a_number(local_book):
+    between = ["=EDATE(A1,1)-A1", "=A1-EOMONTH(A1,-1)", '=IF(A1="","",(WORKDAY(A1,3)-A1)+1)', "=EDATE(A1,1)-B1"]
+    receipt = local_book.edit("write", range="A1", values=[["2025-01-15", 5, *between]])
+    assert "1|2025-01-15|5|31|15|6|2025-02-10" in receipt
+    assert "60|1826" in local_book.edit("write", range="H1:H60", formula="=EDATE($A$1,ROW())-$A$1")
+
+
+def test_a_receipt_counts_the_errors_that_the_edit_repaired(book):
+    book.given("A1", [[0, "=1/A1"], [0, "=1/A1"], [0, "=1/A3"], [1, "=1/A4"]])
+    receipt = book.edit("write", range="A1", values=[[2], [0], [0], [0]], overwrite=True)
+    assert receipt.endswith("Errors gone: 2.\nNew errors (1): Sheet1!B4 #DIV/0!.")
+
+
+def test_no_message_shows_a_name_that_leads_to_a_sheet_that_is_not_chosen(book):
+    book.given("Pay!A1", [[5], [6]])
+    book.document.NamedRanges.addNewByName("Bonus_of_Kim", "$Pay.$A$1", book.cell("A1").CellAddress, 0)
+    book.given("A1", [["=Bonus_of_Kim*2", 1]])
+    rule = book.cell("B1").Validation
+    rule.Type = uno.Enum("com.sun.star.sheet.ValidationType", "DECIMAL")
+    rule.Operator, rule.Formula1 = uno.Enum("com.sun.star.sheet.ConditionOperator", "LESS"), "Bonus_of_Kim"
+    book.cell("B1").Validation = rule
+    book.begin(["Sheet1"])
+    shown = book.call("read", range="A1", show="formulas").splitlines()[2].partition("|")[2]
+    said = [shown, book.edit("write", range="A1", values=[[shown, 9]], overwrite=True)]
+    assert book.formulas("A1:B1") == [["=Bonus_of_Kim*2", "9"]]
+    book.request(Begin(book.job.book, ["Sheet1"], keep_versions=True))
+    said.append(book.call("write", range="A1", values=[[1]], overwrite=True))
+    said.append(book.call("history", action="compare"))
+    assert "=[not chosen]*2" in said[-1]
+    assert "Kim" not in "".join(said)
 
 
 def test_a_text_too_long_to_be_saved_is_refused(book):

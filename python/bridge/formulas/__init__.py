@@ -8,12 +8,13 @@ from ...model.addresses import Area
 from ...model.language import _
 from .excel_text import column_to_excel, to_excel
 from .indirect import syntax_switch
+from .names import reaches_outside
 from .translation import Translation, translate
 
 if TYPE_CHECKING:
     from ..transaction import Transaction
 
-__all__ = ["Translation", "admit", "column_to_excel", "to_calc", "to_excel", "translate"]
+__all__ = ["Translation", "admit", "column_to_excel", "reaches_outside", "to_calc", "to_excel", "translate"]
 
 
 def to_calc(tx: Transaction, formula: str, at: Area, *, qualify: bool = False) -> str:

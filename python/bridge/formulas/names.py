@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...interop import Uno
 from ...model.errors import Refusal
-from ...model.formulas.tokens import Token
+from ...model.formulas.tokens import Token, tokenize
 
 if TYPE_CHECKING:
     from ..book import Book
@@ -41,6 +41,30 @@ def check_chosen(book: Book, sheets: list[str], what: str) -> None:
     """Unlike `Book.sheet_name`, this does not name the sheet, of which the model may not know."""
     if book.scope is not None and not set(sheets) <= set(book.scope):
         raise Refusal(f"{what} reaches a sheet that the user has not chosen. Ask them to choose all sheets.")
+
+
+def reaches_outside(book: Book, formula: str, sheet: str, within: tuple[str, ...] = ()) -> bool:
+    """Whether Calc's text on `sheet` leads to a sheet that is not chosen. `within` are the names that led here."""
+    return book.scope is not None and any(
+        is_outside(book, token, sheet, within) for token in tokenize(formula, calc=True)
+    )
+
+
+def is_outside(book: Book, token: Token, sheet: str, within: tuple[str, ...] = ()) -> bool:
+    if not (token.sheets or token.kind in ("name", "table")) or token.text in within:
+        return False
+    chosen = set(book.sheet_names())
+    if not chosen.issuperset(token.sheets):
+        return True
+    table, tables = token.text.partition("[")[0], book.document.DatabaseRanges
+    if tables.hasByName(table):
+        return book.area_of(tables.getByName(table).DataArea).sheet not in chosen
+    if token.kind != "name":
+        return False
+    owner, name = find_name(book, token, sheet)
+    if name is None:
+        return token.local.partition(".")[0] in book.unchosen()
+    return bool(owner and owner not in chosen) or reaches_outside(book, name.Content, sheet, (*within, token.text))
 
 
 def anchored(token: Token) -> str:

@@ -10,12 +10,12 @@ from ...model.grid_text import grid_text
 from ...model.tools.read import Read
 from ...model.values import Formula, Value
 from ..book import Book
+from ..formulas import to_excel
 from ..occupancy import bounds, filled_blocks
 from ..reading import hidden_rows, paced, read_values
 from ..survey import features
 from ..survey.details import detail_lines
 from ..survey.formula_runs import Run, run_line, runs_in, widened
-from ..survey.scope import spelled
 
 _PAGE_COLUMNS = 400
 _SPELLED_OUT = 5
@@ -76,7 +76,7 @@ def _with_formulas(book: Book, page: Area, values: list[list[Value]], runs: list
         for row in range(area.top, area.bottom + 1):
             for column in range(area.left, area.right + 1):
                 shown = area.size <= _SPELLED_OUT or (row, column) == (area.top, area.left)
-                formula = Formula(spelled(book, run.at(row, column), area.sheet)) if shown else _REPEAT
+                formula = Formula(to_excel(book, run.at(row, column), area.sheet)) if shown else _REPEAT
                 rows[row - page.top][column - page.left] = formula
     return rows
 

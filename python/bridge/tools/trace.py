@@ -13,8 +13,8 @@ from ...model.grid_text import cell_text
 from ...model.tools.trace import Trace
 from ..book import Book
 from ..dependents import Dependents, Uses, formula_runs
+from ..formulas import to_excel
 from ..reading import error_areas, read_values
-from ..survey.scope import spelled
 
 _LINES = 30
 _VALUES = 5
@@ -74,7 +74,7 @@ def _line(book: Book, area: Area) -> str:
     ]
     first = book.cells(area.part(0, 0)).getCellByPosition(0, 0)
     formula = (
-        f" {spelled(book, first.Formula, area.sheet):.{_FORMULA_CHARACTERS}}" if first.Type.value == "FORMULA" else ""
+        f" {to_excel(book, first.Formula, area.sheet):.{_FORMULA_CHARACTERS}}" if first.Type.value == "FORMULA" else ""
     )
     text = f"{area}{formula and ' from' * (area.size > 1) + formula} → {', '.join(values)}"
     if head == filled:

@@ -126,7 +126,7 @@ def _keep_arrays(book: Book, area: Area, rows: list[list[Value]]) -> None:
         for top, texts in enumerate(book.cells(block).getFormulaArray(), block.top):
             row = rows[top - area.top]
             for left, text in enumerate(texts, block.left - area.left):
-                if text[0] == "{" and row[left] == Formula(shown := to_excel(book, text)):
+                if text[0] == "{" and row[left] == Formula(shown := to_excel(book, text, area.sheet)):
                     row[left] = Formula(shown[1:-1])
 
 

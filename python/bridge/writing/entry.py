@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import accumulate
 from typing import Iterator, NamedTuple
 
 from ...model.addresses import Area, runs
 from ...model.errors import Refusal
 from ...model.formulas.patterns import Pattern, pattern_of
-from ...model.formulas.tokens import tokenize
 from ..book import Book
 from ..formulas import Translation, admit, translate
-from ..formulas.functions import plain_name
+from ..formulas.days import UNTYPED_DATES, dates_in
 from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, make_columns, size_formula, size_of
 from ..reading import CONTENT, error_areas
 from ..transaction import Transaction
@@ -21,8 +19,6 @@ from .formats import Formats
 
 _SHORTEST_FILL = 40
 _CHUNK_ROWS = 400
-_GIVE_DAYS = frozenset(("EDATE", "EOMONTH", "WORKDAY", "WORKDAY.INTL"))
-"""Calc shows what these return as a bare number."""
 
 
 class _Run(NamedTuple):
@@ -63,14 +59,15 @@ class Entry:
         pattern = pattern_of(translation.text, area.top, area.left, calc=True)
         if not whole and not pattern.fits(area.bottom, area.right):
             raise Refusal(f"Filled over {area}, {formula:.120} would refer past the edge of the sheet. Add $ signs.")
-        if translation.functions & _GIVE_DAYS and _is_day(formula):
-            self._formats.plan_days(area)
         make_columns(self._book, translation, area.width - 1)
         self._runs.append(_Run(area, formula, translation, pattern, whole))
 
     def enter(self) -> None:
         if not self._runs:
             return
+        dated = [
+            (run, self._formats.general(run.area)) for run in self._runs if run.translation.functions & UNTYPED_DATES
+        ]
         arrays = [run for run in self._runs if run.whole or run.translation.array]
         self._enter_plain([run for run in self._runs if not (run.whole or run.translation.array)])
         for run in arrays:
@@ -78,6 +75,8 @@ class Entry:
         if not self._book.document.isAutomaticCalculationEnabled():
             self._book.document.calculate()
         self._check(error_areas(self._book, self.reached))
+        for run, blocks in dated:
+            self._formats.show_days(blocks, dates_in(self._book, run.translation.text, run.area.sheet))
 
     def _check(self, errors: list[Area]) -> None:
         if not errors:
@@ -165,15 +164,6 @@ class Entry:
         )
         if area.size > 1:
             self._spills.append((area, text))
-
-
-def _is_day(formula: str) -> bool:
-    """Whether the whole formula is one call that gives a day, perhaps with a number of days added or taken off."""
-    tokens = [token for token in tokenize(formula.strip().lstrip("=")) if token.kind != "space"]
-    if len(tokens) > 2 and tokens[-2].text in ("+", "-") and tokens[-1].kind == "number":
-        del tokens[-2:]
-    depths = list(accumulate((token.text == "(") - (token.text == ")") for token in tokens))
-    return plain_name(tokens[0].text) in _GIVE_DAYS and all(depths[1:-1])
 
 
 def _fillable(book: Book, area: Area) -> Iterator[Area]:

@@ -20,7 +20,7 @@ from ..number_formats import DATE, LOGICAL, TIME, format_kind, is_general
 from ..transaction import Transaction
 from ..undo import unrecorded
 
-_GENERAL, _DAY, _MINUTES, _SECONDS, _MOMENT, _BOOLEAN = 0, 21, 39, 40, 47, 48  # NumberFormatIndex
+_GENERAL, _WHOLE, _DAY, _MINUTES, _SECONDS, _MOMENT, _BOOLEAN = 0, 1, 21, 39, 40, 47, 48  # NumberFormatIndex
 _TYPED = {date: (DATE, _DAY), datetime: (DATE, _MOMENT), time: (TIME, _MINUTES), bool: (LOGICAL, _BOOLEAN)}
 
 
@@ -65,11 +65,24 @@ class Formats:
             if kind & LOGICAL:
                 self._wanted.setdefault(_GENERAL, []).extend(blocks)
 
-    def plan_days(self, area: Area) -> None:
-        """For formulas whose results are days."""
-        for alike in self._book.cells(area).getUniqueCellFormatRanges():
-            if is_general(alike.NumberFormat):
-                self._wanted.setdefault(_DAY, []).extend(self._book.areas_in(area, alike))
+    def general(self, area: Area) -> list[Area]:
+        """The blocks that will take the format of a formula's result."""
+        formats = self._book.cells(area).getUniqueCellFormatRanges()
+        return [
+            block for alike in formats if is_general(alike.NumberFormat) for block in self._book.areas_in(area, alike)
+        ]
+
+    def show_days(self, blocks: list[Area], dates: int | None) -> None:
+        """Correct the format that Calc gave such blocks, where it took a date for days or days for a date."""
+        if blocks and dates in (0, 1):
+            shown_as_date = format_kind(self._book, self._book.cells(blocks[0].part(0, 0)).NumberFormat) & DATE
+            if bool(shown_as_date) != dates:
+                self._set(blocks, _DAY if dates else _WHOLE)
+
+    def _set(self, blocks: list[Area], code: int) -> None:
+        restore(
+            self._book, [Alike(blocks, self._book.document.NumberFormats.getFormatIndex(code, struct("lang.Locale")))]
+        )
 
     def _kinds(self) -> Iterator[tuple[list[Area], int]]:
         for blocks, key in self._before:
@@ -78,8 +91,9 @@ class Formats:
     def apply(self) -> None:
         """After the constants, and before the formulas."""
         restore(self._book, self._before)
-        key_of, office = self._book.document.NumberFormats.getFormatIndex, struct("lang.Locale")
-        restore(self._book, [Alike(areas, key_of(code, office)) for code, areas in self._wanted.items() if areas])
+        for code, blocks in self._wanted.items():
+            if blocks:
+                self._set(blocks, code)
 
     def __enter__(self) -> Formats:
         return self

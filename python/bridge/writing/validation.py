@@ -44,7 +44,7 @@ def broken_rules(book: Book, area: Area) -> Iterator[tuple[list[Area], str]]:
         with suppress(Refusal):  # A rule that uses a sheet which is not chosen, or that cannot be evaluated.
             cells = list(_breaking(book, rule, book.areas_in(area, alike)))
             if cells:
-                yield cells, _allowed(book, rule)
+                yield cells, _allowed(book, rule, area.sheet)
 
 
 def rule_formulas(rule: Uno) -> list[str]:
@@ -58,8 +58,8 @@ def rule_words(rule: Uno) -> str:
     return " ".join(words).lower().replace("_", " ")
 
 
-def _allowed(book: Book, rule: Uno) -> str:
-    operands = " and ".join(to_excel(book, formula) for formula in rule_formulas(rule))
+def _allowed(book: Book, rule: Uno, sheet: str) -> str:
+    operands = " and ".join(to_excel(book, formula, sheet) for formula in rule_formulas(rule))
     return f"{rule_words(rule)} {operands:.200}"
 
 
@@ -85,7 +85,7 @@ def _operand(book: Book, text: str, cell: Area) -> set[float | str]:
     tokens = [token for token in tokenize(text, calc=True) if token.kind not in ("separator", "space")]
     if all(token.kind in ("text", "number") for token in tokens):
         return {float(t.text) if t.kind == "number" else t.text[1:-1].replace('""', '"').casefold() for t in tokens}
-    formula = translate(book, to_excel(book, text), cell, detached=True)
+    formula = translate(book, to_excel(book, text, cell.sheet), cell, detached=True)
     if len(tokens) == 1 and len(formula.areas) == 1:
         return {_folded(value) for row in book.cells(book.clip(formula.areas[0])).getDataArray() for value in row}
     spot = find_spot(book, [formula], _LIST_ROWS)
