@@ -1,15 +1,19 @@
-"""Which rows of a block of cells are its title, its header and its totals."""
+"""Which rows of a block of cells are its title, its header and its totals, and which headings stand for time."""
 
 from __future__ import annotations
 
+import math
 import re
 from datetime import date
 from typing import Callable, Collection, Sequence
 
 from ..model.addresses import letters
+from ..model.numbers import looks_like_number
 from ..model.values import Value
 
 Row = Sequence[Value]
+
+YEARS = range(1900, 2101)
 
 _LETTER = re.compile(r"[^\W\d_]")
 _TOTAL_STEMS = (
@@ -28,7 +32,20 @@ _AGGREGATE = re.compile(
 )
 _TABLE_TOTAL = re.compile(r"=SUBTOTAL\(10?[0-9]{1,2};\w+\[[^#\[\]]+\]\)")
 _LABELS, _MANY = 2, 8
-_YEARS = range(1900, 2101)
+_PERIOD = re.compile(
+    r"(?:(?:FY ?)?(?:19|20)\d\d(?:[-/ ]?(?:\d\d|[QHW]\d+))?[AEF]?|[QH][1-4](?:[-/ ]?\d+)?|(?:year|month|week) ?\d+"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+    r"(?:[-/. ']+\d+)?)",
+    re.IGNORECASE,
+)
+_TIME_HEADING = re.compile(
+    r"(?:(?:fiscal|financial|calendar|forecast) )?(?:year|quarter|month|week|day|hour|period|jahr|quartal|monat|woche"
+    r"|tag|periode)(?: (?:no\.?|number|#|end|ending))?",
+    re.IGNORECASE,
+)
+_DATE_HEADING = re.compile(r"(?i)(?<!to[ -])\bdate\b|datum\b")
+_SERIALS = range(18_264, 73_051)  # From 1950 to 2099.
+_FEWEST_STEPS = 2
 
 
 def is_word(value: Value) -> bool:
@@ -37,7 +54,11 @@ def is_word(value: Value) -> bool:
 
 
 def filled(row: Row) -> int:
-    return sum(value is not None for value in row)
+    return len(_given(row))
+
+
+def _given(row: Row) -> list[Value]:
+    return [value for value in row if value is not None]
 
 
 def find_header(rows: Sequence[Row], is_bold: Callable[[int], bool]) -> tuple[int, int]:
@@ -81,16 +102,44 @@ def contrasts(row: Row, below: Sequence[Row]) -> int:
 
 
 def _heads(row: Row, below: Sequence[Row]) -> bool:
-    data = {column: value for column, value in enumerate(row) if value is not None and not is_word(value)}
+    data = [value for value in _given(row) if not is_word(value)]
     if not data:
         repeated = sum(any(other[column] == value for other in below) for column, value in enumerate(row) if value)
         return bool(contrasts(row, below)) or not (repeated or _is_one_of_many(row, below))
-    under = [other[column] for other in below for column in data if other[column] is not None]
-    if all(isinstance(value, date) for value in data.values()):
+    if is_axis(row, below):
+        return True
+    dated = all(isinstance(value, date) for value in data) or all(map(_is_year, data))
+    return not dated and contrasts(row, below) > len(data)
+
+
+def is_axis(row: Row, below: Sequence[Row]) -> bool:
+    """Whether what is no word in a row heads its column all the same: dates, years, brackets or counted steps."""
+    columns = [column for column, value in enumerate(row) if value is not None and not is_word(value)]
+    data = [row[column] for column in columns]
+    under = _given([other[column] for other in below for column in columns])
+    if not data:
+        return False
+    if below and (_counts_time(row) or _is_two_way(row, below)):
+        return True
+    if all(isinstance(value, date) for value in data):
         return not any(isinstance(value, date) for value in under) and (len(data) > 1 or bool(under))
-    if all(map(_is_year, data.values())) and len(set(data.values())) == len(data):
+    if len(set(data)) < len(data):
+        return False
+    if all(map(_is_year, data)):
         return sum(map(_is_year, under)) * 2 < len(under) and (len(data) > 1 or bool(contrasts(row, below)))
-    return contrasts(row, below) > len(data)
+    labels = all(isinstance(value, str) and not looks_like_number(value) for value in data)  # Such as `10-19`.
+    return labels and len(data) > _FEWEST_STEPS and sum(type(value) is float for value in under) * 2 > len(under)
+
+
+def _counts_time(row: Row) -> bool:
+    given = _given(row)
+    return names_time(given[0]) and runs_across(given)
+
+
+def _is_two_way(row: Row, below: Sequence[Row]) -> bool:
+    """Even steps along the top and down the side, as in a sensitivity table."""
+    corner, side = row[0], [other[0] for other in below[: _FEWEST_STEPS + 1]]
+    return (corner is None or is_word(corner)) and _step_evenly(row[1:]) and _step_evenly(side)
 
 
 def _is_one_of_many(row: Row, below: Sequence[Row]) -> bool:
@@ -106,8 +155,8 @@ def _form(text: str) -> str:
 
 
 def _is_year(value: Value) -> bool:
-    return (isinstance(value, float) and value in _YEARS) or (
-        isinstance(value, str) and value.isdecimal() and len(value) == 4 and int(value) in _YEARS
+    return (isinstance(value, float) and value in YEARS) or (
+        isinstance(value, str) and value.isdecimal() and len(value) == 4 and int(value) in YEARS
     )
 
 
@@ -117,6 +166,42 @@ def _is_second_header(first: Row, rest: Sequence[Row]) -> bool:
         return False
     fills_gaps = any(upper is None and lower is not None for upper, lower in zip(first[1:], rest[0][1:]))
     return fills_gaps and contrasts(rest[0], rest[1:]) > 1
+
+
+def are_periods(values: Row) -> bool:
+    def is_period(value: Value) -> bool:
+        if type(value) is float:
+            return value in YEARS
+        return isinstance(value, date) or (isinstance(value, str) and bool(_PERIOD.fullmatch(value.strip())))
+
+    given = _given(values)
+    return bool(given) and all(map(is_period, given))
+
+
+def names_time(heading: Value) -> bool:
+    return isinstance(heading, str) and bool(_TIME_HEADING.fullmatch(heading.strip()) or _DATE_HEADING.search(heading))
+
+
+def are_bare_dates(heading: str, values: Row) -> bool:
+    """Dates that lack a date format, as the results of EDATE do."""
+    given = _given(values)
+    return bool(given) and names_time(heading) and all(type(v) is float and v in _SERIALS for v in given)
+
+
+def runs_across(row: Row) -> bool:
+    """Whether a row is a label and then periods, as `Item, Q1, Q2, Q3, Total` and `Year, 0, 1, 2` are."""
+    label, *rest = row
+    if rest and (is_total_label([rest[-1], 0.0]) or names_time(rest[-1])):
+        rest.pop()
+    given = _given(rest)
+    return len(given) > _FEWEST_STEPS and (are_periods(given) or (names_time(label) and _step_evenly(given)))
+
+
+def _step_evenly(values: Row) -> bool:
+    numbers = [value for value in values if type(value) is float]
+    steps = [after - before for before, after in zip(numbers, numbers[1:])]
+    is_even = all(step and math.isclose(step, steps[0]) for step in steps)
+    return len(numbers) == len(values) and len(steps) >= _FEWEST_STEPS and is_even
 
 
 def is_total_label(row: Row) -> bool:

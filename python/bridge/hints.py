@@ -11,6 +11,7 @@ from ..interop import service
 from ..model.addresses import Area
 from ..model.language import _, ngettext
 from .book import Book
+from .headings import YEARS
 from .number_formats import PERCENT, format_kind, is_general
 from .occupancy import filled_blocks
 from .reading import FORMULAS, converter, hidden_rows, paced
@@ -24,7 +25,7 @@ from .tables import Table, tables_on
 _SHEETS, _TABLES, _COLUMNS, _FINDINGS, _PLACES = 20, 12, 40, 25, 5
 _MARKUP = re.compile(r"([\\`*_\[\]<>|~&#!])")
 _NAMES_YEARS = re.compile(r"(?i)\b(?:year|yr|fy|jahr|année|año|ano|anno|год)\b|年")
-_YEARS, _RECENT_YEARS = range(1900, 2101), range(1990, 2041)
+_RECENT_YEARS = range(1990, 2041)
 _SERIAL_ROWS = 5
 
 
@@ -217,7 +218,7 @@ def _no_quantity(column: Column, first: bool) -> str:
     typed = [value for value in column.cells if type(value) is float]
     serial = len(typed) >= _SERIAL_ROWS and typed == numbers and numbers[-1] - numbers[0] + 1 == len(numbers)
     unformatted = len(typed) >= _SERIAL_ROWS and all(map(is_general, column.numbers))
-    years = _YEARS if serial or _NAMES_YEARS.search(column.header) else _RECENT_YEARS if unformatted else range(0)
+    years = YEARS if serial or _NAMES_YEARS.search(column.header) else _RECENT_YEARS if unformatted else range(0)
     if int(numbers[0]) in years and int(numbers[-1]) in years:
         return _("years")
     return _("numbers that identify, such as IDs") if is_identifier(column) or (serial and first) else ""

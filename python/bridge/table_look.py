@@ -11,10 +11,9 @@ from ..model.addresses import Area
 from .book import Book
 from .borders import Borders, draw
 from .figures import plain_code
-from .headings import is_word
+from .headings import YEARS, are_bare_dates, is_word, runs_across
 from .looks import ALIGNMENTS, BOLD, VERTICAL_ALIGNMENTS, font_look, paint
 from .number_formats import format_key, is_general
-from .periods import are_bare_dates, runs_across, with_axis
 from .reading import content_areas, read_values
 from .tables import Table
 from .widths import POINT, fit
@@ -23,7 +22,6 @@ _DARK, _PALE, _RULE, _WHITE = 0x1F3864, 0xE9EEF6, 0xD0D7E2, 0xFFFFFF
 _SAMPLE_ROWS = 1_000
 _LAYOUT_ROWS = 200
 """A longer table is a list of records, whatever its header."""
-_YEARS = range(1900, 2101)
 _LABELS = re.compile(r"(?i)\b(?:id|no|nr|num|number|code|zip|plz|sku|ean|isbn|phone|account|konto|year|jahr)\b|#|_id$")
 _MIXED = re.compile(
     r"(?i)(?:value|input|assumption|parameter|result|metric|measure|kpi|wert|annahme|kennzahl)(?:s|e|n)?"
@@ -36,7 +34,6 @@ _INDENT = round(10 * POINT)
 
 def tidy(book: Book, table: Table) -> str:
     """Gives the note for the receipt. Lines and not bands, since a sort or a filter would shuffle bands."""
-    table = with_axis(book, table)
     draw(book.cells(table.area), Borders(("Horizontal", "Bottom"), _RULE))
     if table.header:
         look = {"CellBackColor": _DARK, "CharColor": _WHITE, "VertJustify": VERTICAL_ALIGNMENTS["middle"]}
@@ -144,7 +141,7 @@ def _number_code(name: str, numbers: list[float]) -> str:
     if not places:
         one_length = len({len(str(number)) for number in numbers}) == 1 and numbers[0] >= 10_000
         looks_like_keys = one_length and len(numbers) > 2 and 0 < max(numbers) - min(numbers) < 2 * len(numbers)
-        is_label = _LABELS.search(name) or all(int(number) in _YEARS for number in numbers) or looks_like_keys
+        is_label = _LABELS.search(name) or all(int(number) in YEARS for number in numbers) or looks_like_keys
         return "" if is_label else "#,##0"
     if typical < 1 and places <= _MOST_DECIMALS:
         return "#,##0." + "0" * max(places, 2)

@@ -12,16 +12,11 @@ from ..model.tidying import folded, text_of
 from ..model.values import Value
 from . import headings
 from .book import Book
-from .occupancy import COLUMNS, ROWS, Blocks, bounds, clumps, hull, split
+from .occupancy import hull
 from .reading import read_values
+from .table_bounds import EXAMINED, STRAY_ROWS, Layout
 
-_HEAD_ROWS = 12
 _TOTAL_ROWS = 4
-_STRAY_ROWS = 3
-"""The most empty rows in a row that a table may have inside it."""
-_EXAMINED = 300
-"""So many blocks and gaps of a sheet are looked into. The rest are judged by their shape alone."""
-_BOLD = 150
 
 
 @dataclass(frozen=True)
@@ -78,11 +73,11 @@ class Table:
 
 def tables_on(book: Book, sheet: str) -> list[Table]:
     """All content of a sheet, from the top left: each filled cell is in one table, title or note."""
-    used = book.used(sheet)
-    areas = sorted(_Cutter(book, used.sheet).cut(clumps(book, used)))
-    largest = set(sorted(areas, key=lambda area: -area.size)[:_EXAMINED])
-    tables = [_describe(book, area) if area in largest else Table(area, ("",) * area.width) for area in areas]
-    return _with_titles(book, tables) if len(tables) <= _EXAMINED else tables
+    layout = Layout(book, sheet)
+    areas = layout.areas()
+    largest = set(sorted(areas, key=lambda area: -area.size)[:EXAMINED])
+    tables = [_describe(book, layout, area) if area in largest else Table(area, ("",) * area.width) for area in areas]
+    return _with_titles(book, tables) if len(tables) <= EXAMINED else tables
 
 
 def table_at(book: Book, area: Area, header: bool | None = None) -> Table:
@@ -108,7 +103,7 @@ def table_among(book: Book, tables: list[Table], area: Area, header: bool | None
     parts = [part for table in met for part in [table.area.overlap(area)] if part]
     table = met[0]
     if area.size > 1:
-        table = _part_of(table, parts[0]) if len(met) == 1 else _describe(book, hull(parts))
+        table = _part_of(table, parts[0]) if len(met) == 1 else _describe(book, Layout(book, area.sheet), hull(parts))
     return table if header is None else _overruled(book, table, header)
 
 
@@ -132,9 +127,9 @@ def _overruled(book: Book, table: Table, header: bool) -> Table:
     return replace(table, headers=names or ("",) * table.area.width, header_rows=int(header), total_rows=totals)
 
 
-def _describe(book: Book, area: Area) -> Table:
-    head = read_values(book, area.part(0, 0, min(area.height, _HEAD_ROWS), area.width))
-    skipped, header_rows = headings.find_header(head, lambda row: _is_bold(book, area, row))
+def _describe(book: Book, layout: Layout, area: Area) -> Table:
+    head = layout.head(area)
+    skipped, header_rows = layout.header(area, head)
     rest = replace(area, top=area.top + skipped)
     table = Table(
         rest,
@@ -144,12 +139,6 @@ def _describe(book: Book, area: Area) -> Table:
         above=area.part(0, 0, skipped, area.width) if skipped else None,
     )
     return replace(table, total_rows=_count_totals(book, table.body)) if table.body else table
-
-
-def _is_bold(book: Book, area: Area, row: int) -> bool:
-    if row >= area.height:
-        return True
-    return all(book.cells(area.part(row, column)).CharWeight >= _BOLD for column in {area.width // 2, area.width - 1})
 
 
 def _names(rows: list[list[Value]]) -> tuple[str, ...]:
@@ -173,7 +162,7 @@ def _count_totals(book: Book, body: Area) -> int:
     """How many rows at the foot sum up the others, with the empty rows before them."""
     if body.height < 2:
         return 0
-    foot = replace(body, top=max(body.top + 1, body.bottom - _TOTAL_ROWS - _STRAY_ROWS))
+    foot = replace(body, top=max(body.top + 1, body.bottom - _TOTAL_ROWS - STRAY_ROWS))
     formulas = book.cells(foot).getFormulaArray()
     values = read_values(book, foot)
     sums = [
@@ -210,7 +199,7 @@ def _with_titles(book: Book, tables: list[Table]) -> list[Table]:
     """A line of text shortly above a table is its title."""
     kept = list(tables)
     for note in reversed([table for table in tables if table.area.size == 1]):
-        reach = replace(note.area, bottom=note.area.bottom + _STRAY_ROWS, right=note.area.right + 1)
+        reach = replace(note.area, bottom=note.area.bottom + STRAY_ROWS, right=note.area.right + 1)
         below = [table for table in kept if table is not note and (table.above or table.area).overlap(reach)]
         rows = read_values(book, note.area)
         if (
@@ -225,74 +214,3 @@ def _with_titles(book: Book, tables: list[Table]) -> list[Table]:
             kept[kept.index(table)] = replace(table, title=f"{_joined(rows)} {table.title}".strip(), above=above)
             kept.remove(note)
     return kept
-
-
-class _Cutter:
-    """Cuts a sheet at its empty columns, and at those empty rows that do not lie inside a table."""
-
-    def __init__(self, book: Book, sheet: str) -> None:
-        self._book, self._sheet = book, sheet
-        self._looks = _EXAMINED
-
-    def cut(self, blocks: Blocks) -> list[Area]:
-        areas, pending = [], split(blocks, COLUMNS)
-        while pending:
-            group = pending.pop()
-            stacked = self._stack(split(group, ROWS))
-            if len(stacked) == 1:
-                areas.append(bounds(self._sheet, group))
-            else:
-                pending += [part for table in stacked for part in split(table, COLUMNS)]
-            self._book.breathe()
-        return areas
-
-    def _stack(self, strips: list[Blocks]) -> list[Blocks]:
-        if len(strips) == 1:
-            return strips
-        tables: list[Blocks] = []
-        labels: list[Blocks] = []  # Lone words after a table: its section headings, if it goes on below them.
-        span = None
-        for strip in strips:
-            area = bounds(self._sheet, strip)
-            if span and span.width > 1 and area.size == 1 and len(labels) < 2 and self._is_word(area):
-                labels.append(strip)
-                continue
-            if span and self._continues(span, area, len(labels)):
-                tables[-1] += [block for part in [*labels, strip] for block in part]
-                span = Area(self._sheet, span.top, min(span.left, area.left), area.bottom, max(span.right, area.right))
-            else:
-                tables += [*labels, list(strip)]
-                span = area
-            labels = []
-            self._book.breathe()
-        return tables + labels
-
-    def _is_word(self, cell: Area) -> bool:
-        self._looks -= 1
-        return self._looks > 0 and headings.is_word(self._book.cells(cell).getDataArray()[0][0])
-
-    def _continues(self, upper: Area, lower: Area, labels: int) -> bool:
-        shared = min(upper.right, lower.right) - max(upper.left, lower.left) + 1
-        gap = lower.top - upper.bottom - 1 - 2 * labels
-        if gap > _STRAY_ROWS or shared * 2 <= lower.width:
-            return False
-        self._looks -= 1
-        if self._looks <= 0:
-            return True
-        left = min(upper.left, lower.left)
-        wide = Area(self._sheet, 0, left, 0, max(upper.right, lower.right))
-        last = replace(wide, top=max(upper.top, upper.bottom - _HEAD_ROWS), bottom=upper.bottom)
-        above = read_values(self._book, last)
-        below = read_values(self._book, replace(wide, top=lower.top, bottom=min(lower.bottom, lower.top + _HEAD_ROWS)))
-        if upper.size == 1 and headings.is_word(above[0][upper.left - left]):
-            return lower.width == 1 and not headings.is_word(below[0][lower.left - left])
-        skipped, header_rows = headings.find_header(below, lambda row: _is_bold(self._book, lower, row))
-        first = below[skipped]
-        if not header_rows:
-            return True
-        data = above[1:] if last.top == upper.top else above
-        if headings.contrasts(first, below[skipped + 1 :]) or headings.contrasts(first, data):
-            return False
-        # Words above and words below: only the look of the row, or a wider gap, tells of a new table.
-        stands_out = _is_bold(self._book, lower, skipped) and not _is_bold(self._book, upper, upper.height - 1)
-        return gap <= 1 + (shared == upper.width == lower.width) and not stands_out and first != above[0]

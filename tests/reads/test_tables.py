@@ -31,6 +31,10 @@ def areas(book):
             ["Table B2:C4: header row 2; data rows 3:4", "Table B6:C7: header row 6; data row 7"],
         ),
         ([["Item", 2024, 2025], ["Rent", 10, 11], ["Food", 5, 6]], ["Table B2:D4: header row 2; data rows 3:4"]),
+        ([["Year", 0, 1, 2], ["Rent", 10, 11, 12]], ["Table B2:E3: header row 2; data row 3"]),
+        ([["Tea", 1, 2, 3], ["Jam", 10, 11, 12]], ["Table B2:E3: no header; data rows 2:3"]),
+        ([[None, 1, 2, 3], *[[n, 7, 4, 9] for n in (10, 20, 30)]], ["Table B2:E5: header row 2; data rows 3:5"]),
+        ([["Town", "0-17", "18-64", "65-99"], ["Bonn", 5, 9, 4]], ["Table B2:E3: header row 2; data row 3"]),
         ([[None, "Jan", "Feb"], ["Rent", 10, 11], ["Food", 5, 6]], ["Table B2:D4: header row 2; data rows 3:4"]),
         (
             [[None, "Plan", None, "Real", None], ["Item", *["Qty", "Cost"] * 2], ["a", 1, 2, 3, 4], ["b", 5, 6, 7, 8]],
@@ -44,6 +48,39 @@ def areas(book):
 )
 def test_a_layout_is_read_as_a_person_reads_it(book, rows, expected):
     book.given("B2", rows)
+    assert areas(book) == expected
+
+
+@pytest.mark.parametrize("header", [["Year", 0, 1, 2], ["Item", 2024, 2025, 2026], ["Item", 2024, 2025, None]])
+def test_a_block_headed_by_periods_is_no_part_of_the_table_above(book, header):
+    book.given("A1", [["Input", "Low", "Base", "High"], ["Growth", 0.02, 0.05, 0.09], ["Shares", 10, 12, 11]])
+    book.given("A5", [header, ["Revenue", 50, 54, 58], ["Tax", 2, 3, 4]])
+    assert areas(book) == ["Table A1:D3: header row 1; data rows 2:3", "Table A5:D7: header row 5; data rows 6:7"]
+
+
+def test_a_record_with_dates_after_an_empty_row_is_no_header(book):
+    book.given("A1", [["Job", "From", "To"], ["a", 45000, 45003], [None] * 3, ["b", 45010, 45020], ["c", None, None]])
+    book.call("format", range="B2:C5", number_format="date")
+    assert areas(book) == ["Table A1:C5: header row 1; data rows 2:5"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "named", "expected"),
+    [
+        ([["Shop", "101", "102"], ["a", 1, 2]], "A1:C2", ["Table A1:C2: header row 1; data row 2"]),
+        ([["Sum", 76], *PEOPLE], "A2:B4", ['Table A2:B4: under "Sum 76" in row 1; header row 2; data rows 3:4']),
+        ([["Key", "To"], ["a", None], ["To", "b"]], "A1:B3", ["Table A1:B3: header row 1; data rows 2:3"]),
+        (
+            [["Name", "Town"], ["Zoe", "Bonn"], GAP, ["Team", "Lead"], ["Red", "Abe"]],
+            "A4:B5",
+            ["Table A1:B2: header row 1; data row 2", "Table A4:B5: header row 4; data row 5"],
+        ),
+        (PEOPLE, "A2:B3", ["Table A1:B3: header row 1; data rows 2:3"]),
+    ],
+)
+def test_a_named_table_has_the_header_that_it_declares_if_that_is_text(book, rows, named, expected):
+    book.given("A1", rows)
+    book.document.DatabaseRanges.addNewByName("Named", book.cells(named).RangeAddress)
     assert areas(book) == expected
 
 

@@ -18,6 +18,7 @@ from ..guards import merges
 from ..pivots.catalog import list_pivots
 from ..reading import SLICE_CELLS, hidden_columns, hidden_rows, paced
 from ..rules.catalog import rule_lines
+from ..table_bounds import named_tables
 from .causes import failing_areas
 from .scope import reaches_outside, spelled
 from .wording import clipped, column_spans, counted, listed, places, row_spans
@@ -106,9 +107,8 @@ def merge_lines(book: Book, area: Area, most: int) -> Iterator[str]:
 
 
 def _range_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
-    """Calc's database ranges, which are Excel's tables, and the filters on them."""
     document, index = book.document, book.sheet(sheet).RangeAddress.Sheet
-    named = [table for table in paced(book, document.DatabaseRanges) if table.DataArea.Sheet == index]
+    named = named_tables(book, sheet)
     if named:
         yield "Named tables: " + listed([f"{each.Name} {book.area_of(each.DataArea).local}" for each in named], most)
     unnamed = document.getPropertyValue("UnnamedDatabaseRanges")

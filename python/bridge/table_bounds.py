@@ -1,0 +1,128 @@
+"""Where one table of a sheet ends and the next begins."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..interop import Uno
+from ..model.addresses import Area
+from ..model.values import Value
+from . import headings
+from .book import Book
+from .occupancy import COLUMNS, ROWS, Blocks, bounds, clumps, split
+from .reading import paced, read_values
+
+STRAY_ROWS = 3
+"""The most empty rows in a row that a table may have inside it."""
+EXAMINED = 300
+"""So many blocks and gaps of a sheet are looked into. The rest are judged by their shape alone."""
+_HEAD_ROWS = 12
+_BOLD = 150
+
+
+def named_tables(book: Book, sheet: str) -> list[Uno]:
+    """Calc's database ranges, which are Excel's tables."""
+    index = book.sheet(sheet).RangeAddress.Sheet
+    return [table for table in paced(book, book.document.DatabaseRanges) if table.DataArea.Sheet == index]
+
+
+class Layout:
+    """Cuts a sheet at its empty columns, and at those empty rows that do not lie inside a table."""
+
+    def __init__(self, book: Book, sheet: str) -> None:
+        self._book, self._used = book, book.used(sheet)
+        self._sheet = self._used.sheet
+        self._looks = EXAMINED
+        declared = (book.area_of(table.DataArea) for table in named_tables(book, self._sheet) if table.ContainsHeader)
+        self._named_headers = [replace(area, bottom=area.top) for area in declared]
+
+    def head(self, area: Area) -> list[list[Value]]:
+        return read_values(self._book, area.part(0, 0, min(area.height, _HEAD_ROWS), area.width))
+
+    def header(self, area: Area, head: list[list[Value]]) -> tuple[int, int]:
+        """As `find_header`, but a named table has the header that it declares."""
+        skipped, count = headings.find_header(head, lambda row: self._is_bold(area, row))
+        declared = self._declared_header(area, head)
+        return (skipped, count) if declared is None or (count and declared == skipped + count - 1) else (declared, 1)
+
+    def _declared_header(self, area: Area, head: list[list[Value]]) -> int | None:
+        """Calc says of any new database range that it has a header, so a row with figures is not believed."""
+        for header in sorted(filter(None, map(area.overlap, self._named_headers))):
+            row = header.top - area.top
+            if row <= STRAY_ROWS and header.width * 2 > area.width:
+                names = head[row][header.left - area.left :][: header.width]
+                if all(isinstance(name, str) for name in names):
+                    return row
+        return None
+
+    def _is_bold(self, area: Area, row: int) -> bool:
+        cells = (area.part(row, column) for column in {area.width // 2, area.width - 1})
+        return row >= area.height or all(self._book.cells(cell).CharWeight >= _BOLD for cell in cells)
+
+    def areas(self) -> list[Area]:
+        areas, pending = [], split(clumps(self._book, self._used), COLUMNS)
+        while pending:
+            group = pending.pop()
+            stacked = self._stack(split(group, ROWS))
+            if len(stacked) == 1:
+                areas.append(bounds(self._sheet, group))
+            else:
+                pending += [part for table in stacked for part in split(table, COLUMNS)]
+            self._book.breathe()
+        return sorted(areas)
+
+    def _stack(self, strips: list[Blocks]) -> list[Blocks]:
+        if len(strips) == 1:
+            return strips
+        tables: list[Blocks] = []
+        labels: list[Blocks] = []  # Lone words after a table: its section headings, if it goes on below them.
+        span = None
+        for strip in strips:
+            area = bounds(self._sheet, strip)
+            if span and span.width > 1 and area.size == 1 and len(labels) < 2 and self._is_word(area):
+                labels.append(strip)
+                continue
+            if span and self._continues(span, area, len(labels)):
+                tables[-1] += [block for part in [*labels, strip] for block in part]
+                span = Area(self._sheet, span.top, min(span.left, area.left), area.bottom, max(span.right, area.right))
+            else:
+                tables += [*labels, list(strip)]
+                span = area
+            labels = []
+            self._book.breathe()
+        return tables + labels
+
+    def _is_word(self, cell: Area) -> bool:
+        self._looks -= 1
+        return self._looks > 0 and headings.is_word(self._book.cells(cell).getDataArray()[0][0])
+
+    def _continues(self, upper: Area, lower: Area, labels: int) -> bool:
+        shared = min(upper.right, lower.right) - max(upper.left, lower.left) + 1
+        gap = lower.top - upper.bottom - 1 - 2 * labels
+        if gap > STRAY_ROWS or shared * 2 <= lower.width:
+            return False
+        self._looks -= 1
+        if self._looks <= 0:
+            return True
+        left = min(upper.left, lower.left)
+        wide = Area(self._sheet, 0, left, 0, max(upper.right, lower.right))
+        last = replace(wide, top=max(upper.top, upper.bottom - _HEAD_ROWS), bottom=upper.bottom)
+        above = read_values(self._book, last)
+        block = replace(wide, top=lower.top, bottom=lower.bottom)
+        below = self.head(block)
+        if upper.size == 1 and headings.is_word(above[0][upper.left - left]):
+            return lower.width == 1 and not headings.is_word(below[0][lower.left - left])
+        if self._declared_header(lower, [row[lower.left - left :] for row in below]) is not None:
+            return False
+        skipped, header_rows = headings.find_header(below, lambda row: self._is_bold(lower, row))
+        if not header_rows:
+            return True
+        first, rest = below[skipped], below[skipped + 1 :]
+        data = above[1:] if last.top == upper.top else above
+        if headings.contrasts(first, rest) or headings.contrasts(first, data):
+            return False
+        if headings.is_axis(first, rest) and headings.is_axis(first, data or rest):
+            return False
+        # Words above and words below: only the look of the row, or a wider gap, tells of a new table.
+        stands_out = self._is_bold(lower, skipped) and not self._is_bold(upper, upper.height - 1)
+        return gap <= 1 + (shared == upper.width == lower.width) and not stands_out and first != above[0]
