@@ -9,6 +9,7 @@ from typing import Collection, Iterator
 
 from ...model.addresses import Area, runs
 from ..book import Book
+from ..formulas import to_excel
 from ..reading import paced
 from . import blemishes
 from .causes import CIRCULAR, EXAMINED, causes
@@ -16,7 +17,6 @@ from .findings import Fault, Finding, SheetView
 from .odd_cells import odd_cells
 from .profiles import Column, is_identifier, profile
 from .references import circles, empty_sources, short_ranges
-from .scope import spelled
 from .wording import example
 
 
@@ -62,7 +62,7 @@ def _errors(book: Book, areas: list[Area]) -> Iterator[Finding]:
     if sum(block.size for block in blocks) > EXAMINED:  # The causes below are those of the first errors only.
         yield Finding(Fault.ERROR, blocks, ", ".join(dict.fromkeys(cause.error for cause in found)))
     for cause in found:
-        formula = spelled(book, cause.first.text, cause.first.area.sheet)
+        formula = to_excel(book, cause.first.text, cause.first.area.sheet)
         fault = Fault.CIRCLE if cause.error in CIRCULAR else Fault.ERROR
         yield Finding(fault, [*cause.cells, *cause.affected], f"{formula} → {cause.error}")
 

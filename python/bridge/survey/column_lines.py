@@ -10,11 +10,11 @@ from typing import Iterator
 from ...model.formulas.patterns import Pattern
 from ...model.values import Value
 from ..book import Book
+from ..formulas import to_excel
 from ..number_formats import format_code, is_general
 from ..reading import converter, read_values
 from . import blemishes
 from .profiles import Column
-from .scope import spelled
 from .wording import clipped, counted, example, listed, rows_named
 
 FORMULA_CHARACTERS = 240
@@ -142,10 +142,10 @@ def _formulas(book: Book, column: Column) -> Iterator[str]:
         sizes[run.pattern] += run.area.height
     ((common, size),) = sizes.most_common(1)
     like = [run for run in column.runs if run.pattern == common]
-    text = clipped(spelled(book, like[0].text, column.area.sheet), FORMULA_CHARACTERS)
+    text = clipped(to_excel(book, like[0].text, column.area.sheet), FORMULA_CHARACTERS)
     span = f"{like[0].area.part(0, 0).local}:{column.cell(like[-1].area.bottom).local}"
     others = [
-        f"{run.area.local} {clipped(spelled(book, run.text, run.area.sheet), FORMULA_CHARACTERS // 2)}"
+        f"{run.area.local} {clipped(to_excel(book, run.text, run.area.sheet), FORMULA_CHARACTERS // 2)}"
         for run in [run for run in column.runs if run.pattern != common][:_EXCEPTIONS]
     ]
     unread = " (not all formulas were compared)" * (len(column.runs) == RUNS)

@@ -12,6 +12,7 @@ from ...model.formulas.definitions import MARK
 from ..book import Book
 from ..charts.catalog import list_charts
 from ..colors import show_color
+from ..formulas import reaches_outside, to_excel
 from ..formulas.functions import is_built_in
 from ..formulas.own_functions import own_functions
 from ..guards import merges
@@ -20,7 +21,6 @@ from ..reading import SLICE_CELLS, hidden_columns, hidden_rows, paced
 from ..rules.catalog import rule_lines
 from ..table_bounds import named_tables
 from .causes import failing_areas
-from .scope import reaches_outside, spelled
 from .wording import clipped, column_spans, counted, listed, places, row_spans
 
 _WHITE, _NO_FILL = 0xFFFFFF, -1
@@ -51,7 +51,7 @@ def name_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
     marks = {MARK + function.name for function in functions}
     shown = [function for function in functions if not sheet and not reaches_outside(book, function.body, book.home)]
     if shown:
-        said = [f"{each.signature} ={clipped(spelled(book, each.body, book.home), 200)}" for each in shown[:most]]
+        said = [f"{each.signature} ={clipped(to_excel(book, each.body, book.home), 200)}" for each in shown[:most]]
         yield f"Functions: {listed(said, most, '; ', len(shown))}"
     plain = (name for name in paced(book, names.ElementNames) if name not in marks)
     own = (name for name in plain if not name.startswith(("_xl", "Excel_BuiltIn")))
@@ -59,7 +59,7 @@ def name_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
     seen = [(name, content) for name, content in contents if not reaches_outside(book, content, sheet or book.home)]
     seen.sort(key=lambda pair: "#REF!" in pair[1])
     if seen:
-        said = [f"{name} ={clipped(spelled(book, text, sheet or book.home), 100)}" for name, text in seen[:most]]
+        said = [f"{name} ={clipped(to_excel(book, text, sheet or book.home), 100)}" for name, text in seen[:most]]
         yield f"Names: {listed(said, most, '; ', len(seen))}"
 
 

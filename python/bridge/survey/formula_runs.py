@@ -12,9 +12,9 @@ from ...model.addresses import Area
 from ...model.formulas.patterns import Pattern, like_runs
 from ...model.formulas.tokens import references
 from ..book import Book
+from ..formulas import to_excel
 from ..occupancy import filled_blocks
 from ..reading import FORMULAS, SLICE_CELLS, paced
-from .scope import spelled
 from .wording import clipped
 
 
@@ -92,7 +92,7 @@ def widened(runs: Iterable[Run]) -> list[Run]:
 def run_line(book: Book, run: Run, length: int = limits.FORMULA_CHARACTERS) -> str:
     """Such as `D2:D9 =B2*C2 filled`. An array formula is not filled but shared."""
     shared = run.text[0] == "{" and run.text == run.at(run.area.bottom, run.area.right)
-    text = clipped(spelled(book, run.text, run.area.sheet), length)
+    text = clipped(to_excel(book, run.text, run.area.sheet), length)
     return f"{run.area.local} {text}" + " filled" * (run.area.size > 1 and not shared)
 
 

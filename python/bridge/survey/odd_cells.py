@@ -10,11 +10,11 @@ from typing import Iterator, NamedTuple
 from ...model.addresses import Area
 from ...model.formulas.patterns import Pattern
 from .. import headings
+from ..formulas import to_excel
 from ..number_formats import DATE, TIME, format_kind
 from ..reading import paced
 from .findings import Fault, Finding, SheetView
 from .formula_runs import Run, sources
-from .scope import spelled
 from .wording import example
 
 _LONGEST_HOLE = 2
@@ -95,7 +95,7 @@ def _judge(
         text = own.at(row, column)
         if sizes[own.pattern] > _LONGEST_HOLE or not _is_odd(view, line, place, own, expected, inward):
             return None
-        fault, found = Fault.ODD, spelled(view.book, text, view.name)
+        fault, found = Fault.ODD, to_excel(view.book, text, view.name)
     elif value == "":
         inputs = [area for area in sources(Run(cell, pattern), row, column) if area.size == 1 and area.top == row]
         if inward or not inputs or any(area.sheet != view.name or view.is_empty(row, area.left) for area in inputs):
@@ -105,7 +105,7 @@ def _judge(
         fault, found = Fault.TYPED, example(value)
     else:
         return None
-    return Finding(fault, [cell], found, spelled(view.book, expected, view.name))
+    return Finding(fault, [cell], found, to_excel(view.book, expected, view.name))
 
 
 def _belongs(view: SheetView, line: _Line, place: int, pattern: Pattern, inward: int) -> bool:

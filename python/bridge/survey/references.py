@@ -11,10 +11,10 @@ from typing import Callable, Iterator, Optional
 from ...model.addresses import Area
 from ...model.formulas.tokens import tokenize
 from .. import headings
+from ..formulas import to_excel
 from ..reading import paced
 from .findings import Fault, Finding, SheetView
 from .formula_runs import Run, sources
-from .scope import spelled
 
 Views = Callable[[str], Optional[SheetView]]
 """Gives the view of a sheet, or None if it is out of scope."""
@@ -48,7 +48,7 @@ def short_ranges(view: SheetView, views: Views) -> Iterator[Finding]:
             data = views(area.sheet) if area.size > 1 else None
             whole = _whole_range(data, run, area, corners) if data and not _slides(view, run, place, area) else None
             if whole and not any(other != area and other.overlap(whole) for other in areas):
-                yield Finding(Fault.SHORT, [run.area], spelled(view.book, run.text, view.name), whole.local)
+                yield Finding(Fault.SHORT, [run.area], to_excel(view.book, run.text, view.name), whole.local)
                 break
 
 
@@ -124,7 +124,7 @@ def _empty_sources(view: SheetView, views: Views) -> Iterator[tuple[Run, Finding
             if empty and len(empty) <= max(1, len(rows) * _FEW_EMPTY) and not _is_often_empty(view, views, run, first):
                 cells = [area.part(row - first.top, 0) for row in empty] if len(rows) > 1 else [area]
                 source = replace(first, top=empty[0], bottom=empty[0])
-                text = spelled(view.book, run.at(cells[0].top, area.left), view.name)
+                text = to_excel(view.book, run.at(cells[0].top, area.left), view.name)
                 yield run, Finding(Fault.EMPTY_SOURCE, cells, text, str(source))
                 break
 
@@ -170,7 +170,7 @@ def circles(view: SheetView, views: Views) -> Iterator[Finding]:
                 first = view.runs.at(shown[0].top, shown[0].left) if shown else None
                 if first:
                     text = first.at(shown[0].top, shown[0].left)
-                    yield Finding(Fault.CIRCLE, shown, spelled(view.book, text, view.name))
+                    yield Finding(Fault.CIRCLE, shown, to_excel(view.book, text, view.name))
                 done.update(path)
                 path = {}
             elif source not in done:

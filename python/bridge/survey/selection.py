@@ -7,10 +7,10 @@ import re
 from ...model.addresses import Area, find_area
 from ...model.grid_text import grid_text
 from ..book import Book
+from ..formulas import to_excel
 from ..occupancy import bounds, filled_blocks
 from ..reading import read_values
 from .formula_runs import runs_in
-from .scope import spelled
 from .wording import clipped, example, listed
 
 _PARTS = re.compile(r"(?:'[^']*'|[^,;])+")
@@ -32,7 +32,7 @@ def _summary(book: Book, area: Area, count: int) -> str:
         return f"Selected: {area}, empty"
     filled = bounds(area.sheet, blocks)
     if area.size == 1:
-        formulas = [f" {clipped(spelled(book, run.text, area.sheet), 300)}" for run in runs_in(book, area)]
+        formulas = [f" {clipped(to_excel(book, run.text, area.sheet), 300)}" for run in runs_in(book, area)]
         return f"Selected: {area} {example(read_values(book, area)[0][0], 200)}{''.join(formulas)}"
     grid = grid_text(filled, read_values(book, filled)) if filled.size <= _SHOWN_CELLS else ""
     if 0 < len(grid) * count <= _SHOWN_CHARACTERS:
