@@ -9,8 +9,8 @@ from ...model.errors import Refusal
 from ...model.tools.chart import Chart
 from ..book import Book
 from ..colors import is_dark, mix, parse_color, show_color
+from ..headings import are_bare_dates, are_periods, names_time
 from ..looks import BOLD
-from ..periods import are_bare_dates, are_periods, names_time
 from .choosing import default_title, second_axis
 from .drawing import dash, recolor, rounded_format, style_value_axis, usual_colors
 from .kinds import Kind

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...interop import struct
 from ...model.errors import Refusal
-from ..periods import are_periods
+from ..headings import are_periods
 from ..pivots.catalog import Found
 from ..pivots.fields import fields_of
 from .plots import Plot, Series, check_size, values_in

@@ -11,16 +11,13 @@ from ...model.addresses import Area, quote_sheet
 from ...model.errors import Refusal
 from ...model.values import Value
 from ..book import Book
-from ..headings import is_total_label
-from ..periods import are_periods, is_axis, names_time, runs_across, with_axis
+from ..headings import are_periods, is_total_label, names_time, runs_across
 from ..pivots.catalog import Found, find_pivot, pivots_on
-from ..reading import read_values
 from ..tables import Table, table_at
 from .pivot_plots import pivot_plot
 from .plots import MOST_SERIES, Plot, Series, check_size, text_of, values_in
 
 _PARTS = re.compile(r"(?:'(?:[^']|'')*'(?=[!.])|[^,;])+")
-_SECTION_ROWS = 100
 
 
 def plot_of(book: Book, data: str, series_in: str | None, type_name: str | None) -> Plot:
@@ -76,7 +73,7 @@ def _alike(lines: list[Series]) -> list[Series]:
 
 
 def _columns(book: Book, area: Area) -> list[Series]:
-    table = with_axis(book, table_at(book, area))
+    table = table_at(book, area)
     body = table.body
     if not body:
         raise Refusal(f"{area} holds no data below its headers.")
@@ -85,16 +82,9 @@ def _columns(book: Book, area: Area) -> list[Series]:
 
 
 def _header_row(book: Book, table: Table) -> Area | None:
-    """A range that leaves its header out has the nearest row of periods above it, or else the header of its table."""
-    area = table.area
-    if table.header:
-        return replace(area, top=table.header.bottom, bottom=table.header.bottom)
-    whole = table_at(book, area.part(0, 0))
-    top = max(whole.area.top + whole.header_rows, area.top - _SECTION_ROWS)
-    rows = read_values(book, replace(whole.area, top=top, bottom=area.top - 1)) if top < area.top else []
-    found = [number for number, row in enumerate(rows, top) if is_axis(row)]
-    found = found or ([whole.header.bottom] if whole.header and any(table.headers) else [])
-    return replace(area, top=found[-1], bottom=found[-1]) if found else None
+    """A range that leaves its header out has that of its table."""
+    header = table.header or (table_at(book, table.area.part(0, 0)).header if any(table.headers) else None)
+    return header and replace(table.area, top=header.bottom, bottom=header.bottom)
 
 
 def _rows(book: Book, areas: Sequence[Area]) -> list[Series]:
@@ -104,7 +94,7 @@ def _rows(book: Book, areas: Sequence[Area]) -> list[Series]:
     if len(areas) > 1 and areas[0].height == 1:
         header, bodies = areas[0], []
     else:
-        table = with_axis(book, table_at(book, areas[0]))
+        table = table_at(book, areas[0])
         header, bodies = _header_row(book, table), [table.body or table.total]
     for area in areas[1:]:
         part = table_at(book, area) if area.height > 1 else Table(area, ())

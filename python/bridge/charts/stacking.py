@@ -7,8 +7,7 @@ import re
 from itertools import combinations
 
 from ..book import Book
-from ..headings import total_labels
-from ..periods import are_periods
+from ..headings import are_periods, total_labels
 from .plots import Plot, numbers_in, text_of
 
 _MEASURES = re.compile(

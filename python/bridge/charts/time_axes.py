@@ -7,8 +7,8 @@ from datetime import date, timedelta
 
 from ...interop import Uno, struct
 from ..book import Book
+from ..headings import are_bare_dates
 from ..number_formats import format_code, format_key, is_general
-from ..periods import are_bare_dates
 from .parts import assign, rescale
 from .plots import Plot, text_of, values_in
 
