@@ -6,13 +6,14 @@ import re
 
 from ..model.errors import Refusal
 
+WHITE = 0xFFFFFF
 NO_COLOR = -1
 """No fill, or the automatic colour of text."""
 
 # Red, green, blue and their kin are those of a spreadsheet's palette, which is what people mean by the words.
 _NAMED = {
     "black": 0x000000,
-    "white": 0xFFFFFF,
+    "white": WHITE,
     "gray": 0x808080,
     "silver": 0xC0C0C0,
     "red": 0xFF0000,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..interop import Uno
 from ..model.addresses import LAST_COLUMN, Area
 from .book import Book
-from .occupancy import bounds_of
+from .occupancy import hull
 from .transaction import Transaction
 from .undo import unrecorded
 
@@ -23,7 +23,7 @@ def record_rules(book: Book, sheet: str) -> None:
     rules = book.sheet(sheet).ConditionalFormats.ConditionalFormats
     parts = [book.area_of(address) for rule in rules for address in rule.Range.RangeAddresses]
     if parts:
-        record_formats(book.cells(bounds_of(sheet, parts)))
+        record_formats(book.cells(hull(parts)))
 
 
 class Restyling:

@@ -22,7 +22,7 @@ from . import guards, table_shape
 from .book import Book
 from .effects import took_effect
 from .look_undo import record_rules
-from .occupancy import bounds_of, filled_blocks
+from .occupancy import filled_blocks, hull
 from .pivots.output import keep_sources
 from .reading import CONTENT, FORMULAS, hidden_rows, read_entries
 from .record_links import Links
@@ -44,9 +44,9 @@ _TWIPS = 72 / 127  # In a hundredth of a millimetre.
 def table_around(book: Book, area: Area) -> Table:
     """The table whose records an area's rows are parts of. Its area contains the given one."""
     met = [table for table in tables_on(book, area.sheet) if table.area.overlap(area)]
-    hull = bounds_of(area.sheet, [area, *(table.area for table in met)])
-    totals = met[0].total_rows if len(met) == 1 and met[0].area.bottom == hull.bottom else 0
-    return Table(hull, ("",) * hull.width, total_rows=totals)
+    whole = hull([area, *(table.area for table in met)])
+    totals = met[0].total_rows if len(met) == 1 and met[0].area.bottom == whole.bottom else 0
+    return Table(whole, ("",) * whole.width, total_rows=totals)
 
 
 def attachment(book: Book, part: Area, whole: bool) -> str:

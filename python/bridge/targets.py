@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-import re
-from itertools import count
-
 from ..model.addresses import find_area
 from . import guards
 from .book import Book
+from .sheets.tabs import fitting_name
 from .transaction import Transaction
-
-_LONGEST_NAME = 31
-"""What xlsx allows."""
 
 
 def sheet_meant(book: Book, target: str) -> str:
@@ -23,7 +18,7 @@ def sheet_meant(book: Book, target: str) -> str:
 def provide_sheet(tx: Transaction, target: str | None) -> None:
     """A target such as `Report!B2` may name a sheet that is still to be made."""
     area, sheets = find_area(target or ""), tx.book.document.Sheets
-    if area and area.sheet and not sheets.hasByName(area.sheet) and area.sheet == _allowed(area.sheet):
+    if area and area.sheet and not sheets.hasByName(area.sheet) and area.sheet == fitting_name(area.sheet, ()):
         new_sheet(tx, area.sheet, sheets.ElementNames[-1])
 
 
@@ -31,13 +26,7 @@ def new_sheet(tx: Transaction, wish: str, after: str) -> str:
     """Add a sheet with a free name that is close to `wish`, and give that name."""
     guards.check_structure(tx.book)
     sheets = tx.book.document.Sheets
-    endings = (f" {number}" if number > 1 else "" for number in count(1))
-    names = (_allowed(_allowed(wish)[: _LONGEST_NAME - len(ending)] + ending) for ending in endings)
-    name = next(name for name in names if name and not sheets.hasByName(name))
+    name = fitting_name(wish, sheets.ElementNames)
     sheets.insertNewByName(name, sheets.ElementNames.index(after) + 1)
     tx.book.admit(name)
     return name
-
-
-def _allowed(name: str) -> str:
-    return re.sub(r"[\[\]*?:/\\]", " ", name).strip(" '")

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from ...interop import Uno
 from ...model.addresses import Area
 from ...model.errors import Refusal
+from ...model.tidying import folded
 from ..book import Book
-from ..occupancy import bounds_of
+from ..occupancy import hull
 from .kinds import DERIVED, KINDS, Kind
-from .parts import X, Y, area_of, axis_of, series_of, system_of, title_of
+from .parts import PERCENTS, X, Y, area_of, axis_of, series_of, system_of, title_of
 from .placing import Box, box_of, cells_under
 from .plots import Plot, Series, text_of
 
 _CHART_CLASS = "12dcae26-281f-416f-a234-c3086127382e"
-_PERCENTS = 1  # AxisType
 _MARK = re.compile(r"(\w+) chart(?: of the pivot table (.+))?, made by Calc Agent", re.DOTALL)
 
 
@@ -75,7 +75,7 @@ class Shown:
         group, first = system.ChartTypes[0], drawn[0]
         family = group.ChartType.rpartition(".")[2].replace("ChartType", "")
         is_line = family in ("Line", "Scatter", "Net")
-        is_percent = axis_of(diagram, Y).ScaleData.AxisType == _PERCENTS
+        is_percent = axis_of(diagram, Y).ScaleData.AxisType == PERCENTS
         return Kind(
             family,
             "" if first.StackingDirection.value != "Y_STACKING" else "percent" if is_percent else "stacked",
@@ -128,8 +128,7 @@ def _heading(plot: Plot) -> Area | None:
 
 def extent(plot: Plot) -> Area:
     """The block around a plot's cells on the sheet of its first series."""
-    sheet = plot.series[0].values.sheet
-    return bounds_of(sheet, (a for a in plot.areas if a.sheet == sheet))
+    return hull([area for area in plot.areas if area.sheet == plot.series[0].values.sheet])
 
 
 def charts_on(book: Book, sheet: str) -> list[Shown]:
@@ -143,9 +142,9 @@ def all_charts(book: Book) -> list[Shown]:
 
 def find_chart(book: Book, text: str) -> Shown | None:
     """By its name, or else its title, in any case and spacing."""
-    charts, words = all_charts(book), text.casefold().split()
-    found = [shown for shown in charts if shown.name.casefold().split() == words]
-    found = found or [shown for shown in charts if shown.title.casefold().split() == words]
+    charts, words = all_charts(book), folded(text)
+    found = [shown for shown in charts if folded(shown.name) == words]
+    found = found or [shown for shown in charts if folded(shown.title) == words]
     if len(found) > 1:
         named = ", ".join(f"{shown.name!r} on {shown.sheet}" for shown in found)
         raise Refusal(f"{text!r} fits several charts: {named}. Give the `name` of one.")

@@ -12,12 +12,30 @@ from ..figures import plain_code
 from ..number_formats import format_code, format_key, is_general
 from .forecasts import Role, roles_of
 from .kinds import Kind
-from .parts import GRID, LINE, WHITE, X, Y, assign, axis_of, enum, labelled, lettering, make, rescale, series_of
+from .parts import (
+    CATEGORIES,
+    DATES,
+    GRID,
+    LINE,
+    NUMBERS,
+    PERCENTS,
+    WHITE,
+    X,
+    Y,
+    assign,
+    axis_of,
+    enum,
+    labelled,
+    lettering,
+    make,
+    rescale,
+    series_of,
+)
 from .plots import Plot, Series, numbers_in, text_of, values_in
 from .time_axes import days_of, label_dates
 
 PALETTE = (0x2F6DB5, 0xF08C2E, 0x2FA38B, 0xD1495B, 0x8465B5, 0xE5B93C, 0x5BB5E0, 0x8C6D54, 0xE08DB5, 0x7D8793)
-NUMBERS, PERCENTS, CATEGORIES, DATES = 0, 1, 2, 4  # AxisType
+
 RISE, FALL = PALETTE[2], PALETTE[3]
 
 _NO_SYMBOL, _STANDARD_SYMBOL, _CIRCLE = "NONE", "STANDARD", 8

@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 
 from ...interop import Uno, struct
 from ...model.errors import Refusal
+from ...model.tidying import folded
 from ...model.tools.chart import Chart
 from ..book import Book
 from ..colors import is_dark, mix, parse_color, show_color
@@ -130,13 +131,11 @@ def _title_axis(axis: Uno, text: str, *, upright: bool) -> None:
 
 def _attach(book: Book, diagram: Uno, plot: Plot, kind: Kind, wanted: list[str]) -> None:
     names = series_names(book, plot)
-    folded = [name.casefold() for name in names]
+    known = list(map(folded, names))
     indexes = set()
     for name in wanted:
-        word = " ".join(name.split()).casefold()
-        matches = [i for i, own in enumerate(folded) if own == word] or [
-            i for i, own in enumerate(folded) if word in own
-        ]
+        word = folded(name)
+        matches = [i for i, own in enumerate(known) if own == word] or [i for i, own in enumerate(known) if word in own]
         if len(matches) != 1:
             raise Refusal(f"{name!r} does not name one series. They are: {', '.join(map(repr, names))}.")
         indexes.add(matches[0])

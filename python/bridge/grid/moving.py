@@ -12,11 +12,11 @@ from .. import guards
 from ..book import Book
 from ..dependents import formula_runs
 from ..effects import took_effect
+from ..formulas import reaches_outside
 from ..look_undo import Restyling, record_rules
 from ..reading import read_values
 from ..receipts import Receipt
 from ..referring import referring, restore_on_undo
-from ..survey.scope import reaches_outside
 from ..transaction import Transaction
 from ..widths import fit
 from ..writing import put

@@ -10,8 +10,8 @@ from ...model.addresses import Area
 from ...model.formulas.patterns import pattern_of
 from ..book import Book
 from ..colors import show_color
+from ..formulas import to_excel
 from ..looks import styles
-from ..survey.scope import spelled
 from ..survey.wording import clipped, listed, places
 from ..writing.validation import rule_formulas, rule_words
 from .conditional import formats_in
@@ -51,7 +51,7 @@ def _entries(book: Book, rule: Uno, first: Area) -> Iterator[str]:
         test = TESTS[entry.Operator or 0]
         count = 0 if any(word in test for word in _NO_OPERAND) else 2 if "between" in test else 1
         texts = map(Spelling(book, first).api, (entry.Formula1, entry.Formula2)[:count])
-        operands = " and ".join(spelled(book, text, first.sheet) for text in texts)
+        operands = " and ".join(to_excel(book, text, first.sheet) for text in texts)
         yield f"{test} {clipped(operands, _CHARACTERS)}".strip() + _look(book, entry.StyleName)
 
 
@@ -66,5 +66,5 @@ def _look(book: Book, name: str) -> str:
 def _allowed(book: Book, rule: Uno, first: Area) -> str:
     origin = rule.SourcePosition
     patterns = (pattern_of(text, origin.Row, origin.Column, calc=True) for text in rule_formulas(rule))
-    operands = " and ".join(spelled(book, pattern.at(first.top, first.left), first.sheet) for pattern in patterns)
+    operands = " and ".join(to_excel(book, pattern.at(first.top, first.left), first.sheet) for pattern in patterns)
     return f"{rule_words(rule)} {clipped(operands, _CHARACTERS)}"

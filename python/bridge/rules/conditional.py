@@ -18,7 +18,7 @@ from ...model.errors import Refusal
 from .. import guards
 from ..book import Book
 from ..look_undo import Restyling, record_formats, record_rules
-from ..occupancy import bounds_of
+from ..occupancy import hull
 from ..reading import hidden_rows
 from ..transaction import Transaction
 from ..undo import unrecorded
@@ -54,7 +54,7 @@ def add(tx: Transaction, area: Area, build: Build) -> None:
     book, document = tx.book, tx.book.document
     formats = book.sheet(area.sheet).ConditionalFormats
     stacked = bool(formats_in(book, area))
-    by_copy = stacked and not _creation_marks(book)
+    by_copy = stacked and not _creation_marks()
     made: list[int] = []
 
     def make() -> None:
@@ -75,7 +75,7 @@ def add(tx: Transaction, area: Area, build: Build) -> None:
     unrecorded(document, partial(book.cells(area).clearContents, 0))  # Paints.
 
 
-def _creation_marks(book: Book) -> bool:
+def _creation_marks() -> bool:
     product = configuration("/org.openoffice.Setup/Product")
     return tuple(map(int, product.ooSetupVersion.split("."))) >= _MARKING_VERSION
 
@@ -90,22 +90,22 @@ def _mark_alone(book: Book, area: Area) -> None:
 
 def _mark_by_copy(tx: Transaction, area: Area) -> None:
     """A copy onto itself marks cells for all their formats. It must hold each of them whole, or it would cut them."""
-    book, hull = tx.book, area
+    book, whole = tx.book, area
     while True:
-        parts = [hull, *(part for _, parts in formats_in(book, hull) for part in parts), *guards.merges(book, hull)]
-        wider = bounds_of(area.sheet, parts)
-        if wider == hull:
+        parts = [part for _, parts in formats_in(book, whole) for part in parts]
+        wider = hull([whole, *parts, *guards.merges(book, whole)])
+        if wider == whole:
             break
-        hull = wider
-    guards.check_arrays(book, hull)
-    guards.check_unlocked(book, hull)
-    covered = any(_covers(shape, book.cells(hull)) for shape in book.sheet(area.sheet).DrawPage)
-    if covered or hidden_rows(book, hull) or book.document.RecordChanges:
+        whole = wider
+    guards.check_arrays(book, whole)
+    guards.check_unlocked(book, whole)
+    covered = any(_covers(shape, book.cells(whole)) for shape in book.sheet(area.sheet).DrawPage)
+    if covered or hidden_rows(book, whole) or book.document.RecordChanges:
         raise Refusal(
-            f"{area} has a rule already. This LibreOffice can add a second one only while {hull.local} has no hidden "
+            f"{area} has a rule already. This LibreOffice can add a second one only while {whole.local} has no hidden "
             "rows, no chart or picture over it, and no tracking of changes. Change that first, or set overwrite."
         )
-    book.sheet(area.sheet).copyRange(book.corner(hull), book.cells(hull).RangeAddress)
+    book.sheet(area.sheet).copyRange(book.corner(whole), book.cells(whole).RangeAddress)
 
 
 def _covers(shape: Uno, cells: Uno) -> bool:

@@ -8,7 +8,7 @@ from ...interop import Uno
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.tools.rule import Rule
-from ..colors import is_dark, parse_color, show_color
+from ..colors import WHITE, is_dark, parse_color, show_color
 from ..formulas import to_calc
 from ..looks import BOLD, Look, font_look, styles
 from ..transaction import Transaction
@@ -23,7 +23,7 @@ TESTS = (
 )
 """In the order of ConditionFormatOperator."""
 _CONDITION = 0  # ConditionEntryType
-_USUAL_FILL, _WHITE = "#FFE699", 0xFFFFFF
+_USUAL_FILL = "#FFE699"
 
 
 def highlight(tx: Transaction, area: Area, call: Rule) -> Build:
@@ -50,7 +50,7 @@ def _style(tx: Transaction, call: Rule) -> str:
     look: Look = dict(font_look(CharWeight=BOLD)) if call.bold else {}
     if call.fill or not (call.color or call.bold):
         look["CellBackColor"] = fill = parse_color(call.fill or _USUAL_FILL)
-        look.update({"CharColor": _WHITE} if is_dark(fill) else {})
+        look.update({"CharColor": WHITE} if is_dark(fill) else {})
     if call.color:
         look["CharColor"] = parse_color(call.color)
     colors = {"fill": look.get("CellBackColor"), "text": look.get("CharColor")}

@@ -11,6 +11,7 @@ from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.grid_text import grid_text
 from ...model.language import _
+from ...model.tidying import folded
 from ...model.tools.pivot import Pivot
 from ...model.transcript import Change
 from ...model.values import Value
@@ -164,8 +165,8 @@ def _twins(found: Found) -> str:
     labels = {
         v for a in headings if a.size > 0 for row in found.book.cells(a).getDataArray() for v in row if type(v) is str
     }
-    counts = Counter(" ".join(label.split()).casefold() for label in labels if label.strip())
-    twins = sorted(label for label in labels if counts[" ".join(label.split()).casefold()] > 1)
+    counts = Counter(folded(label) for label in labels if label.strip())
+    twins = sorted(label for label in labels if counts[folded(label)] > 1)
     if len({label.casefold() for label in twins}) < 2:
         return ""
     return f"Warning: labels that differ only in spaces are counted apart: {', '.join(map(repr, twins[:8]))}."
