@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any, Callable, TypeVar
 
 from ..interop import configuration
+from ..main_thread import post
 from ..model.codec import Message
 from ..model.commands import GetSettings, Shown, TurnChanged
 from ..model.errors import Disconnected, Refusal
@@ -23,7 +24,6 @@ from ..model.wire import Peer, Request
 from ..user_profile import own_folder
 from .children import spawn
 from .logs import keep_log
-from .main_thread import post
 
 R = TypeVar("R")
 log = logging.getLogger(__name__)

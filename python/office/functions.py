@@ -13,10 +13,10 @@ from com.sun.star.lang import DisposedException
 from com.sun.star.util import XChangesListener
 
 from ..interop import Uno, service, struct
+from ..main_thread import post
 from ..model.errors import Refusal
 from ..model.language import _
 from ..panel.listeners import listener
-from .main_thread import post
 
 if TYPE_CHECKING:
     from ..model.calls import Consent

@@ -8,9 +8,9 @@ from typing import Any
 
 from ..bridge import library
 from ..bridge.editing import Busy
+from ..main_thread import post
 from ..model.codec import Message
 from ..model.requests import Halt
-from .main_thread import post
 
 _RETRY_SECONDS = 0.05
 _running = False

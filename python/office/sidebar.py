@@ -14,10 +14,10 @@ from com.sun.star.ui.UIElementType import TOOLPANEL
 from com.sun.star.view import XSelectionChangeListener
 
 from ..interop import Uno, service, struct
+from ..main_thread import post
 from ..panel.listeners import listener
 from ..panel.window import PanelWindow
 from .desk import CalcDesk
-from .main_thread import post
 from .workbooks import is_calc, session_of
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from typing import Callable
 import unohelper
 from com.sun.star.awt import XCallback
 
-from ..interop import Uno, service
+from .interop import Uno, service
 
 log = logging.getLogger(__name__)
 
