@@ -11,7 +11,8 @@ from com.sun.star.frame import XStatusListener
 from ..interop import Uno, service, struct
 from ..model.language import _
 
-_LONG_CELLS, _LONG_SECONDS = 50_000, 0.5
+LONG_CELLS = 50_000
+_LONG_SECONDS = 0.5
 
 
 class _Status(unohelper.Base, XStatusListener):
@@ -64,7 +65,7 @@ class Hold(ExitStack):
             self._document.unlockControllers()
 
     def expect(self, cells: int) -> None:
-        if cells >= _LONG_CELLS:
+        if cells >= LONG_CELLS:
             self.show()
 
     def advance(self) -> None:

@@ -3,68 +3,15 @@ import os
 import stat
 import time
 import zipfile
-from pathlib import Path
 
 import pytest
-import uno
 
 from calc_agent.model.calls import declaration
 from calc_agent.model.errors import Refusal
-from calc_agent.model.requests import Apply, Begin, ListVersions, MarkVersion, RestoreVersion, UndoAnswer
+from calc_agent.model.requests import UndoAnswer
 from calc_agent.model.tools.history import History
-from calc_agent.model.tools.write import Write
 from rig.book import assert_same
-from rig.office import properties
-
-FILTERS = {
-    ".ods": "calc8",
-    ".xlsx": "Calc MS Excel 2007 XML",
-    ".xls": "MS Excel 97",
-    ".csv": "Text - txt - csv (StarCalc)",
-}
-
-
-def ask(book, sheets=None):
-    """Begin an answer as the panel does."""
-    book.request(Begin(book.job.book, sheets, keep_versions=True))
-
-
-def write(book, address, value):
-    (change,) = book.request(Apply(book.job.book, [Write(address, [[value]], overwrite=True)])).changes
-    return change
-
-
-def versions(book):
-    return book.request(ListVersions(book.job.book))
-
-
-def kinds(book):
-    return [version.kind for version in versions(book)]
-
-
-def mark(book, label="Morning"):
-    return book.request(MarkVersion(book.job.book, label))
-
-
-def restore(book, number):
-    """The book then stands for the reloaded document."""
-    identity = book.request(RestoreVersion(book.job.book, number))
-    documents = book.office.service("com.sun.star.frame.Desktop").Components
-    book.document = next(document for document in documents if identity == document.RuntimeUID)
-    book.begin()
-
-
-def save_as(book, path, **options):
-    book.document.storeAsURL(path.as_uri(), properties(FilterName=FILTERS[path.suffix], **options))
-
-
-@pytest.fixture
-def kept(office):
-    """Gives the version files written since the test began."""
-    profile = office.service("com.sun.star.util.PathSubstitution").getSubstituteVariableValue("user")
-    root = Path(uno.fileUrlToSystemPath(profile), "calc-agent", "versions")
-    before = set(root.glob("*/*"))
-    return lambda: sorted(path for path in set(root.glob("*/*")) - before if path.suffix != ".json")
+from rig.versions import ask, kinds, mark, restore, save_as, versions, write
 
 
 @pytest.fixture
@@ -184,7 +131,7 @@ def test_a_damaged_version_is_refused_and_the_workbook_stays(prices, kept):
 def test_a_version_of_a_later_format_is_passed_over(prices, kept):
     mark(prices)
     note = kept()[0].with_suffix(".json")
-    note.write_text(json.dumps({**json.loads(note.read_text()), "format": 2}))
+    note.write_text(json.dumps({**json.loads(note.read_text()), "format": 3}))
     assert versions(prices) == []
 
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import date, datetime
-from pathlib import Path
 
 from ...model import limits
 from ...model.errors import Refusal
@@ -22,6 +21,7 @@ from ..journal import sheet_changes
 from ..receipts import short
 from ..steps import Step
 from ..versions.comparison import differences
+from ..versions.shelf import Entry
 
 _KINDS = {"agent": "Before agent edits", "save": "Saved", "restore": "Before going back", "mark": "Marked"}
 _FILE = "file"
@@ -32,12 +32,10 @@ def look(book: Book, call: History) -> str:
         return _listing(book)
     if not call.version:
         return _own_edits(book)
-    title, file, base = _find(book, call.version.strip())
-    document = book.versions.open(file, base)
-    try:
-        return f"Since {title} (contents only, old -> new):\n{differences(Book(document), book, call.sheet)}"
-    finally:
-        document.close(True)
+    title, entry = _find(book, call.version.strip())
+    with ExitStack() as stack:
+        earlier = Book(book.versions.open(entry, stack))
+        return f"Since {title} (contents only, old -> new):\n{differences(earlier, book, call.sheet)}"
 
 
 def preview(book: Book, call: History) -> Change:
@@ -93,17 +91,17 @@ def _listing(book: Book) -> str:
     return "\n".join([f"It is {_moment(time.time())}.", *(lines or ["There are no versions yet."])])
 
 
-def _find(book: Book, wanted: str) -> tuple[str, Path, str]:
-    """A version's title, file and base URL. A time means the last version up to it, or else the first after it."""
-    shelf, file = book.versions.shelf, book.versions.file()
-    known = [(entry.version, _title(entry.version), shelf.file(entry), entry.base) for entry in book.versions.entries()]
-    if file:
+def _find(book: Book, wanted: str) -> tuple[str, Entry | None]:
+    """A title, and a version or None for the file. A time means the last version up to it, or else the first after."""
+    known: list[tuple[Version, str, Entry | None]]
+    known = [(entry.version, _title(entry.version), entry) for entry in book.versions.entries()]
+    if file := book.versions.file():
         saved = Version(0, file.stat().st_mtime, "save")
-        known.append((saved, f"the save of {_moment(saved.time)}", file, book.document.URL))
+        known.append((saved, f"the save of {_moment(saved.time)}", None))
     name = re.sub(r"^version\s+", "", wanted.casefold())
-    for version, title, path, base in known:
+    for version, title, entry in known:
         if name in (str(version.number or _FILE), version.label.casefold(), _KINDS[version.kind].casefold()):
-            return title, path, base
+            return title, entry
     moment = _parse_time(wanted)
     if moment is None or not known:
         raise Refusal(f"There is no version {wanted!r}. Give a number, a label, or a time as 09:00.\n{_listing(book)}")

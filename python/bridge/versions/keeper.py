@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import logging
 import shutil
+import tempfile
 import time
 import uuid
+import zipfile
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import uno
 import unohelper
@@ -20,9 +23,11 @@ from ...interop import Uno, properties, service
 from ...model.errors import Refusal
 from ...model.language import _
 from ...model.requests import Version, VersionKind
+from ...model.trail import Made
 from ...user_profile import own_folder
-from ..window import Hold
-from .shelf import Entry, Shelf
+from ..window import LONG_CELLS, Hold
+from .shelf import TRAILED, WHOLE, Entry, Shelf
+from .trail import Trail, replay, unpack
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +36,7 @@ _OPEN_DOCUMENT = (".ods", ".fods")
 _WHOLE_WORKBOOKS = (*_OPEN_DOCUMENT, ".xlsx", ".xlsm", ".xls")
 """Formats that hold all sheets and formulas. A workbook in any other is kept as ODS."""
 _AS_THE_USER_OPENS = {"MacroExecutionMode": 3, "UpdateDocMode": 2}  # USE_CONFIG, ACCORDING_TO_CONFIG
-_UNSEEN_AND_INERT = {"Hidden": True, "ReadOnly": True, "MacroExecutionMode": 0, "UpdateDocMode": 0}
+_UNSEEN_AND_INERT = {"Hidden": True, "MacroExecutionMode": 0, "UpdateDocMode": 0}
 _SAVED = ("OnSaveDone", "OnSaveAsDone")
 
 
@@ -39,28 +44,25 @@ class Keeper(unohelper.Base, XDocumentEventListener):
     """Writes nothing and listens to nothing before `switch_on`."""
 
     def __init__(self, document: Uno) -> None:
+        self.trail = Trail(document)
         self._document = document
-        self._name = ""
+        self.name = ""
         self._stamp = 0.0
         self._before_answer: int | None = None
 
     def switch_on(self, name: str = "") -> None:
         """`name` stands for the workbook while it has no file."""
-        if not self._name:
-            self._name = self._document.URL or name or uuid.uuid4().hex
+        if not self.name:
+            self.name = self._document.URL or name or uuid.uuid4().hex
             self._stamp = self._file_stamp()
             self._document.addDocumentEventListener(self)
 
     @property
-    def name(self) -> str:
-        return self._name
-
-    @property
     def shelf(self) -> Shelf:
-        return Shelf(own_folder() / "versions", self._name)
+        return Shelf(own_folder() / "versions", self.name)
 
     def entries(self) -> list[Entry]:
-        return self.shelf.entries() if self._name else []
+        return self.shelf.entries() if self.name else []
 
     def file(self) -> Path | None:
         """The workbook's own file, if it is a local one."""
@@ -73,7 +75,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
 
     def before_edit(self) -> int:
         """The number of the version from before this answer's first edit, or 0. An edit can be undone without one."""
-        if self._name and self._before_answer is None:
+        if self.name and self._before_answer is None:
             self._before_answer = self._try_to_keep("agent")
         return self._before_answer or 0
 
@@ -81,7 +83,8 @@ class Keeper(unohelper.Base, XDocumentEventListener):
         if event.EventName not in _SAVED:
             return
         try:
-            former, self._name, self._stamp = self.shelf, self._document.URL, self._file_stamp()
+            self.trail.drop()
+            former, self.name, self._stamp = self.shelf, self._document.URL, self._file_stamp()
             self._drop_readable(former)
             former.hand_over(self.shelf)
             self._drop_readable(self.shelf)
@@ -93,46 +96,65 @@ class Keeper(unohelper.Base, XDocumentEventListener):
     def disposing(self, event: Uno) -> None:
         pass
 
-    def keep(self, kind: VersionKind, label: str = "", *, prune: bool = True) -> Version:
+    def keep(self, kind: VersionKind, label: str = "") -> Version:
         encrypted, shelf = self._is_encrypted(), self.shelf
         suffix, filter_name = self._format()
         if encrypted and self._arguments().get("FilterName") != _ODS:
             raise Refusal(_("A workbook with a password has versions only in the ODS format."))
         version = Version(shelf.next_number(), time.time(), kind, label)
-        file = self.file() if self._is_its_file() else None
-        entry = Entry(version, suffix, filter_name, encrypted, file.as_uri() if file else "")
         try:
-            shelf.add(
-                entry, partial(shutil.copyfile, file) if file else partial(self._store, self._document, filter_name)
-            )
+            entry, write = self._cheapest_way(Entry(version, suffix, filter_name, encrypted, ""))
+            shelf.add(entry, write)
             self._drop_readable(shelf)
-            if prune:
+            if kind != "restore":  # The version that is about to be opened may be the oldest.
                 shelf.prune()
         except (OSError, UnoException) as error:
             raise Refusal(
                 _("The version could not be written. Is the disk full? ({error})").format(error=error)
             ) from None
+        # Edits would lie unencrypted beside the file, and a small workbook is saved in no time.
+        if entry.format == WHOLE and not encrypted and _used_cells(self._document) >= LONG_CELLS:
+            undo = self._document.UndoManager
+            as_opened = bool(entry.base) and not (undo.isUndoPossible() or undo.isRedoPossible())
+            self.trail.start(version.number, lossless=as_opened or suffix in _OPEN_DOCUMENT)
         return version
 
-    def open(self, file: Path, base: str) -> Uno:
-        """A version or the workbook's file, unseen. The caller closes it."""
-        options = properties(DocumentBaseURL=base, **_UNSEEN_AND_INERT, **self._key())
-        try:
+    def _cheapest_way(self, entry: Entry) -> tuple[Entry, Callable[[Path], object]]:
+        """What the note is to say, and what writes the file."""
+        file = self.file()
+        if file and self._is_its_file():
+            return replace(entry, base=file.as_uri()), partial(shutil.copyfile, file)
+        origin = self.shelf.find(self.trail.origin) if entry.version.kind != "restore" else None
+        if origin and self.trail.leads_here(self.shelf.file(origin)):
+            return replace(entry, base=origin.base, format=TRAILED), partial(self.trail.write, self.shelf.file(origin))
+        return entry, partial(self._store, self._document, entry.filter)
+
+    def open(self, entry: Entry | None, stack: ExitStack) -> Uno:
+        """A version, or else the workbook's file, unseen. It is closed with `stack`."""
+        file, document = self.shelf.file(entry) if entry else self.file(), None
+        messages: list[Made] = []
+        with suppress(UnoException, zipfile.BadZipFile):
+            if entry and entry.format == TRAILED:
+                stack.enter_context(Hold(self._document, 1, _("Rebuilding a version of the workbook…"))).show()
+                file, messages = unpack(self.shelf.file(entry), stack.enter_context(tempfile.TemporaryDirectory()))
+            assert file
+            base = entry.base if entry else self._document.URL
+            options = properties(DocumentBaseURL=base, ReadOnly=not messages, **_UNSEEN_AND_INERT, **self._key())
             document = service("com.sun.star.frame.Desktop").loadComponentFromURL(file.as_uri(), "_blank", 0, options)
-        except UnoException:
-            document = None
         if document is None:
             raise Refusal(_("This version cannot be opened: it is damaged, or has another password."))
+        stack.callback(document.close, True)
+        replay(document, messages)
         return document
 
     def restore(self, number: int) -> Uno:
         """Gives the new document. The workbook's file stays as it is until the user saves."""
-        entry = next((entry for entry in self.entries() if entry.version.number == number), None)
+        entry = self.shelf.find(number)
         if entry is None:
             raise Refusal(_("This version is no longer kept."))
         url = self._document.URL
-        self._prepare(entry)
-        self.keep("restore", prune=False)
+        entry = self._prepared(entry)
+        self.keep("restore")
         # Under the file's name, a version in another format would be saved in it; an encrypted one fails on 7.4.
         if url and (entry.encrypted or entry.filter != self._arguments().get("FilterName")):
             return self._load(entry, service("com.sun.star.frame.Desktop"), "_blank", AsTemplate=True)
@@ -170,22 +192,24 @@ class Keeper(unohelper.Base, XDocumentEventListener):
         draft = file.with_name(f".calc-agent-{uuid.uuid4().hex}{target.suffix}") if file else target
         options = properties(FilterName=filter_name, DocumentBaseURL="", **self._key())
         with Hold(self._document, 1, _("Keeping a version of the workbook…")) as hold:
-            hold.expect(sum(map(_used_cells, document.Sheets)))
+            hold.expect(_used_cells(document))
             if file:
                 hold.callback(draft.unlink, missing_ok=True)
             document.storeToURL(draft.as_uri(), options)
             shutil.move(str(draft), target)
 
-    def _prepare(self, entry: Entry) -> None:
-        """Prove that a version opens. Under another name ODS would misread relative links, so spell them out."""
-        document = self.open(self.shelf.file(entry), entry.base)
-        try:
-            if entry.base and entry.suffix in _OPEN_DOCUMENT:
-                draft = self.shelf.folder / f"draft{entry.suffix}"
-                self._store(document, entry.filter, draft)
-                self.shelf.add(replace(entry, base=""), draft.replace)
-        finally:
-            document.close(True)
+    def _prepared(self, entry: Entry) -> Entry:
+        """Prove that a version opens, and make it a whole file. Under another name ODS would misread relative links."""
+        with ExitStack() as stack:
+            document = self.open(entry, stack)
+            if entry.format == WHOLE and not (entry.base and entry.suffix in _OPEN_DOCUMENT):
+                return entry
+            draft, whole = self.shelf.folder / f"draft{entry.suffix}", replace(entry, base="", format=WHOLE)
+            self._store(document, entry.filter, draft)
+        self.shelf.add(whole, draft.replace)
+        if entry.format == TRAILED:
+            self.shelf.file(entry).unlink()
+        return whole
 
     def _is_its_file(self) -> bool:
         """Whether the file holds the workbook as it is, so that a copy can spare the full save."""
@@ -221,7 +245,10 @@ class Keeper(unohelper.Base, XDocumentEventListener):
                 shelf.remove(entry)
 
 
-def _used_cells(sheet: Uno) -> int:
-    cursor = sheet.createCursor()
-    cursor.gotoEndOfUsedArea(False)
-    return int((cursor.RangeAddress.EndRow + 1) * (cursor.RangeAddress.EndColumn + 1))
+def _used_cells(document: Uno) -> int:
+    count = 0
+    for sheet in document.Sheets:
+        cursor = sheet.createCursor()
+        cursor.gotoEndOfUsedArea(False)
+        count += (cursor.RangeAddress.EndRow + 1) * (cursor.RangeAddress.EndColumn + 1)
+    return count

@@ -18,20 +18,21 @@ from ...model.requests import Version
 
 log = logging.getLogger(__name__)
 
-_FORMAT = 1
+WHOLE, TRAILED = 1, 2
+"""The formats of a version: a workbook's file, or an earlier one zipped with the edits that lead on from it."""
 _DAY_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
 class Entry:
-    """What `<number>.json` says of the workbook in `<number><suffix>`. Its relative links start from `base`."""
+    """What `<number>.json` says of a version's workbook. Its relative links start from `base`."""
 
     version: Version
     suffix: str
     filter: str
     encrypted: bool
     base: str
-    format: int = _FORMAT
+    format: int = WHOLE
 
 
 class Shelf:
@@ -48,11 +49,14 @@ class Shelf:
                 found.append(decode(Entry, json.loads(note.read_bytes())))
             except (OSError, ValueError, Refusal) as error:
                 log.warning("%s cannot be read: %s", note, error)
-        usable = (entry for entry in found if entry.format == _FORMAT and self.file(entry).exists())
+        usable = (entry for entry in found if entry.format in (WHOLE, TRAILED) and self.file(entry).exists())
         return sorted(usable, key=lambda entry: -entry.version.number)
 
     def file(self, entry: Entry) -> Path:
-        return self.folder / f"{entry.version.number}{entry.suffix}"
+        return self.folder / f"{entry.version.number}{entry.suffix if entry.format == WHOLE else '.zip'}"
+
+    def find(self, number: int) -> Entry | None:
+        return next((entry for entry in self.entries() if entry.version.number == number), None)
 
     def next_number(self) -> int:
         return 1 + max((int(path.stem) for path in self.folder.glob("*") if path.stem.isdigit()), default=0)
