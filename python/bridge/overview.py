@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from ..model import limits
 from ..model.addresses import quote_sheet
+from ..model.tidying import folded
 from . import journal
 from .book import Book
 from .survey import features
+from .survey.asked import mentions
 from .survey.changes import difference
 from .survey.selection import selection_lines
 from .survey.sheet_maps import Depth, Reach, SheetMap
@@ -21,21 +22,26 @@ _DEEP = Reach(cells=1_100_000, tables=40, columns=200, listed=50, rows=10)
 _FEWEST_CELLS = 5_000
 _SHEETS_DESCRIBED = 40
 _LEAST_ROOM = 150
+_QUESTIONS_KEPT = 5
+"""A column stays in the map for so many questions after one has named it."""
 _CHARACTERS_A_CELL = 1
 """The least that a cell of a sheet is taken to cost, to judge unread whether the sheet may fit whole."""
 _CUT = "… cut here for length: `inspect` this sheet."
 
-_sent: WeakKeyDictionary[Book, dict[str, list[str]]] = WeakKeyDictionary()
+_sent: WeakKeyDictionary[Book, tuple[dict[str, list[str]], list[str]]] = WeakKeyDictionary()
+"""The last map, and the questions that shaped it, newest first."""
 
 
 def brief(book: Book, selection: str, whole: bool, question: str = "") -> str:
-    """Unless `whole`, only what differs from the last brief. Sheets that the question names get more room."""
+    """Unless `whole`, only what differs from the last brief. Sheets and columns that are asked about come first."""
     events = book.journal.take()
     opening, selected = features.workbook_line(book), selection_lines(book, selection)
+    known, earlier = (None, []) if whole or events is None else _sent.get(book, (None, []))
+    questions = [question, *earlier][:_QUESTIONS_KEPT]
     # A fixed allowance, so that a new selection does not change how the sheets are described.
-    parts = _workbook(book, _BRIEF, limits.MAP_USUAL_CHARACTERS - 1_000, limits.MAP_CHARACTERS - 2_000, question)
-    known, _sent[book] = _sent.get(book), parts
-    if whole or known is None or events is None:
+    parts = _workbook(book, _BRIEF, limits.MAP_USUAL_CHARACTERS - 1_000, limits.MAP_CHARACTERS - 2_000, questions)
+    _sent[book] = parts, questions
+    if known is None or events is None:
         lines = [line for part in parts.values() for line in part]
     else:
         lines = [line for name, part in parts.items() for line in difference(known.get(name, []), part)]
@@ -47,7 +53,7 @@ def brief(book: Book, selection: str, whole: bool, question: str = "") -> str:
 def inspection(book: Book, sheet: str) -> str:
     if not sheet:
         reach = replace(_DEEP, cells=_BRIEF.cells * 2, listed=20, rows=5)
-        parts = _workbook(book, reach, limits.MAP_CHARACTERS * 2, limits.READ_CHARACTERS - 1_000)
+        parts = _workbook(book, reach, limits.MAP_CHARACTERS * 2, limits.READ_CHARACTERS - 1_000, [""])
         lines = [line for part in parts.values() for line in part]
     else:
         found = SheetMap(book, sheet, _DEEP)
@@ -56,12 +62,11 @@ def inspection(book: Book, sheet: str) -> str:
     return "\n".join(_cut([features.workbook_line(book), *lines], limits.READ_CHARACTERS, advice))
 
 
-def _workbook(book: Book, reach: Reach, usual: int, most: int, question: str = "") -> dict[str, list[str]]:
+def _workbook(book: Book, reach: Reach, usual: int, most: int, questions: list[str]) -> dict[str, list[str]]:
     """The lines of each sheet by its name, and under "" those of the workbook."""
     names = book.sheet_names()
-    named = [
-        name for name in names if name != book.home and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", question, re.I)
-    ]
+    question = folded(questions[0])
+    named = [name for name in names if name != book.home and mentions(question, folded(name))]
     ranked = sorted(names, key=lambda name: (name != book.home, name not in named, not book.sheet(name).IsVisible))
     described, rest = ranked[:_SHEETS_DESCRIBED], ranked[_SHEETS_DESCRIBED:]
     general = ["Of the whole workbook", *features.name_lines(book, "", reach.listed * 2)]
@@ -71,7 +76,7 @@ def _workbook(book: Book, reach: Reach, usual: int, most: int, question: str = "
     # The active sheet is read first. The others share what it leaves, but no less than a quarter.
     spare = max(reach.cells - book.used(book.home).size, reach.cells // 4) // max(1, len(described) - 1)
     others = replace(reach, cells=max(spare, _FEWEST_CELLS))
-    maps = [SheetMap(book, name, reach if name == book.home else others) for name in described]
+    maps = [SheetMap(book, name, reach if name == book.home else others, "\n".join(questions)) for name in described]
     fitted = dict(zip(described, _Fitting(maps, usual - _size(general), most - _size(general)).fit(len(named))))
     return {**{name: fitted[name] for name in names if name in fitted}, "": general}
 
@@ -108,7 +113,7 @@ class _Fitting:
             depth == Depth.WHOLE and room < _CHARACTERS_A_CELL * sheet.filled.size
         ):
             return False
-        lines = self._maps[place].lines(depth)
+        lines = sheet.lines(depth)
         if _size(lines) > room:
             return False
         self._parts[place] = lines

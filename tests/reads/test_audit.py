@@ -78,6 +78,27 @@ def test_common_idioms_are_no_faults(book):
     assert findings(book) == []
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Item", "Remark"], ["Tea", "Ask the shop about this one "], ["Jam", "Two  spaces"]],
+        [["Cost", "Amount"], ["Rooms", 9], ["  Rent", 5], ["  Heating", 4]],
+        [["Name", "Gap", "Age"], ["Zoe", " ", 31], ["Abe", " ", 45]],
+        [["Name", "Contact", "Since"], ["Zoe", "5550100123", "2023"], ["Abe", "5550100456", "2024"]],
+        [["Units", "Price", "Sales"], [2, 3, "=A2*B2"], [None, None, "=A3*B3"]],
+    ],
+    ids=["sentences", "indents", "separators", "codes", "a row to fill in"],
+)
+def test_what_is_kept_so_on_purpose_is_no_fault(book, rows):
+    book.given("A1", rows)
+    assert findings(book) == []
+
+
+def test_spaces_that_do_harm_are_one_finding_for_a_table(book):
+    book.given("A1", [["Town", "Name", "N"], ["New York", "Zoe", 1], ["New  York", "Abe ", " "], ["Bonn", "Kim", 3]])
+    assert findings(book) == ['Sheet1!A3:C3 (3 cells): stray spaces, such as "New  York"']
+
+
 def test_an_odd_formula_that_fails_is_one_mistake(ledger):
     ledger.given("E7", [["=D7/0"]])
     (found,) = findings(ledger)

@@ -23,7 +23,7 @@ def test_the_map_shows_all_that_cleaning_needs(office, tmp_path):
         "Table A1:G10001: header row 1; data rows 2:10001",
         f"{len(table.rows) - len(table.clean)} duplicate rows",
         f'"North" {sum(region.strip().lower() == "north" for region in regions)}',
-        f"{sum(region != region.strip() for region in regions)} with stray spaces",
+        f"Cells with stray spaces: {sum(region != region.strip() for region in regions)} in C",
         f"{sum(not region.strip().istitle() for region in regions)} in another case",
         f'{sum(isinstance(row[6], str) for row in table.rows)} numbers as text ("$',
         f"{sum(row[5] is None for row in table.rows)} blank",
@@ -106,8 +106,34 @@ def test_the_map_is_bounded_and_says_what_it_left_out(book):
         book.sheet(name).getCellRangeByName("A1:AX21").setDataArray(rows)
     text = brief(book, "A:AX")
     assert len(text) <= 12_000
-    for part in ("Columns AO:AX (not examined)", "headers only", "not described", "'Month 43'"):
+    for part in ("Columns AO:AX (headers only)", ", headers only", "not described", "'Month 43'"):
         assert part in text
+
+
+def test_a_column_of_mostly_zeros_says_where_the_other_numbers_are(book):
+    book.given("A1", [["Order", "Refund"], *[[f"o{row}", {40: 12.5, 700: 80}.get(row, 0)] for row in range(2, 1001)]])
+    assert 'B "Refund": numbers 12.5..80 (rows 40, 700) among 997 zeros' in brief(book)
+
+
+@pytest.mark.parametrize("height", [3, 900])
+def test_stray_spaces_are_one_line_for_all_columns(book, height):
+    book.given("A1", [["Town", "Street", "Name"], *[["Bonn ", f"Lane {row}", f" n{row}"] for row in range(height)]])
+    lines = [line for line in brief(book).splitlines() if "stray" in line]
+    assert lines == [f'Cells with stray spaces: {height} in A, {height} in C ("Bonn ", " n0")']
+
+
+def test_in_a_wide_table_the_columns_that_a_question_names_are_described(book):
+    headers = [f"A long heading {column}" for column in range(120)]
+    headers[100] = "Net margin"
+    book.given("Wide!A1", [headers, *[[row + column for column in range(120)] for row in range(60)]])
+    book.given("A1", [headers, *[[row + column for column in range(120)] for row in range(60)]])
+    assert "Net margin" not in brief(book)
+    text = book.request(Brief(book.job.book, question="IF the net  margin is over column BA, put it in DP2."))
+    assert text.count("Net margin") == 2
+    for part in ('CW "Net margin": integers 100..159', 'BA "A long heading 52": integers', 'DP "A long heading 119": '):
+        assert part in text
+    later = book.request(Brief(book.job.book, whole=False, question="And the average?"))
+    assert later.endswith("The last map still holds.")
 
 
 def test_a_later_question_carries_only_what_changed(book):

@@ -8,6 +8,7 @@ from itertools import product
 from typing import Collection, Iterator
 
 from ...model.addresses import Area, runs
+from ...model.tidying import folded
 from ..book import Book
 from ..formulas import to_excel
 from ..reading import paced
@@ -18,6 +19,8 @@ from .odd_cells import odd_cells
 from .profiles import Column, is_identifier, profile
 from .references import circles, empty_sources, short_ranges
 from .wording import example
+
+_CODE_DIGITS, _FEWEST_LISTED, _REMARK_WORDS = 4, 4, 5
 
 
 def audit(book: Book, areas: list[Area]) -> list[Finding]:
@@ -68,14 +71,21 @@ def _errors(book: Book, areas: list[Area]) -> Iterator[Finding]:
 
 
 def _text_faults(view: SheetView, area: Area) -> Iterator[Finding]:
+    """Stray spaces are one finding for a table, since an export pads many columns alike."""
     for table in view.tables:
-        if table.body and table.body.overlap(area) and not table.is_note:
-            for column in profile(view.book, table, runs=0).columns:
-                yield from _column_faults(view, column)
-                view.book.breathe()
+        if not table.body or table.is_note:
+            continue
+        found: list[Finding] = []
+        for column in profile(view.book, table, runs=0).columns if table.body.overlap(area) else ():
+            found += _column_faults(view, column)
+            view.book.breathe()
         for part in (table.header, table.total):
             if part and part.overlap(area):
-                yield from _label_faults(view, part, figures=part == table.total)
+                found += _label_faults(view, part, figures=part == table.total)
+        spaces = [each for each in found if each.fault == Fault.SPACES and any(map(area.overlap, each.cells))]
+        yield from (finding for finding in found if finding.fault != Fault.SPACES)
+        if spaces:
+            yield replace(spaces[0], cells=[cell for finding in spaces for cell in finding.cells])
 
 
 def _label_faults(view: SheetView, part: Area, *, figures: bool) -> Iterator[Finding]:
@@ -83,7 +93,8 @@ def _label_faults(view: SheetView, part: Area, *, figures: bool) -> Iterator[Fin
     cells = (view.cell(*place) for place in product(range(part.top, part.bottom + 1), range(part.left, part.right + 1)))
     typed = {cell: view.value(cell.top, cell.left) for cell in cells if not view.runs.at(cell.top, cell.left)}
     found = blemishes.examine(value for value in typed.values() if type(value) is str)
-    for fault, texts in ((Fault.SPACES, set(found.spaced)), (Fault.TEXT_NUMBER, set(found.numbers * figures))):
+    names = {text for text in found.spaced if _is_padded(text) and not _is_remark(text)}
+    for fault, texts in ((Fault.SPACES, names), (Fault.TEXT_NUMBER, set(found.numbers * figures))):
         holding = [cell for cell, value in typed.items() if value in texts]
         if holding:
             yield Finding(fault, holding, example(typed[holding[0]]))
@@ -94,13 +105,44 @@ def _column_faults(view: SheetView, column: Column) -> Iterator[Finding]:
     words = sum(column.texts.values()) - column.count([*found.numbers, *found.dates])
     # Among words, or in a column of codes that are all text, digits are text on purpose.
     figures = column.number_count > 0 and column.number_count + column.count(found.numbers) > words
-    amounts = column.count(found.numbers) > words and not is_identifier(column)
+    amounts = column.count(found.numbers) > words and not (is_identifier(column) or _are_codes(found.numbers))
     if figures or amounts:
         yield from _holding(view, column, Fault.TEXT_NUMBER, found.numbers)
     yield from _holding(view, column, Fault.TEXT_DATE, found.dates)
-    yield from _holding(view, column, Fault.SPACES, found.spaced)
+    yield from _holding(view, column, Fault.SPACES, _harmful_spaces(view, column))
     variants = {**blemishes.case_variants(found, column.texts), **blemishes.misspellings(found, column.texts)}
     yield from _holding(view, column, Fault.VARIANT, variants)
+
+
+def _are_codes(texts: list[str]) -> bool:
+    """Bare digits, all equally many, as in years and telephone numbers."""
+    return len(texts[0]) >= _CODE_DIGITS and all(text.isdigit() and len(text) == len(texts[0]) for text in texts)
+
+
+def _harmful_spaces(view: SheetView, column: Column) -> list[str]:
+    """Spaces that split a category, hide from a look-up, or make a cell among others only look empty."""
+    found = column.blemishes
+    blank = found.spellings.get("", [])
+    others = len(column.cells) - column.blanks - column.count(blank)
+    is_list = sum(column.texts.values()) >= _FEWEST_LISTED
+
+    def is_harmful(text: str) -> bool:
+        if not text.strip():
+            return others > 0
+        if len(found.spellings.get(folded(text), ())) > 1:
+            return True
+        is_indented = text.startswith("  ") and text == text.rstrip() and column.count(found.spaced) < others
+        return _is_padded(text) and not is_indented and (is_list or not _is_remark(text))
+
+    return [text for text in paced(view.book, found.spaced) if is_harmful(text)]
+
+
+def _is_padded(text: str) -> bool:
+    return bool(text.strip()) and text != text.strip()
+
+
+def _is_remark(text: str) -> bool:
+    return len(text.split()) >= _REMARK_WORDS or text.rstrip().endswith(":")
 
 
 def _holding(view: SheetView, column: Column, fault: Fault, texts: Collection[str]) -> Iterator[Finding]:

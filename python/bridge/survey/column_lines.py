@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from datetime import date, time
-from typing import Iterator
+from typing import Iterable, Iterator
 
 from ...model.formulas.patterns import Pattern
 from ...model.values import Value
@@ -22,6 +22,7 @@ RUNS = 200
 """So many runs of formulas are read of a column."""
 _PADDING = re.compile(r"[_*].|\[\$-[0-9A-F]+\]|\\")
 _CATEGORIES, _EXAMPLES, _EXCEPTIONS = 12, 3, 4
+_FORMS, _SPACED_COLUMNS = 5, 40
 
 
 def column_line(book: Book, column: Column, empty_rows: int) -> str:
@@ -29,7 +30,7 @@ def column_line(book: Book, column: Column, empty_rows: int) -> str:
     mixed = len(kinds) > 1 or column.blemishes.numbers or column.blemishes.dates
     parts = [
         *(f"{count:,} {text}" if mixed else text for count, text in kinds),
-        *flaws(book, column),
+        *flaws(column),
         *_errors(book, column),
         *_blanks(column, empty_rows),
         *_formulas(book, column),
@@ -50,13 +51,22 @@ def _numbers(book: Book, column: Column) -> Iterator[tuple[int, str]]:
         key = max(keys, key=lambda key: sum(column.numbers[key].values()))
         counts = column.numbers[key] if len(keys) == 1 else sum(map(column.numbers.__getitem__, keys), Counter())
         total = sum(counts.values())
-        ends = dict.fromkeys(example(_typed(book, key, number)) for number in (min(counts), max(counts)))
-        text = f"{kind} {'..'.join(ends)}"
+        zeros = counts[0.0] if kind == "numbers" and len(counts) > 1 and counts[0.0] * 2 > total else 0
+        extremes = [number for number in counts if number] if zeros else counts
+        ends = "..".join(dict.fromkeys(example(_typed(book, key, end(extremes))) for end in (min, max)))
         if kind == "numbers" and all(map(float.is_integer, counts)):
-            text = f"integers {'..'.join(ends)}" + (", unique" if len(counts) == total > _CATEGORIES * 4 else "")
+            kind = "integers"
+            ends += ", unique" * (len(counts) == total > _CATEGORIES * 4)
+        text = f"{kind} {ends}"
         if kind != "booleans" and not is_general(key):
             text += f" as {short_format(book, key)}"
-        yield total, text
+        yield total, f"{text} {_apart_from_zeros(column, zeros)}" if zeros else text
+
+
+def _apart_from_zeros(column: Column, zeros: int) -> str:
+    """The first rows of such a column tend to show only zeros, so the model is told where to look."""
+    rows = (row for row, value in zip(column.rows, column.cells) if type(value) is float and value)
+    return f"(rows {rows_named(rows, _EXCEPTIONS)}) among {zeros:,} zeros"
 
 
 def short_format(book: Book, key: int) -> str:
@@ -84,36 +94,39 @@ def _words(column: Column) -> Iterator[tuple[int, str]]:
         named = (f"{example(blemishes.usual(texts, counts))} {column.count(texts)}" for texts in groups)
         text = f"text {', '.join(named)}"
     else:
-        picked = groups[:: max(1, len(groups) // _EXAMPLES)][:_EXAMPLES]
+        # Not the first of many, which the grid shows.
+        picked = groups if len(groups) <= _EXAMPLES else [groups[len(groups) // 3], groups[len(groups) * 2 // 3]]
         text = ", ".join(example(blemishes.usual(texts, counts)) for texts in picked)
         spread = "unique" if len(groups) == total else f"{len(groups):,} distinct"
-        text = f"text, {spread}, e.g. {text}" if len(groups) > _EXAMPLES else f"text {text}"
+        text = f"text {text}" if picked is groups else f"text, {spread}, e.g. {text}"
     if total:
         yield total, text
 
 
-def flaws(book: Book, column: Column) -> Iterator[str]:
+def flaws(column: Column) -> Iterator[str]:
     found = column.blemishes
-    variants = blemishes.case_variants(found, column.texts)
-    for texts, what, examples in (
-        (
-            found.numbers,
-            "number as text" if column.count(found.numbers) == 1 else "numbers as text",
-            blemishes.one_of_each_form(found.numbers)[:5],
-        ),
-        (
-            found.dates,
-            "date as text" if column.count(found.dates) == 1 else "dates as text",
-            blemishes.one_of_each_form(found.dates)[:4],
-        ),
-        (found.spaced, "with stray spaces", found.spaced[:2]),
-        (variants, "in another case", sorted(variants, key=lambda text: text != text.strip())[:_EXAMPLES]),
-    ):
+    for texts, noun in ((found.numbers, "number"), (found.dates, "date")):
         if texts:
-            yield f"{column.count(texts):,} {what} ({', '.join(map(example, examples))})"
+            forms = ", ".join(map(example, blemishes.one_of_each_form(texts)[:_FORMS]))
+            yield f"{counted(column.count(texts), noun)} as text ({forms})"
+    variants = sorted(blemishes.case_variants(found, column.texts), key=lambda text: text != text.strip())
+    if variants:
+        yield f"{column.count(variants):,} in another case ({', '.join(map(example, variants[:_EXAMPLES]))})"
     slips = blemishes.misspellings(found, column.texts)
     if slips:
         yield "maybe misspelt " + listed([f"{example(text)} for {example(slips[text])}" for text in slips], _EXAMPLES)
+
+
+def spaces_line(columns: Iterable[Column]) -> Iterator[str]:
+    """One line for all columns, since an export pads many alike."""
+    counts: Counter[str] = Counter()
+    texts: list[str] = []
+    for column in (column for column in columns if column.blemishes.spaced):
+        counts[column.letter] += column.count(column.blemishes.spaced)
+        texts.append(min(column.blemishes.spaced, key=len))
+    if counts:
+        said = listed([f"{count:,} in {letter}" for letter, count in counts.items()], _SPACED_COLUMNS)
+        yield f"Cells with stray spaces: {said} ({', '.join(map(example, list(dict.fromkeys(texts))[:2]))})"
 
 
 def _blanks(column: Column, empty_rows: int) -> Iterator[str]:

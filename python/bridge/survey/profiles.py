@@ -130,10 +130,10 @@ def _adds_up(column: Column, start: int, place: int) -> bool:
     return math.isclose(figure, sum(value for value in column.cells[start:place] if type(value) is float))
 
 
-def profile(book: Book, table: Table, cells: int | None = None, runs: int | None = None) -> Profile:
-    """Reads about `cells` cells and at most `runs` runs of formulas a column; without these limits, everything."""
+def profile(book: Book, table: Table, most_rows: int | None = None, runs: int | None = None) -> Profile:
+    """Reads about `most_rows` rows and at most `runs` runs of formulas a column; without these limits, everything."""
     body = table.body
-    bands = _bands(body, cells) if body else []
+    bands = _bands(body, most_rows) if body else []
     rows = [row for band in bands for row in range(band.top, band.bottom + 1)]
     columns = [
         Column(replace(body, left=index, right=index), header, rows)
@@ -164,9 +164,9 @@ def profile(book: Book, table: Table, cells: int | None = None, runs: int | None
     return found
 
 
-def _bands(body: Area, cells: int | None) -> list[Area]:
+def _bands(body: Area, most_rows: int | None) -> list[Area]:
     """The whole body, or bands of rows spread evenly from its first row to its last."""
-    height = body.height if cells is None else max(2, cells // body.width // _SAMPLE_BANDS)
+    height = body.height if most_rows is None else max(2, most_rows // _SAMPLE_BANDS)
     if height * _SAMPLE_BANDS >= body.height:
         return [body]
     tops = ((body.height - height) * number // (_SAMPLE_BANDS - 1) for number in range(_SAMPLE_BANDS))

@@ -125,8 +125,15 @@ def _empty_sources(view: SheetView, views: Views) -> Iterator[tuple[Run, Finding
                 cells = [area.part(row - first.top, 0) for row in empty] if len(rows) > 1 else [area]
                 source = replace(first, top=empty[0], bottom=empty[0])
                 text = to_excel(view.book, run.at(cells[0].top, area.left), view.name)
-                yield run, Finding(Fault.EMPTY_SOURCE, cells, text, str(source))
+                if not _awaits_inputs(view, views, run.at(cells[0].top, area.left)):
+                    yield run, Finding(Fault.EMPTY_SOURCE, cells, text, str(source))
                 break
+
+
+def _awaits_inputs(view: SheetView, views: Views, formula: str) -> bool:
+    """Several empty operands are a form that is not filled in yet, and no slip."""
+    operands = {(cell, views(cell.sheet or view.name)) for cell in _operands(formula)}
+    return sum(bool(data and data.is_empty(cell.top, cell.left)) for cell, data in operands) > 1
 
 
 def _is_often_empty(view: SheetView, views: Views, run: Run, source: Area) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import islice
-from typing import Iterator
+from typing import Iterator, Sequence
 
 from ...model.addresses import Area, letters, quote_sheet
 from ...model.grid_text import cell_text, grid_text, letters_line, row_line
@@ -16,9 +16,10 @@ from ..book import Book
 from ..number_formats import is_general
 from ..occupancy import hull
 from ..reading import read_values
-from ..tables import Table, tables_on
+from ..tables import Table, part_in, tables_on
 from . import features
-from .column_lines import FORMULA_CHARACTERS, RUNS, column_line, flaws, label, short_format
+from .asked import asked_columns
+from .column_lines import FORMULA_CHARACTERS, RUNS, column_line, flaws, label, short_format, spaces_line
 from .formula_runs import run_line, runs_in, widened
 from .profiles import Profile, profile
 from .wording import clipped, counted, example, listed, rounded, row_spans, rows_named
@@ -53,8 +54,9 @@ class Reach:
 
 
 class SheetMap:
-    def __init__(self, book: Book, sheet: str, reach: Reach) -> None:
-        self._book, self._reach = book, reach
+    def __init__(self, book: Book, sheet: str, reach: Reach, asked: str = "") -> None:
+        """`asked` is what the user has written: the columns that it names are described however wide their table."""
+        self._book, self._reach, self._asked = book, reach, asked
         self.used = book.used(sheet)
         self._profiles: dict[Table, Profile] = {}
 
@@ -97,23 +99,28 @@ class SheetMap:
 
     def _profile(self, table: Table) -> Profile:
         if table not in self._profiles:
-            width = min(table.area.width, self._reach.columns)
-            narrow = replace(table, area=table.area.part(0, 0, table.area.height, width), headers=table.headers[:width])
-            share = self._reach.cells * table.area.size // sum(other.area.size for other in self._described)
-            self._profiles[table] = profile(self._book, narrow, max(share, 2_000), RUNS)
+            self._profiles[table] = self._part_profile(table, 0, min(table.area.width, self._reach.columns))
         return self._profiles[table]
 
+    def _part_profile(self, table: Table, start: int, width: int) -> Profile:
+        """Every part of a table is read in the same rows."""
+        share = max(self._reach.cells * table.area.size // sum(other.area.size for other in self._described), 2_000)
+        part = part_in(table, table.area.part(0, start, table.area.height, width))
+        assert part is not None
+        return profile(self._book, part, share // min(table.area.width, self._reach.columns), RUNS)
+
     def _table(self, table: Table, depth: Depth) -> Iterator[str]:
+        asked = asked_columns(table, self._asked)
         if depth == Depth.HEADERS:
             yield table_line(table)
-            yield from _header_list(table, 0)
+            yield from _header_list(table, 0, asked)
             return
         if depth == Depth.FIRST_ROWS:
             yield table_line(table)
             yield from self._grid(
                 [table.area.part(0, 0, min(table.header_rows + 2, table.area.height), table.area.width)]
             )
-            yield from _header_list(table, self._reach.columns)
+            yield from _header_list(table, self._reach.columns, asked)
             return
         found = self._profile(table)
         yield table_line(table, found)
@@ -124,7 +131,11 @@ class SheetMap:
             return
         if depth == Depth.ROWS or table.header_rows != 1:
             yield from self._grid(self._sample(table, table.body, depth))
-        yield from (column_line(self._book, column, len(found.empty_rows)) for column in found.columns)
+        # These come first, lest they be cut for length.
+        far = [self._part_profile(table, offset, 1).columns[0] for offset in asked if offset >= len(found.columns)]
+        columns = [*far, *found.columns]
+        yield from (column_line(self._book, column, len(found.empty_rows)) for column in columns)
+        yield from spaces_line(columns)
         yield from _header_list(table, len(found.columns))
         for part in (table.above, table.header, table.total):
             yield from self._formulas(part) if part else ()
@@ -164,9 +175,10 @@ class SheetMap:
         for column in (column for found in profiles for column in found.columns):
             for key in column.numbers:
                 formats.setdefault(key, {})[column.letter] = None
-            said = "; ".join(flaws(self._book, column))
+            said = "; ".join(flaws(column))
             if said:
                 yield f"{label(column)}: {said}"
+        yield from spaces_line(column for found in profiles for column in found.columns)
         codes = [
             f"{','.join(columns)} {short_format(self._book, key)}"
             for key, columns in formats.items()
@@ -194,15 +206,19 @@ def _short(value: Value, length: int = _CELL_CHARACTERS) -> str:
     return cell_text(clipped(value, length)) if isinstance(value, str) else example(value)
 
 
-def _header_list(table: Table, start: int) -> Iterator[str]:
-    named = [
-        f"{letters(column)} {example(header)}"
-        for column, header in enumerate(table.headers[start:], table.area.left + start)
+def _header_list(table: Table, start: int, first: Sequence[int] = ()) -> Iterator[str]:
+    """The headers from an offset on. If they do not all fit, those at the offsets `first` lead."""
+    named = {
+        offset: f"{letters(table.area.left + offset)} {example(header)}"
+        for offset, header in enumerate(table.headers[start:], start)
         if header
-    ]
+    }
+    text = ", ".join(named.values())
+    if len(text) > _HEADERS_CHARACTERS:
+        text = ", ".join(named[offset] for offset in sorted(named, key=lambda offset: offset not in first))
     rest = f"{letters(table.area.left + start)}:{letters(table.area.right)}"
     if start < table.area.width and (start or named):
-        yield f"Columns {rest}{' (not examined)' * bool(start)}: " + clipped(", ".join(named), _HEADERS_CHARACTERS)
+        yield f"Columns {rest}{' (headers only)' * bool(start)}: {clipped(text, _HEADERS_CHARACTERS)}"
 
 
 def table_line(table: Table, found: Profile | None = None) -> str:

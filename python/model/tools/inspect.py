@@ -6,7 +6,7 @@ from ..language import _
 
 @dataclass(frozen=True)
 class Inspect(Tool):
-    """The map in more depth: tables, columns, formulas and objects of one sheet, or of all."""
+    """The map in more depth, of one sheet or of all."""
 
     sheet: str = arg("", "")
 

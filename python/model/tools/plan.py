@@ -7,7 +7,7 @@ from ..language import _
 
 @dataclass(frozen=True)
 class Plan(Tool):
-    """Show your plan for a long job. Send it along with other calls."""
+    """Show your plan for a long job."""
 
     steps: List[str] = arg("Each a section, with its range and any note")
     done: int = arg("How many are finished", 0)
