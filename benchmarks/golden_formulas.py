@@ -20,6 +20,7 @@ from pathlib import Path
 import openpyxl
 from openpyxl.utils.datetime import to_excel
 from openpyxl.worksheet.formula import ArrayFormula
+from tasks import answer_areas
 
 from calc_agent.agent.batch import Batch
 from calc_agent.agent.job import Job
@@ -103,10 +104,8 @@ def agree(wanted: object, got: object) -> bool:
 def verdict(office: Peer, folder: Path, task: dict, output: Path) -> str | None:
     """Empty if the task counts, else the first fault. None if its answer has no formula."""
     golden = entries(folder / "golden.xlsx")
-    ranges = [find_area(f"'{sheet}'!{cells}") for sheet, cells in task["answer"]]
-    answer = {
-        cell for cell, entry in golden.items() if is_formula(entry) and any(r.contains(cell) for r in ranges if r)
-    }
+    ranges = answer_areas(task)
+    answer = {cell for cell, entry in golden.items() if is_formula(entry) and any(r.contains(cell) for r in ranges)}
     if not answer:
         return None
     book = office.request(Load(str(folder / "input.xlsx"))).result()

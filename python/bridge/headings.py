@@ -1,4 +1,4 @@
-"""Which rows of a block of cells are its title, its header and its totals, and which headings stand for time."""
+"""Which rows of a block of cells are its title, its header and its totals, and what its headings stand for."""
 
 from __future__ import annotations
 
@@ -31,6 +31,11 @@ _AGGREGATE = re.compile(
     r"\$?([A-Z]+)\$?([0-9]+):\$?\1\$?([0-9]+)\)"
 )
 _TABLE_TOTAL = re.compile(r"=SUBTOTAL\(10?[0-9]{1,2};\w+\[[^#\[\]]+\]\)")
+_NAMES_A_CODE = re.compile(
+    r"(?i:(?<![^\W_])(?:id|no|nr|num|code|key|ref|zip|postcode|plz|phone|tel|mobile|fax|sku|ean|upc|isbn|iban|ssn|serial"
+    r"|index|rank|s/?n)[\W_]*$|(?<!of )\bnumber\W*$|nummer$|^id\b"
+    r"|^(?:номер|код|account$|konto$)|[#№]\W*$|^№|编号|序号)|[a-z](?:ID|Id|No|Code)$"
+)
 _LABELS, _MANY = 2, 8
 _PERIOD = re.compile(
     r"(?:(?:FY ?)?(?:19|20)\d\d(?:[-/ ]?(?:\d\d|[QHW]\d+))?[AEF]?|[QH][1-4](?:[-/ ]?\d+)?|(?:year|month|week) ?\d+"
@@ -191,7 +196,7 @@ def are_bare_dates(heading: str, values: Row) -> bool:
 def runs_across(row: Row) -> bool:
     """Whether a row is a label and then periods, as `Item, Q1, Q2, Q3, Total` and `Year, 0, 1, 2` are."""
     label, *rest = row
-    if rest and (is_total_label([rest[-1], 0.0]) or names_time(rest[-1])):
+    if rest and (is_total_word(rest[-1]) or names_time(rest[-1])):
         rest.pop()
     given = _given(rest)
     return len(given) > _FEWEST_STEPS and (are_periods(given) or (names_time(label) and _step_evenly(given)))
@@ -204,12 +209,19 @@ def _step_evenly(values: Row) -> bool:
     return len(numbers) == len(values) and len(steps) >= _FEWEST_STEPS and is_even
 
 
+def names_code(heading: str) -> bool:
+    """Whether a heading says that its numbers name things and do not measure them."""
+    return bool(_NAMES_A_CODE.search(heading.strip()))
+
+
+def is_total_word(value: Value) -> bool:
+    return isinstance(value, str) and bool(_TOTAL.fullmatch(value))
+
+
 def is_total_label(row: Row) -> bool:
     """A row of figures labelled `Total`. `Total Wine` may be a customer."""
-    words = [value for value in row if isinstance(value, str) and is_word(value)]
-    if not words or len(words) == filled(row):
-        return False
-    return bool(_TOTAL.fullmatch(words[0])) and len(words) < 3
+    words = [value for value in row if is_word(value)]
+    return 0 < len(words) < min(filled(row), _LABELS + 1) and is_total_word(words[0])
 
 
 def total_labels(texts: Collection[str]) -> list[str]:

@@ -11,14 +11,14 @@ from ..interop import service
 from ..model.addresses import Area
 from ..model.language import _, ngettext
 from .book import Book
-from .headings import YEARS
+from .headings import YEARS, names_code
 from .number_formats import PERCENT, format_kind, is_general
 from .occupancy import filled_blocks
 from .reading import FORMULAS, converter, hidden_rows, paced
 from .survey.audit import audit
 from .survey.causes import failing_areas
 from .survey.findings import Fault, Finding
-from .survey.profiles import Column, Profile, gaps, is_identifier, profile
+from .survey.profiles import Column, Profile, gaps, profile
 from .survey.wording import clipped
 from .tables import Table, tables_on
 
@@ -221,7 +221,7 @@ def _no_quantity(column: Column, first: bool) -> str:
     years = YEARS if serial or _NAMES_YEARS.search(column.header) else _RECENT_YEARS if unformatted else range(0)
     if int(numbers[0]) in years and int(numbers[-1]) in years:
         return _("years")
-    return _("numbers that identify, such as IDs") if is_identifier(column) or (serial and first) else ""
+    return _("numbers that identify, such as IDs") if names_code(column.header) or (serial and first) else ""
 
 
 def _sum(book: Book, column: Column, subtotals: set[int]) -> tuple[float, int]:
@@ -235,7 +235,7 @@ def _sum(book: Book, column: Column, subtotals: set[int]) -> tuple[float, int]:
 
 
 def _uncounted(book: Book, column: Column, totalled: bool) -> Iterator[str]:
-    figures = [] if is_identifier(column) else column.blemishes.numbers
+    figures = [] if names_code(column.header) else column.blemishes.numbers
     words = set(column.texts) - set(figures) if totalled else set()
     dates = sum(sum(counts.values()) for key, counts in column.numbers.items() if converter(book, key))
     for values, text in (

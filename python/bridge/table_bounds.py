@@ -9,6 +9,7 @@ from ..model.addresses import Area
 from ..model.values import Value
 from . import headings
 from .book import Book
+from .looks import BOLD
 from .occupancy import COLUMNS, ROWS, Blocks, bounds, clumps, split
 from .reading import paced, read_values
 
@@ -17,7 +18,6 @@ STRAY_ROWS = 3
 EXAMINED = 300
 """So many blocks and gaps of a sheet are looked into. The rest are judged by their shape alone."""
 _HEAD_ROWS = 12
-_BOLD = 150
 
 
 def named_tables(book: Book, sheet: str) -> list[Uno]:
@@ -57,7 +57,7 @@ class Layout:
 
     def _is_bold(self, area: Area, row: int) -> bool:
         cells = (area.part(row, column) for column in {area.width // 2, area.width - 1})
-        return row >= area.height or all(self._book.cells(cell).CharWeight >= _BOLD for cell in cells)
+        return row >= area.height or all(self._book.cells(cell).CharWeight >= BOLD for cell in cells)
 
     def areas(self) -> list[Area]:
         areas, pending = [], split(clumps(self._book, self._used), COLUMNS)

@@ -10,19 +10,19 @@ from typing import Any, Sequence
 from ..model.addresses import Area
 from .book import Book
 from .borders import Borders, draw
+from .colors import WHITE
 from .figures import plain_code
-from .headings import YEARS, are_bare_dates, is_word, runs_across
+from .headings import YEARS, are_bare_dates, is_word, names_code, runs_across
 from .looks import ALIGNMENTS, BOLD, VERTICAL_ALIGNMENTS, font_look, paint
 from .number_formats import format_key, is_general
 from .reading import content_areas, read_values
 from .tables import Table
 from .widths import POINT, fit
 
-_DARK, _PALE, _RULE, _WHITE = 0x1F3864, 0xE9EEF6, 0xD0D7E2, 0xFFFFFF
+_DARK, _PALE, _RULE = 0x1F3864, 0xE9EEF6, 0xD0D7E2
 _SAMPLE_ROWS = 1_000
 _LAYOUT_ROWS = 200
 """A longer table is a list of records, whatever its header."""
-_LABELS = re.compile(r"(?i)\b(?:id|no|nr|num|number|code|zip|plz|sku|ean|isbn|phone|account|konto|year|jahr)\b|#|_id$")
 _MIXED = re.compile(
     r"(?i)(?:value|input|assumption|parameter|result|metric|measure|kpi|wert|annahme|kennzahl)(?:s|e|n)?"
 )
@@ -36,15 +36,15 @@ def tidy(book: Book, table: Table) -> str:
     """Gives the note for the receipt. Lines and not bands, since a sort or a filter would shuffle bands."""
     draw(book.cells(table.area), Borders(("Horizontal", "Bottom"), _RULE))
     if table.header:
-        look = {"CellBackColor": _DARK, "CharColor": _WHITE, "VertJustify": VERTICAL_ALIGNMENTS["middle"]}
+        look = {"CellBackColor": _DARK, "CharColor": WHITE, "VertJustify": VERTICAL_ALIGNMENTS["middle"]}
         paint(book.cells(table.header), {**look, **font_look(CharWeight=BOLD)})
     if table.total:
         paint(book.cells(table.total), {"CellBackColor": _PALE, **font_look(CharWeight=BOLD)})
         draw(book.cells(table.total), Borders(("Top",), _DARK))
     if table.body:
         head = replace(table.body, bottom=min(table.body.bottom, table.body.top + _SAMPLE_ROWS))
-        columns = list(zip(*book.cells(head).getDataArray()))
-        numeric = [2 * sum(type(v) is float for v in values) > len(values) - values.count("") for values in columns]
+        columns = zip(*book.cells(head).getDataArray())
+        numeric = [2 * len(_numbers(values)) > len(values) - values.count("") for values in columns]
         _align(book, table, numeric)
         for cells, code in _number_codes(book, table, head, numeric):
             if code:
@@ -141,7 +141,7 @@ def _number_code(name: str, numbers: list[float]) -> str:
     if not places:
         one_length = len({len(str(number)) for number in numbers}) == 1 and numbers[0] >= 10_000
         looks_like_keys = one_length and len(numbers) > 2 and 0 < max(numbers) - min(numbers) < 2 * len(numbers)
-        is_label = _LABELS.search(name) or all(int(number) in YEARS for number in numbers) or looks_like_keys
+        is_label = names_code(name) or all(int(number) in YEARS for number in numbers) or looks_like_keys
         return "" if is_label else "#,##0"
     if typical < 1 and places <= _MOST_DECIMALS:
         return "#,##0." + "0" * max(places, 2)

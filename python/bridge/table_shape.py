@@ -16,12 +16,12 @@ from .effects import took_effect
 from .grid.lines import columns_of
 from .grid.shifting import close_gap, make_room
 from .occupancy import filled_blocks
-from .reading import CONTENT, error_areas
+from .reading import COMMENTS, CONTENT, error_areas
 from .referring import referring, restore_on_undo
 from .tables import tables_on
 from .transaction import Transaction
 
-_ANYTHING = CONTENT | 8  # CellFlags, with comments.
+_ANYTHING = CONTENT | COMMENTS
 
 
 def _holds_anything(book: Book, area: Area) -> bool:

@@ -81,7 +81,7 @@ def test_common_idioms_are_no_faults(book):
 @pytest.mark.parametrize(
     "rows",
     [
-        [["Item", "Remark"], ["Tea", "Ask the shop about this one "], ["Jam", "Two  spaces"]],
+        [["Item", "What the shop said of it "], ["Tea", "Sold out"], ["Jam", "Two  spaces"]],
         [["Cost", "Amount"], ["Rooms", 9], ["  Rent", 5], ["  Heating", 4]],
         [["Name", "Gap", "Age"], ["Zoe", " ", 31], ["Abe", " ", 45]],
         [["Name", "Contact", "Since"], ["Zoe", "5550100123", "2023"], ["Abe", "5550100456", "2024"]],

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
 from typing import Collection, Iterator
 
 from ...model.addresses import Area, runs
 from ...model.tidying import folded
 from ..book import Book
-from ..formulas import to_excel
+from ..headings import names_code
 from ..reading import paced
 from . import blemishes
 from .causes import CIRCULAR, EXAMINED, causes
 from .findings import Fault, Finding, SheetView
 from .odd_cells import odd_cells
-from .profiles import Column, is_identifier, profile
+from .profiles import Column, profile
 from .references import circles, empty_sources, short_ranges
 from .wording import example
 
-_CODE_DIGITS, _FEWEST_LISTED, _REMARK_WORDS = 4, 4, 5
+_CODE_DIGITS, _REMARK_WORDS = 4, 5
 
 
 def audit(book: Book, areas: list[Area]) -> list[Finding]:
@@ -65,18 +64,17 @@ def _errors(book: Book, areas: list[Area]) -> Iterator[Finding]:
     if sum(block.size for block in blocks) > EXAMINED:  # The causes below are those of the first errors only.
         yield Finding(Fault.ERROR, blocks, ", ".join(dict.fromkeys(cause.error for cause in found)))
     for cause in found:
-        formula = to_excel(book, cause.first.text, cause.first.area.sheet)
         fault = Fault.CIRCLE if cause.error in CIRCULAR else Fault.ERROR
-        yield Finding(fault, [*cause.cells, *cause.affected], f"{formula} → {cause.error}")
+        yield Finding(fault, [*cause.cells, *cause.affected], f"{cause.first.shown(book)} → {cause.error}")
 
 
 def _text_faults(view: SheetView, area: Area) -> Iterator[Finding]:
     """Stray spaces are one finding for a table, since an export pads many columns alike."""
     for table in view.tables:
-        if not table.body or table.is_note:
+        if table.is_note:
             continue
         found: list[Finding] = []
-        for column in profile(view.book, table, runs=0).columns if table.body.overlap(area) else ():
+        for column in profile(view.book, table, runs=0).columns if table.body and table.body.overlap(area) else ():
             found += _column_faults(view, column)
             view.book.breathe()
         for part in (table.header, table.total):
@@ -90,7 +88,7 @@ def _text_faults(view: SheetView, area: Area) -> Iterator[Finding]:
 
 def _label_faults(view: SheetView, part: Area, *, figures: bool) -> Iterator[Finding]:
     """A header with a stray space is not found by its name."""
-    cells = (view.cell(*place) for place in product(range(part.top, part.bottom + 1), range(part.left, part.right + 1)))
+    cells = (part.part(row, column) for row in range(part.height) for column in range(part.width))
     typed = {cell: view.value(cell.top, cell.left) for cell in cells if not view.runs.at(cell.top, cell.left)}
     found = blemishes.examine(value for value in typed.values() if type(value) is str)
     names = {text for text in found.spaced if _is_padded(text) and not _is_remark(text)}
@@ -105,11 +103,11 @@ def _column_faults(view: SheetView, column: Column) -> Iterator[Finding]:
     words = sum(column.texts.values()) - column.count([*found.numbers, *found.dates])
     # Among words, or in a column of codes that are all text, digits are text on purpose.
     figures = column.number_count > 0 and column.number_count + column.count(found.numbers) > words
-    amounts = column.count(found.numbers) > words and not (is_identifier(column) or _are_codes(found.numbers))
+    amounts = column.count(found.numbers) > words and not (names_code(column.header) or _are_codes(found.numbers))
     if figures or amounts:
         yield from _holding(view, column, Fault.TEXT_NUMBER, found.numbers)
     yield from _holding(view, column, Fault.TEXT_DATE, found.dates)
-    yield from _holding(view, column, Fault.SPACES, _harmful_spaces(view, column))
+    yield from _holding(view, column, Fault.SPACES, _harmful_spaces(view.book, column))
     variants = {**blemishes.case_variants(found, column.texts), **blemishes.misspellings(found, column.texts)}
     yield from _holding(view, column, Fault.VARIANT, variants)
 
@@ -119,12 +117,11 @@ def _are_codes(texts: list[str]) -> bool:
     return len(texts[0]) >= _CODE_DIGITS and all(text.isdigit() and len(text) == len(texts[0]) for text in texts)
 
 
-def _harmful_spaces(view: SheetView, column: Column) -> list[str]:
+def _harmful_spaces(book: Book, column: Column) -> list[str]:
     """Spaces that split a category, hide from a look-up, or make a cell among others only look empty."""
     found = column.blemishes
     blank = found.spellings.get("", [])
     others = len(column.cells) - column.blanks - column.count(blank)
-    is_list = sum(column.texts.values()) >= _FEWEST_LISTED
 
     def is_harmful(text: str) -> bool:
         if not text.strip():
@@ -132,9 +129,9 @@ def _harmful_spaces(view: SheetView, column: Column) -> list[str]:
         if len(found.spellings.get(folded(text), ())) > 1:
             return True
         is_indented = text.startswith("  ") and text == text.rstrip() and column.count(found.spaced) < others
-        return _is_padded(text) and not is_indented and (is_list or not _is_remark(text))
+        return _is_padded(text) and not is_indented
 
-    return [text for text in paced(view.book, found.spaced) if is_harmful(text)]
+    return [text for text in paced(book, found.spaced) if is_harmful(text)]
 
 
 def _is_padded(text: str) -> bool:

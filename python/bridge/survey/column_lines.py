@@ -10,7 +10,6 @@ from typing import Iterable, Iterator
 from ...model.formulas.patterns import Pattern
 from ...model.values import Value
 from ..book import Book
-from ..formulas import to_excel
 from ..number_formats import format_code, is_general
 from ..reading import converter, read_values
 from . import blemishes
@@ -155,17 +154,16 @@ def _formulas(book: Book, column: Column) -> Iterator[str]:
         sizes[run.pattern] += run.area.height
     ((common, size),) = sizes.most_common(1)
     like = [run for run in column.runs if run.pattern == common]
-    text = clipped(to_excel(book, like[0].text, column.area.sheet), FORMULA_CHARACTERS)
+    text = clipped(like[0].shown(book), FORMULA_CHARACTERS)
     span = f"{like[0].area.part(0, 0).local}:{column.cell(like[-1].area.bottom).local}"
     others = [
-        f"{run.area.local} {clipped(to_excel(book, run.text, run.area.sheet), FORMULA_CHARACTERS // 2)}"
+        f"{run.area.local} {clipped(run.shown(book), FORMULA_CHARACTERS // 2)}"
         for run in [run for run in column.runs if run.pattern != common][:_EXCEPTIONS]
     ]
     unread = " (not all formulas were compared)" * (len(column.runs) == RUNS)
     if size == 1:
-        yield (
-            "formulas " + listed([f"{like[0].area.local} {text}", *others], _EXAMPLES, total=len(column.runs)) + unread
-        )
+        each = listed([f"{like[0].area.local} {text}", *others], _EXAMPLES, total=len(column.runs))
+        yield f"formulas {each}{unread}"
         return
     covered = {row for run in column.runs for row in range(run.area.top, run.area.bottom + 1)} if like[1:] else set()
     holes = [

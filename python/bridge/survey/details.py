@@ -8,25 +8,24 @@ from typing import Iterator
 from ...interop import Uno
 from ...model.addresses import Area
 from ..book import Book
-from ..colors import show_color
+from ..colors import NO_COLOR, show_color
+from ..looks import BOLD, DEFAULT_STYLE, VERTICAL_ALIGNMENTS
 from ..number_formats import format_code, is_general
 from ..reading import paced
 from ..rules.catalog import rule_lines
+from ..widths import POINT
 from . import features
 from .comments import comment_lines
 from .wording import column_spans, example, listed, places, row_spans
 
 _LISTED = 50
-_AUTOMATIC = -1
-_BOLD = 150
-_VERTICAL = {1: "top", 2: "middle", 3: "bottom"}  # CellVertJustify2
+_VERTICAL = {number: word for word, number in VERTICAL_ALIGNMENTS.items()}
 _SIDES = ("Top", "Bottom", "Left", "Right")
-_POINTS = 72 / 2540
 _SHOWN_CELLS = 60
 
 
 def detail_lines(book: Book, area: Area) -> Iterator[str]:
-    default = book.document.StyleFamilies.getByName("CellStyles").getByName("Default")
+    default = book.document.StyleFamilies.getByName("CellStyles").getByName(DEFAULT_STYLE)
     looks: dict[str, list[Area]] = {}
     for alike in paced(book, book.cells(area).getUniqueCellFormatRanges()):
         looks.setdefault(", ".join(_look(book, alike, default)), []).extend(book.areas_in(area, alike))
@@ -49,20 +48,20 @@ def _look(book: Book, cells: Uno, default: Uno) -> Iterator[str]:
     sides = [side.lower() for side in _SIDES if getattr(cells, f"{side}Border2").LineWidth]
     alignment, protection = cells.HoriJustify.value.lower(), cells.CellProtection
     said = {
-        f"style {cells.CellStyle}": cells.CellStyle != "Default",
+        f"style {cells.CellStyle}": cells.CellStyle != DEFAULT_STYLE,
         f"font {cells.CharFontName}": cells.CharFontName != default.CharFontName,
         f"size {cells.CharHeight:g}": cells.CharHeight != default.CharHeight,
-        "bold": cells.CharWeight >= _BOLD,
+        "bold": cells.CharWeight >= BOLD,
         "italic": cells.CharPosture.value != "NONE",
         "underline": cells.CharUnderline,
         "strikethrough": cells.CharStrikeout,
-        f"color {show_color(cells.CharColor)}": cells.CharColor not in (_AUTOMATIC, default.CharColor),
-        f"fill {show_color(cells.CellBackColor)}": cells.CellBackColor != _AUTOMATIC,
+        f"color {show_color(cells.CharColor)}": cells.CharColor not in (NO_COLOR, default.CharColor),
+        f"fill {show_color(cells.CellBackColor)}": cells.CellBackColor != NO_COLOR,
         f"align {alignment}": alignment != "standard",
         f"vertical {_VERTICAL.get(cells.VertJustify, 'justified')}": cells.VertJustify not in (0, default.VertJustify),
         "wrap": cells.IsTextWrapped,
         "shrink to fit": cells.ShrinkToFit,
-        f"indent {cells.ParaIndent * _POINTS:.0f}pt": cells.ParaIndent,
+        f"indent {cells.ParaIndent / POINT:.0f}pt": cells.ParaIndent,
         f"rotated {cells.RotateAngle / 100:g}°": cells.RotateAngle,
         f"border {'all' if len(sides) == len(_SIDES) else '+'.join(sides)}": sides,
         "unlocked": not protection.IsLocked,
@@ -75,7 +74,7 @@ def _look(book: Book, cells: Uno, default: Uno) -> Iterator[str]:
 
 def _sizes(sizes: list[int], start: int, *, rows: bool) -> str:
     said = []
-    for points, same in groupby(round(size * _POINTS) for size in sizes):
+    for points, same in groupby(round(size / POINT) for size in sizes):
         end = start + len(list(same))
         said.append(f"{(row_spans if rows else column_spans)([(start, end - 1)])[0]} {points}")
         start = end

@@ -11,7 +11,7 @@ from ...model.addresses import LAST_COLUMN, LAST_ROW, Area, letters, quote_sheet
 from ...model.formulas.definitions import MARK
 from ..book import Book
 from ..charts.catalog import list_charts
-from ..colors import show_color
+from ..colors import NO_COLOR, WHITE, show_color
 from ..formulas import reaches_outside, to_excel
 from ..formulas.functions import is_built_in
 from ..formulas.own_functions import own_functions
@@ -23,7 +23,7 @@ from ..table_bounds import named_tables
 from .causes import failing_areas
 from .wording import clipped, column_spans, counted, listed, places, row_spans
 
-_WHITE, _NO_FILL = 0xFFFFFF, -1
+_BUILT_IN = ("_xl", "Excel_BuiltIn")
 _LINE_CHARACTERS = 300
 
 
@@ -53,8 +53,7 @@ def name_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
     if shown:
         said = [f"{each.signature} ={clipped(to_excel(book, each.body, book.home), 200)}" for each in shown[:most]]
         yield f"Functions: {listed(said, most, '; ', len(shown))}"
-    plain = (name for name in paced(book, names.ElementNames) if name not in marks)
-    own = (name for name in plain if not name.startswith(("_xl", "Excel_BuiltIn")))
+    own = (name for name in paced(book, names.ElementNames) if name not in marks and not name.startswith(_BUILT_IN))
     contents = ((name, names.getByName(name).Content) for name in own)
     seen = [(name, content) for name, content in contents if not reaches_outside(book, content, sheet or book.home)]
     seen.sort(key=lambda pair: "#REF!" in pair[1])
@@ -133,7 +132,7 @@ def _fill_lines(book: Book, used: Area, most: int) -> Iterator[str]:
         return
     fills: dict[int, list[Area]] = {}
     for alike in paced(book, book.cells(used).getUniqueCellFormatRanges()):
-        if alike.CellBackColor not in (_WHITE, _NO_FILL):
+        if alike.CellBackColor not in (WHITE, NO_COLOR):
             fills.setdefault(alike.CellBackColor, []).extend(book.areas_in(used, alike))
     if fills:
         said = [f"{show_color(color)} {places(areas, most // 2)}" for color, areas in fills.items()]

@@ -32,6 +32,11 @@ class Run:
     def at(self, row: int, column: int) -> str:
         return self.pattern.at(row, column)
 
+    def shown(self, book: Book, cell: Area | None = None) -> str:
+        """The formula of one of its cells, or of the first, as the model reads it."""
+        cell = cell or self.area
+        return to_excel(book, self.at(cell.top, cell.left), self.area.sheet)
+
 
 def runs_in(book: Book, area: Area) -> Iterator[Run]:
     """Runs one column wide. Cells are read only as far as the runs are asked for."""
@@ -92,7 +97,7 @@ def widened(runs: Iterable[Run]) -> list[Run]:
 def run_line(book: Book, run: Run, length: int = limits.FORMULA_CHARACTERS) -> str:
     """Such as `D2:D9 =B2*C2 filled`. An array formula is not filled but shared."""
     shared = run.text[0] == "{" and run.text == run.at(run.area.bottom, run.area.right)
-    text = clipped(to_excel(book, run.text, run.area.sheet), length)
+    text = clipped(run.shown(book), length)
     return f"{run.area.local} {text}" + " filled" * (run.area.size > 1 and not shared)
 
 

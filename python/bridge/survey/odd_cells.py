@@ -92,10 +92,9 @@ def _judge(
     expected = pattern.at(row, column)
     value = view.value(row, column)
     if own:
-        text = own.at(row, column)
         if sizes[own.pattern] > _LONGEST_HOLE or not _is_odd(view, line, place, own, expected, inward):
             return None
-        fault, found = Fault.ODD, to_excel(view.book, text, view.name)
+        fault, found = Fault.ODD, own.shown(view.book, cell)
     elif value == "":
         inputs = [area for area in sources(Run(cell, pattern), row, column) if area.size == 1 and area.top == row]
         if inward or not inputs or any(area.sheet != view.name or view.is_empty(row, area.left) for area in inputs):
@@ -132,9 +131,8 @@ def _is_odd(view: SheetView, line: _Line, place: int, own: Run, expected: str, i
     text = own.at(row, column)
     if any(view.pattern(*line.at(place, aside)) == own.pattern for aside in (-1, 1)):
         return False
-    if bool(_SUMS_UP.search(text)) > bool(_SUMS_UP.search(expected)) or text.startswith("{") != expected.startswith(
-        "{"
-    ):
+    is_subtotal = _SUMS_UP.search(text) and not _SUMS_UP.search(expected)
+    if is_subtotal or text.startswith("{") != expected.startswith("{"):
         return False
     return not inward or SequenceMatcher(None, text[:400], expected[:400], autojunk=False).ratio() >= _LIKENESS
 

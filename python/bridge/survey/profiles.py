@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -23,11 +22,6 @@ from .formula_runs import Run, runs_in
 
 _SAMPLE_BANDS = 10
 _STEP = 20_000
-_NAMES_A_CODE = re.compile(
-    r"(?i:(?<![^\W_])(?:id|no|nr|num|code|key|ref|zip|postcode|plz|phone|tel|mobile|fax|sku|ean|upc|isbn|iban|ssn|serial"
-    r"|index|rank|s/?n)[\W_]*$|(?<!of )\bnumber\W*$|nummer$|^id\b"
-    r"|^(?:номер|код)|[#№]\W*$|^№|编号|序号)|[a-z](?:ID|Id|No|Code)$"
-)
 
 
 @dataclass
@@ -116,11 +110,6 @@ def gaps(book: Book, found: Profile) -> Iterator[tuple[Column, list[Area]]]:
         rows.difference_update(*(range(top, bottom + 1) for top, _left, bottom, _right in formulas))
         if rows:
             yield column, [replace(column.area, top=first, bottom=last) for first, last in paced(book, stretches(rows))]
-
-
-def is_identifier(column: Column) -> bool:
-    """Whether the header says that the column's numbers name things and do not measure them."""
-    return bool(_NAMES_A_CODE.search(column.header.strip()))
 
 
 def _adds_up(column: Column, start: int, place: int) -> bool:

@@ -11,7 +11,6 @@ from typing import Callable, Iterator, Optional
 from ...model.addresses import Area
 from ...model.formulas.tokens import tokenize
 from .. import headings
-from ..formulas import to_excel
 from ..reading import paced
 from .findings import Fault, Finding, SheetView
 from .formula_runs import Run, sources
@@ -48,7 +47,7 @@ def short_ranges(view: SheetView, views: Views) -> Iterator[Finding]:
             data = views(area.sheet) if area.size > 1 else None
             whole = _whole_range(data, run, area, corners) if data and not _slides(view, run, place, area) else None
             if whole and not any(other != area and other.overlap(whole) for other in areas):
-                yield Finding(Fault.SHORT, [run.area], to_excel(view.book, run.text, view.name), whole.local)
+                yield Finding(Fault.SHORT, [run.area], run.shown(view.book), whole.local)
                 break
 
 
@@ -124,16 +123,15 @@ def _empty_sources(view: SheetView, views: Views) -> Iterator[tuple[Run, Finding
             if empty and len(empty) <= max(1, len(rows) * _FEW_EMPTY) and not _is_often_empty(view, views, run, first):
                 cells = [area.part(row - first.top, 0) for row in empty] if len(rows) > 1 else [area]
                 source = replace(first, top=empty[0], bottom=empty[0])
-                text = to_excel(view.book, run.at(cells[0].top, area.left), view.name)
                 if not _awaits_inputs(view, views, run.at(cells[0].top, area.left)):
-                    yield run, Finding(Fault.EMPTY_SOURCE, cells, text, str(source))
+                    yield run, Finding(Fault.EMPTY_SOURCE, cells, run.shown(view.book, cells[0]), str(source))
                 break
 
 
 def _awaits_inputs(view: SheetView, views: Views, formula: str) -> bool:
-    """Several empty operands are a form that is not filled in yet, and no slip."""
+    """Several operands that are all empty are a form that is not filled in yet."""
     operands = {(cell, views(cell.sheet or view.name)) for cell in _operands(formula)}
-    return sum(bool(data and data.is_empty(cell.top, cell.left)) for cell, data in operands) > 1
+    return len(operands) > 1 and all(data and data.is_empty(cell.top, cell.left) for cell, data in operands)
 
 
 def _is_often_empty(view: SheetView, views: Views, run: Run, source: Area) -> bool:
@@ -176,8 +174,7 @@ def circles(view: SheetView, views: Views) -> Iterator[Finding]:
                 shown = [member for member in circle if member.sheet == view.name]
                 first = view.runs.at(shown[0].top, shown[0].left) if shown else None
                 if first:
-                    text = first.at(shown[0].top, shown[0].left)
-                    yield Finding(Fault.CIRCLE, shown, to_excel(view.book, text, view.name))
+                    yield Finding(Fault.CIRCLE, shown, first.shown(view.book, shown[0]))
                 done.update(path)
                 path = {}
             elif source not in done:
@@ -195,7 +192,9 @@ def _precedents(cell: Area, views: Views) -> Iterator[Area]:
         data = views(area.sheet)
         if area.contains(cell):
             yield cell
-        for column in [column for column in data.runs.columns if area.left <= column <= area.right] if data else ():
-            for other in islice(data.runs.down(column, area.top, area.bottom), _RUNS_FOLLOWED) if data else ():
+        if data is None:
+            continue
+        for column in [column for column in data.runs.columns if area.left <= column <= area.right]:
+            for other in islice(data.runs.down(column, area.top, area.bottom), _RUNS_FOLLOWED):
                 for row in {max(other.area.top, area.top), min(other.area.bottom, area.bottom)}:
                     yield Area(area.sheet, row, column, row, column)

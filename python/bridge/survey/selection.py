@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import re
-
 from ...model.addresses import Area, find_area
 from ...model.grid_text import grid_text
+from ...model.range_lists import split_ranges
 from ..book import Book
-from ..formulas import to_excel
 from ..occupancy import bounds, filled_blocks
 from ..reading import read_values
 from .formula_runs import runs_in
 from .wording import clipped, example, listed
 
-_PARTS = re.compile(r"(?:'[^']*'|[^,;])+")
 _AREAS, _SHOWN_CELLS, _SHOWN_CHARACTERS = 4, 60, 600
 
 
 def selection_lines(book: Book, selection: str) -> list[str]:
     """`selection` is one address or several. Those on sheets out of scope are passed over."""
+    parts = split_ranges(selection) if selection else []
     chosen = {"", *book.sheet_names()}
-    areas = [area for area in map(find_area, _PARTS.findall(selection)) if area and area.sheet in chosen]
+    areas = [area for area in map(find_area, parts) if area and area.sheet in chosen]
     lines = [_summary(book, book.area(str(area)), len(areas)) for area in areas[:_AREAS]]
     return lines + [f"Also selected: {listed([area.local for area in areas[_AREAS:]], 10)}"] * (len(areas) > _AREAS)
 
@@ -32,7 +30,7 @@ def _summary(book: Book, area: Area, count: int) -> str:
         return f"Selected: {area}, empty"
     filled = bounds(area.sheet, blocks)
     if area.size == 1:
-        formulas = [f" {clipped(to_excel(book, run.text, area.sheet), 300)}" for run in runs_in(book, area)]
+        formulas = [f" {clipped(run.shown(book), 300)}" for run in runs_in(book, area)]
         return f"Selected: {area} {example(read_values(book, area)[0][0], 200)}{''.join(formulas)}"
     grid = grid_text(filled, read_values(book, filled)) if filled.size <= _SHOWN_CELLS else ""
     if 0 < len(grid) * count <= _SHOWN_CHARACTERS:

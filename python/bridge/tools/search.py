@@ -14,7 +14,6 @@ from ...model.tidying import text_of
 from ...model.tools.search import MatchedSearch, Search
 from ...model.values import Value
 from ..book import Book
-from ..formulas import to_excel
 from ..reading import paced, read_values
 from ..survey import causes, matches
 from ..survey.audit import audit
@@ -125,7 +124,7 @@ def _errors(book: Book, areas: list[Area], call: Search) -> _Hits:
     lines = []
     for cause in found[: limits.SEARCH_MATCHES + 1]:
         first = cause.first.area
-        formula = clipped(to_excel(book, cause.first.text, first.sheet), 300)
+        formula = clipped(cause.first.shown(book), 300)
         meaning = " (a circular reference)" * (cause.error in causes.CIRCULAR)
         many = f" ({len(cause.cells):,} cells, the first is)" * (len(cause.cells) > 1)
         passed = f"; passed on to {_qualified(cause.affected)}" if cause.affected else ""
@@ -152,7 +151,7 @@ def _formulas(book: Book, areas: list[Area], call: Search) -> _Hits:
     def lines() -> Iterator[tuple[Area, str]]:
         for run in paced(book, (run for area in areas for run in widened(runs_in(book, area)))):
             area = run.area
-            first = to_excel(book, run.text, area.sheet)
+            first = run.shown(book)
             if wanted in first.casefold():
                 yield area, f"{quote_sheet(area.sheet)}!{run_line(book, run, 600)}"
             elif area.size > 1:
