@@ -13,7 +13,7 @@ from . import books
 from .books import TO_BOTTOM, records
 
 _VALUES, _ERROR_RESULT = 1, 4  # CellFlags, FormulaResult
-_READ_CELLS = 8_000
+_PAGE_ROWS, _READ_ROWS = 400, 800
 _CLEANING = """df = tables[0]
 df["Region"] = df["Region"].str.strip().str.title()
 df["Revenue"] = to_number(df["Revenue"])
@@ -80,7 +80,10 @@ def _add_chart(sheet, address):
 
 @job(books.table, 8_000, slack=10, edits=False)
 def read(cells):
-    return [("read", {"range": "A:J"})], lambda document, sheet: _table(sheet, min(cells, _READ_CELLS)).getDataArray()
+    """At most 8,000 cells. With this table's texts that takes two calls, since a result has 32,000 characters."""
+    height = min(cells // 10, _READ_ROWS)
+    calls = [("read", {"range": f"A{top + 1}:J{min(top + _PAGE_ROWS, height)}"}) for top in range(0, height, _PAGE_ROWS)]
+    return calls, lambda document, sheet: sheet[:height, :10].getDataArray()
 
 
 @job(books.empty, 20_000)

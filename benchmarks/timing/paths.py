@@ -13,13 +13,15 @@ from mcp import Client, StdioServerParameters
 
 from calc_agent.model.codec import dumps
 from calc_agent.model.settings import Settings
-from rig.endpoint import Endpoint, calls
+from rig.endpoint import Endpoint, Says
 from rig.processes import processes_with
 from rig.window import install, open_window, screen, until
 
 _PROGRAM = str(Path(sys.executable).with_name("calc-agent"))
 _ROOT = Path(__file__).parents[2]
 _PATIENCE_SECONDS = 600
+_STREAMING_SECONDS = 0.1
+"""No model ends its reply before the panel has painted the question."""
 
 
 def _since(started):
@@ -50,36 +52,41 @@ class Panel:
         self.window.close()
         self.window.use(former)
 
-    def _converse(self, *replies):
-        """When the question was put, and then when each request reached the model."""
-        moments, ended = [], threading.Event()
-
-        def timed(reply):
-            def answer(request):
-                moments.append(time.perf_counter())
-                if reply is replies[-1]:
-                    ended.set()
-                return reply
-
-            return answer
-
+    def _ask(self, *replies):
+        """When the question was put."""
         self._endpoint.requests.clear()
-        self._endpoint.script(*map(timed, replies))
+        self._endpoint.script(*replies)
         self.window.open_panel()
         asked = time.perf_counter()
         self.window.trigger("Go")
-        assert ended.wait(_PATIENCE_SECONDS), self.window.log
+        return asked
+
+    def _await_end(self):
         until(lambda: not self.window.panel["busy"], "the answer's end")
-        return [asked, *moments]
+
+    def _converse(self, message):
+        """When the model's reply ended, and when its next request had arrived."""
+        asked, held, answered = threading.Event(), threading.Event(), threading.Event()
+        self._ask(lambda _: asked.set() or Says(calls=message, hold=held), lambda _: answered.set() or "Done.")
+        assert asked.wait(_PATIENCE_SECONDS), self.window.log
+        time.sleep(_STREAMING_SECONDS)
+        replied = time.perf_counter()
+        held.set()
+        assert answered.wait(_PATIENCE_SECONDS), self.window.log
+        self._await_end()
+        return replied, self._endpoint.heard
 
     def question(self):
-        asked, arrived = self._converse("Done.")
-        return (arrived - asked) * 1000
+        arrived = threading.Event()
+        asked = self._ask(lambda _: arrived.set() or "Done.")
+        assert arrived.wait(_PATIENCE_SECONDS), self.window.log
+        self._await_end()
+        return (self._endpoint.heard - asked) * 1000
 
     def send(self, message):
         """From the model's reply to its next request, with the longest stall of the window from the question on."""
         self.inside("inside.pulse.start()")
-        _asked, replied, returned = self._converse(calls(*message), "Done.")
+        replied, returned = self._converse(message)
         stall = self.inside("inside.pulse.stop()")
         steps = self.window.evaluate("result = [(s.state, s.error) for s in panel.screen.chat.turns[-1].steps]")
         assert {state for state, _error in steps} == {"done"}, steps

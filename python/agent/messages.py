@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from ..model.transcript import Usage
@@ -9,7 +10,7 @@ from ..model.transcript import Usage
 
 def whole_characters(text: str) -> str:
     """Halves of a character are joined, and lone ones replaced: no provider, terminal or database takes them."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,17 @@ class Call:
     arguments: dict[str, Any] = field(default_factory=dict)
     problem: str = ""
 
+    @cached_property
+    def text(self) -> str:
+        """The arguments as JSON."""
+        return json.dumps(
+            self.arguments, allow_nan=False, check_circular=False, ensure_ascii=False, separators=(",", ":")
+        )
+
     def checked(self) -> "Call":
         """Python reads more as JSON than providers and the office accept."""
         try:
-            json.dumps(self.arguments, allow_nan=False, ensure_ascii=False).encode()
+            self.text.encode()
         except ValueError:
             problem = "The arguments hold NaN, an infinite number or half of a character, so the call was not run."
             return Call(self.id, self.name, problem=problem)

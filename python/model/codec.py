@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import MISSING, fields, is_dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from .errors import Refusal
@@ -27,7 +28,7 @@ class Message:
 
 
 def dumps(value: object) -> str:
-    return json.dumps(value, default=_body, separators=(",", ":"))
+    return json.dumps(value, default=_body, check_circular=False, separators=(",", ":"))
 
 
 def _body(value: Any) -> dict[str, Any]:
@@ -77,9 +78,13 @@ def _decode_list(item: Any, data: Any, place: str) -> Any:
         data = [data]
     if item is Any or (item == Scalar and set(map(type, data)) <= _SCALARS):
         return data
-    if get_args(item) == (Scalar,) and all(type(row) is list and set(map(type, row)) <= _SCALARS for row in data):
+    if get_args(item) == (Scalar,) and _are_scalar_rows(data):
         return data
     return [_decode(item, element, f"{place}[{index}]") for index, element in enumerate(data)]
+
+
+def _are_scalar_rows(data: list[Any]) -> bool:
+    return set(map(type, data)) <= {list} and set(map(type, chain.from_iterable(data))) <= _SCALARS
 
 
 def _decode_fields(cls: Any, data: dict[str, Any], place: str) -> Any:

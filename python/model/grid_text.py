@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 import re
 from functools import lru_cache
-from typing import Container, Iterable, Sequence
+from typing import Container, Iterable, Iterator, Sequence
 
 from .addresses import Area, letters
-from .values import Value, show
+from .values import Formula, Value, show
 
 _UNSEEN = r"\x00-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u2060\u3000\ufeff"
 _NEEDS_QUOTES = re.compile(rf'[|{_UNSEEN}]|^[ "]| $|^\[[A-Z]+[0-9]+\]')
 _ESCAPED = re.compile(f"[{_UNSEEN}]")
 _COUNTABLE_GAP = 3
+_WORDED = (str, Formula)
 
 
 def quoted(text: str) -> str:
@@ -24,16 +25,19 @@ def quoted(text: str) -> str:
 def cell_text(value: Value) -> str:
     """As `show`, but in JSON's quotes where it holds `|`, a line break, outer spaces or an unseen character."""
     text = show(value)
-    return quoted(text) if _NEEDS_QUOTES.search(text) else text
+    return quoted(text) if isinstance(value, _WORDED) and _NEEDS_QUOTES.search(text) else text
 
 
-def grid_text(area: Area, rows: Iterable[Sequence[Value]], hidden: Container[int] = ()) -> str:
-    """`rows` start at the top-left of `area`. Empty rows are left out. `hidden` holds rows counted from 0."""
+def grid_text(area: Area, rows: Iterable[Sequence[Value]]) -> str:
+    """`rows` start at the top-left of `area`. Empty rows are left out."""
+    return "\n".join([letters_line(area), *filter(None, row_lines(area, rows))])
+
+
+def row_lines(area: Area, rows: Iterable[Sequence[Value]], hidden: Container[int] = ()) -> Iterator[str]:
+    """One for each row, as far as they are asked for. `hidden` holds rows counted from 0."""
     text = lru_cache(maxsize=None, typed=True)(cell_text)
-    lines = (
-        row_line(number, area.left, [*map(text, row)], number in hidden) for number, row in enumerate(rows, area.top)
-    )
-    return "\n".join([letters_line(area), *filter(None, lines)])
+    for number, row in enumerate(rows, area.top):
+        yield row_line(number, area.left, [*map(text, row)], number in hidden)
 
 
 def letters_line(area: Area) -> str:

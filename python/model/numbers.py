@@ -45,7 +45,7 @@ class Numbers:
 
 def readings(text: str) -> dict[str, float]:
     """What the text means under each decimal mark that fits it. Empty if it is no number."""
-    match = _DRESSED.fullmatch(text.translate(_LOOKALIKES).strip())
+    match = _DRESSED.fullmatch((text if text.isascii() else text.translate(_LOOKALIKES)).strip())
     if not match:
         return {}
     before, digits, after = match["before"], match["digits"], match["after"]

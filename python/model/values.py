@@ -33,6 +33,7 @@ Value = Union[None, bool, float, str, date, datetime, time, Formula, Error]
 _NUMBER = re.compile(r"-?(?:(?:0|[1-9][0-9]*)\.[0-9]+(?:[eE][-+]?[0-9]+)?|0|[1-9][0-9]{0,14}|[1-9][eE][-+][0-9]+)")
 _CLOCK = r"[0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{3})?)?"
 _MOMENT = re.compile(rf"([0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}})(?:[T ]({_CLOCK}))?|({_CLOCK})")
+_TYPED_STARTS = frozenset("={'-0123456789")
 _WORDS: dict[str, Value] = {"": None, "TRUE": True, "FALSE": False}
 
 
@@ -49,15 +50,20 @@ def parse(given: Scalar) -> Value:
     raise Refusal(f"A cell cannot hold the number {given}. Write an empty string to leave it blank.")
 
 
-@lru_cache(maxsize=4096)
+def parse_rows(rows: list[list[Scalar]]) -> list[list[Value]]:
+    """As `parse` for each element, but faster. A float is passed as it is."""
+    text = lru_cache(maxsize=None)(_parse_text)
+    return [[v if type(v) is float else text(v) if type(v) is str else parse(v) for v in row] for row in rows]
+
+
 def _parse_text(text: str) -> Value:
     first = text[:1]
-    if (first == "=" and len(text) > 1) or (first == "{" and text.startswith("{=") and text.endswith("}")):
+    if first not in _TYPED_STARTS:
+        return _WORDS.get(text, text)
+    if (first == "=" and len(text) > 1) or (text.startswith("{=") and text.endswith("}")):
         return Formula(text)
     if first == "'":
         return text[1:] or None
-    if not (first.isdigit() or first == "-"):
-        return _WORDS.get(text, text)
     if _NUMBER.fullmatch(text) and math.isfinite(float(text)):
         return float(text)
     moment = _MOMENT.fullmatch(text)
@@ -74,14 +80,14 @@ def _parse_text(text: str) -> Value:
 def show(value: Value) -> str:
     if isinstance(value, str):
         return value if not value or _parse_text(value) == value else "'" + value
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else repr(float(value))
     if value is None:
         return ""
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
-    if isinstance(value, (int, float)):
-        if abs(value) >= 1e15:
-            return repr(float(value))
-        return str(int(value)) if value == int(value) else repr(value)
+    if isinstance(value, int):
+        return show(float(value))
     if isinstance(value, (datetime, time)):
         precision = "milliseconds" if value.microsecond else "seconds" if value.second else "minutes"
         return value.isoformat(timespec=precision).replace("T", " ")

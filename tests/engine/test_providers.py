@@ -161,6 +161,15 @@ def test_a_stalled_stream_and_a_closed_port_end_in_a_message(endpoint):
         reply(endpoint)
 
 
+def test_one_connection_serves_a_whole_answer(endpoint):
+    async def converse():
+        model = Model(Provider("Mine", endpoint.url, "small"), "a-secret-key")
+        return [(await model.reply(Prompt("Be brief.", QUESTION))).said.text for _step in range(3)]
+
+    endpoint.script("One.", "Two.", "Three.")
+    assert (asyncio.run(converse()), endpoint.connections) == (["One.", "Two.", "Three."], 1)
+
+
 def test_blank_events_and_line_separators_in_text_do_no_harm(endpoint):
     chunk = json.dumps({"choices": [{"delta": {"content": "a\u2028b"}}]}, ensure_ascii=False)
     endpoint.script(Raw(f"id: 1\n: waiting\n\ndata:\n\ndata: {chunk}\n\ndata: [DONE]\n\n"))

@@ -6,7 +6,7 @@ from typing import Any
 from ...model.settings import Provider
 from ...model.transcript import Usage
 from ..messages import Prompt, Said
-from .draft import Draft, DraftCall, Json, arguments_text
+from .draft import Draft, DraftCall, Json
 from .hosts import vendor
 
 PATH = "/chat/completions"
@@ -47,7 +47,7 @@ def _message(said: Said, opaque: Json | None, host: str) -> Json:
     if host == "deepseek":
         kept.setdefault("reasoning_content", "")
     message["tool_calls"] = [
-        {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments_text(call)}}
+        {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.text}}
         | ({"extra_content": signatures[str(index)]} if str(index) in signatures else {})
         for index, call in enumerate(said.calls)
     ]

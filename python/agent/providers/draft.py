@@ -69,7 +69,3 @@ def _finished(call: DraftCall, cut: bool) -> Call:
     if cut or not isinstance(arguments, dict):
         return Call(identity, name, problem=_CUT if cut else _BROKEN)
     return Call(identity, name, arguments).checked()
-
-
-def arguments_text(call: Call) -> str:
-    return json.dumps(call.arguments, ensure_ascii=False, separators=(",", ":"))

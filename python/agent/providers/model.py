@@ -3,8 +3,8 @@
 import asyncio
 import json
 import ssl
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import aclosing, contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,6 +18,8 @@ from . import chat, responses
 from .draft import Draft, Json
 from .failures import Failure, Interrupted, failure
 from .hosts import vendor
+
+_CLOSING_SECONDS = 0.05
 
 
 class Model:
@@ -75,15 +77,14 @@ class Model:
                 response = await self._client.post(
                     self._format.PATH, cast_to=httpx2.Response, body=self.body(prompt), stream=True
                 )
-                try:
-                    async for data in _events(response):
+                async with aclosing(response), aclosing(_events(response)) as events:
+                    async for data in events:
                         silence.reschedule(asyncio.get_running_loop().time() + self._patience)
                         if data == "[DONE]":
                             draft.ended = True
+                            await _read_to_end(events)
                             break
                         self._take(draft, data)
-                finally:
-                    await response.aclose()
         return draft.reply(self._origin)
 
     def _take(self, draft: Draft, data: str) -> None:
@@ -129,7 +130,14 @@ def _check_endpoint(endpoint: str) -> None:
     )
 
 
-async def _events(response: httpx2.Response) -> AsyncIterator[str]:
+async def _read_to_end(events: AsyncGenerator[str, None]) -> None:
+    """Only then is the connection kept, which spares the next request a handshake."""
+    with suppress(TimeoutError, httpx2.RequestError, ssl.SSLError):
+        async with asyncio.timeout(_CLOSING_SECONDS):
+            await anext(events, None)
+
+
+async def _events(response: httpx2.Response) -> AsyncGenerator[str, None]:
     """The library's own stream hides the closing `[DONE]`, without which a cut reply looks like a whole one."""
     if "text/event-stream" not in response.headers.get("content-type", ""):
         await response.aread()

@@ -3,7 +3,7 @@
 from ...model.settings import Provider
 from ...model.transcript import Usage
 from ..messages import Prompt, Said
-from .draft import Draft, DraftCall, Json, arguments_text
+from .draft import Draft, DraftCall, Json
 from .failures import failure
 
 PATH = "/responses"
@@ -33,8 +33,7 @@ def _items(said: Said, origin: str) -> list[Json]:
     if said.origin == origin and said.opaque and not any(call.problem for call in said.calls):
         return list(said.opaque["items"])
     return [{"role": said.role, "content": said.text}] * bool(said.text) + [
-        {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": arguments_text(call)}
-        for call in said.calls
+        {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.text} for call in said.calls
     ]
 
 

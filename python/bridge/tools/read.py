@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Iterable
 
 from ...model import limits
 from ...model.addresses import Area
-from ...model.grid_text import grid_text
+from ...model.grid_text import letters_line, row_lines
 from ...model.tools.read import Read
 from ...model.values import Formula, Value
 from ..book import Book
@@ -21,7 +22,7 @@ _PAGE_COLUMNS = 400
 _SPELLED_OUT = 5
 """A longer run of like formulas is shown once."""
 _REPEAT = Formula("=^")
-_ROOM = limits.READ_CHARACTERS - 400
+_ROOM, _HEADING = limits.READ_CHARACTERS - 400, 200
 
 
 def look(book: Book, call: Read) -> str:
@@ -33,12 +34,12 @@ def look(book: Book, call: Read) -> str:
     width = area.width if area.size <= limits.READ_CELLS else min(area.width, _PAGE_COLUMNS)
     page = area.part(0, 0, min(area.height, limits.READ_CELLS // width), width)
     rows = read_values(book, page)
-    text = _page_text(book, page, rows, call.show)
+    page, text = _page_text(book, page, rows, call.show)
     while len(text) > _ROOM and page.size > 1:
         share = _ROOM / len(text) * 0.98
         height = max(1, int(page.height * share))
         page = page.part(0, 0, height, page.width if page.height > 1 else max(1, int(page.width * share)))
-        text = _page_text(book, page, [row[: page.width] for row in rows[:height]], call.show)
+        page, text = _page_text(book, page, [row[: page.width] for row in rows[:height]], call.show)
     if len(text) > _ROOM:
         text = f"{text[:_ROOM]}\nThis cell is too long to show whole. `calculate` with MID gives the rest."
     return "\n".join([text, *_remarks(asked, area, page)])
@@ -53,11 +54,17 @@ def _content(book: Book, asked: Area) -> Area | None:
     return bounds(area.sheet, blocks) if blocks else None
 
 
-def _page_text(book: Book, page: Area, rows: list[list[Value]], show: str) -> str:
+def _page_text(book: Book, page: Area, rows: list[list[Value]], show: str) -> tuple[Area, str]:
+    """The page ends where its grid fills the room. With its notes it may still be too long."""
     runs = [] if show == "values" else widened(runs_in(book, page))
+    hidden = {row for first, last in hidden_rows(book, page) for row in range(first, last + 1)}
+    lines = _fitting(row_lines(page, _with_formulas(book, page, rows, runs) if show == "formulas" else rows, hidden))
+    if len(lines) < page.height:
+        page = page.part(0, 0, len(lines), page.width)
+        if runs:
+            return _page_text(book, page, rows[: page.height], show)
     notes = []
     if show == "formulas":
-        rows = _with_formulas(book, page, rows, runs)
         repeated = [run.area.local for run in runs if run.area.size > _SPELLED_OUT]
         if repeated:
             notes.append(f"=^ stands for the first formula of its range, filled: {', '.join(repeated)}")
@@ -65,8 +72,20 @@ def _page_text(book: Book, page: Area, rows: list[list[Value]], show: str) -> st
         notes += ["Formulas:", *(run_line(book, run) for run in paced(book, runs))] if runs else ["No formulas."]
     if show == "details":
         notes += detail_lines(book, page)
-    hidden = {row for first, last in hidden_rows(book, page) for row in range(first, last + 1)}
-    return "\n".join([str(page), grid_text(page, rows, hidden), *notes, *features.hidden_lines(book, page)])
+    grid = [letters_line(page), *filter(None, lines)]
+    return page, "\n".join([str(page), *grid, *notes, *features.hidden_lines(book, page)])
+
+
+def _fitting(lines: Iterable[str]) -> list[str]:
+    """At least one."""
+    kept: list[str] = []
+    room = _ROOM - _HEADING
+    for line in lines:
+        room -= len(line) + 1
+        if room < 0 and kept:
+            break
+        kept.append(line)
+    return kept
 
 
 def _with_formulas(book: Book, page: Area, values: list[list[Value]], runs: list[Run]) -> list[list[Value]]:

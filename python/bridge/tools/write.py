@@ -11,7 +11,7 @@ from ...model.formulas.patterns import pattern_of
 from ...model.formulas.tokens import tokenize
 from ...model.tools.write import Write
 from ...model.transcript import Change
-from ...model.values import Error, Formula, Value, parse
+from ...model.values import Error, Formula, Value, parse, parse_rows
 from .. import guards
 from ..book import Book
 from ..formulas import to_excel, translate
@@ -104,7 +104,9 @@ def _rows(book: Book, call: Write, area: Area) -> tuple[Area, list[list[Value]]]
         )
     area = area.part(0, 0, height, width)
     guards.check_size(area, area.size)
-    rows = [[*map(parse, row), *[None] * (width - len(row))] for row in call.values]
+    rows = parse_rows(call.values)
+    for row in rows:
+        row += [None] * (width - len(row))
     _keep_errors(book, area, rows)
     _keep_arrays(book, area, rows)
     return area, rows

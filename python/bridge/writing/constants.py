@@ -17,6 +17,7 @@ from ..undo import unrecorded
 from .blocks import around, commented, cut, set_commented
 
 _LONGEST_TEXT = 32_767  # Saving as .xlsx cuts the rest off in silence.
+_AS_IT_IS = {float, str}
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
@@ -30,7 +31,7 @@ def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> No
     notes = commented(book, area)
     for block in around(area, notes):
         part = cut(data, area, block)
-        if any(column.count("") < block.height for column in part):
+        if any(value != "" for column in part for value in column):
             book.cells(block).setDataArray(tuple(zip(*part)))
     for row, column in sorted(notes):
         value = data[column - area.left][row - area.top]
@@ -43,12 +44,12 @@ def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> No
 
 
 def check_lengths(top: Area, column: list[Value]) -> None:
-    for row, value in enumerate(column):
-        if type(value) is str and len(value) > _LONGEST_TEXT:
-            raise Refusal(
-                f"The text for {top.part(row, 0)} has {len(value):,} characters, and a saved cell may keep only "
-                f"{_LONGEST_TEXT:,}. Spread it over several cells."
-            )
+    overlong = [value for value in column if type(value) is str and len(value) > _LONGEST_TEXT]
+    if overlong:
+        raise Refusal(
+            f"The text for {top.part(column.index(overlong[0]), 0)} has {len(overlong[0]):,} characters, and a saved "
+            f"cell may keep only {_LONGEST_TEXT:,}. Spread it over several cells."
+        )
 
 
 def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
@@ -60,7 +61,7 @@ def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
             return float(value)
         return value if isinstance(value, str) else ""
 
-    data = [value if type(value) in (float, str) else one(value) for value in column]
-    if not all(map(math.isfinite, [value for value in data if type(value) is float])):
+    kinds = set(map(type, column))
+    if float in kinds and not all(map(math.isfinite, [value for value in column if type(value) is float])):
         raise Refusal("A cell cannot hold an infinite or undefined number. Leave it blank.")
-    return data
+    return column if kinds <= _AS_IT_IS else [value if type(value) in _AS_IT_IS else one(value) for value in column]

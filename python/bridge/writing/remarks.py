@@ -34,7 +34,7 @@ def _listed(first: list[str], count: int) -> str:
 
 def _numbers_as_text(area: Area, rows: Sequence[Sequence[Value]]) -> str:
     """Text that needed a leading `'` is text on purpose."""
-    texts = list(dict.fromkeys(value for row in rows for value in row if type(value) is str))[:_TEXTS_TRIED]
+    texts = list(dict.fromkeys([value for row in rows for value in row if type(value) is str]))[:_TEXTS_TRIED]
     odd = {text for text in texts if looks_like_number(text) and parse(text) == text}
     if not odd:
         return ""
