@@ -82,7 +82,9 @@ def _add_chart(sheet, address):
 def read(cells):
     """At most 8,000 cells. With this table's texts that takes two calls, since a result has 32,000 characters."""
     height = min(cells // 10, _READ_ROWS)
-    calls = [("read", {"range": f"A{top + 1}:J{min(top + _PAGE_ROWS, height)}"}) for top in range(0, height, _PAGE_ROWS)]
+    calls = [
+        ("read", {"range": f"A{top + 1}:J{min(top + _PAGE_ROWS, height)}"}) for top in range(0, height, _PAGE_ROWS)
+    ]
     return calls, lambda document, sheet: sheet[:height, :10].getDataArray()
 
 

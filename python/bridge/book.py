@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from typing import Tuple
 
 from ..interop import Uno, service, struct
 from ..model.addresses import Area, column_of, find_area
@@ -15,6 +16,22 @@ from .versions.keeper import Keeper
 _BREATH_SECONDS = 0.03
 _QUOTED = re.compile(r"'(?:[^']|'')*'")
 _LISTED = re.compile(r"\.([A-Z]+)([0-9]+)(?::([A-Z]+)([0-9]+))?")
+
+Block = Tuple[int, int, int, int]
+"""Top, left, bottom and right. A messy sheet has 100,000 of them, too many to make an `Area` of each."""
+
+
+def blocks_in(area: Area, ranges: Uno) -> list[Block]:
+    """What a query of `area` found. The text of ranges is twenty times faster to get than their addresses."""
+    found = [
+        (int(top) - 1, column_of(left), int(bottom or top) - 1, column_of(right or left))
+        for left, top, right, bottom in _LISTED.findall(_QUOTED.sub("", ranges.RangeAddressesAsString))
+    ]
+    if all(area.top <= b[0] and area.left <= b[1] and b[2] <= area.bottom and b[3] <= area.right for b in found):
+        return found
+    # Asked about columns that were never used, 7.4 answers for the last used one.
+    shared = (area.overlap(Area(area.sheet, *block)) for block in found)
+    return [(part.top, part.left, part.bottom, part.right) for part in shared if part]
 
 
 class Book:
@@ -119,13 +136,8 @@ class Book:
 
     @staticmethod
     def areas_in(area: Area, ranges: Uno) -> list[Area]:
-        """The blocks that a query of `area` found. Their text is twenty times faster to get than their addresses."""
-        found = (
-            Area(area.sheet, int(top) - 1, column_of(left), int(bottom or top) - 1, column_of(right or left))
-            for left, top, right, bottom in _LISTED.findall(_QUOTED.sub("", ranges.RangeAddressesAsString))
-        )
-        # Asked about columns that were never used, 7.4 answers for the last used one.
-        return [block for block in map(area.overlap, found) if block]
+        """What a query of `area` found."""
+        return [Area(area.sheet, *block) for block in blocks_in(area, ranges)]
 
     def used(self, sheet: str) -> Area:
         return self.used_on(self.sheet(sheet))

@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 import marshal
 from dataclasses import replace
-from typing import Any, Iterable, Iterator
+from typing import Any, Callable
 
 from ..model import limits
 from ..model.addresses import Area
 from ..model.errors import Refusal
-from ..model.packing import pack
+from ..model.packing import pack_band
 from ..model.tools.run_code import Source
+from ..model.values import Error
 from .book import Book
 from .occupancy import bounds, filled_blocks
 from .reading import FORMULAS, SLICE_CELLS, hidden_rows, typed_columns
@@ -44,20 +45,17 @@ def locate(book: Book, given: str, header: bool) -> Area:
 
 def digest(book: Book, area: Area) -> str:
     """Of the values and of where formulas stand, but not of the place: the user may move the cells as a whole."""
-    return _digest(_formulas(book, area), _bands(book, area))
+    return _read(book, area, _formulas(book, area), lambda band, data: None)
 
 
-def _digest(formulas: list[list[int]], bands: Iterable[tuple[Area, Any]]) -> str:
+def _read(book: Book, area: Area, formulas: list[list[int]], take: Callable[[Area, Any], None]) -> str:
     hashed = hashlib.sha256(repr(formulas).encode())
-    for _band, data in bands:
-        hashed.update(marshal.dumps(data, 2))  # Later versions depend on object identity.
-    return hashed.hexdigest()
-
-
-def _bands(book: Book, area: Area) -> Iterator[tuple[Area, Any]]:
     for band in area.slices(SLICE_CELLS):
-        yield band, book.cells(band).getDataArray()
+        data = book.cells(band).getDataArray()
+        hashed.update(marshal.dumps(data, 2))  # Later versions depend on object identity.
+        take(band, data)
         book.breathe()
+    return hashed.hexdigest()
 
 
 def _formulas(book: Book, area: Area) -> list[list[int]]:
@@ -65,34 +63,33 @@ def _formulas(book: Book, area: Area) -> list[list[int]]:
     return [[top - area.top, left - area.left, low - area.top, right - area.left] for top, left, low, right in blocks]
 
 
-def read_source(book: Book, area: Area) -> Source:
-    formulas, bands, table = _formulas(book, area), list(_bands(book, area)), table_around(book, area)
+def read_source(book: Book, given: str, area: Area) -> tuple[Source, list[str]]:
+    """With remarks, each of which continues "tables[0] ..."."""
+    formulas, table = _formulas(book, area), table_around(book, area)
+    bands: list[str] = []
+    errors: list[tuple[int, int, str]] = []
+
+    def take(band: Area, data: Any) -> None:
+        columns = typed_columns(book, band, data)
+        bands.append(pack_band(columns))
+        for left, column in enumerate(columns) if formulas else ():
+            errors.extend((row, left, v.name) for row, v in enumerate(column, band.top - area.top) if type(v) is Error)
+
     total = table.total and table.total.overlap(area)
-    columns: list[list[Any]] = [[] for _column in range(area.width)]
-    for band, data in bands:
-        for column, values in zip(columns, typed_columns(book, band, data)):
-            column += pack(values)
-        book.breathe()
-    return Source(str(area), _digest(formulas, bands), columns, formulas, str(table.area), total.height if total else 0)
+    found = _read(book, area, formulas, take)
+    source = Source(str(area), found, bands, formulas, str(table.area), total.height if total else 0)
+    return source, _remarks(book, given, area, source.totals, errors)
 
 
-def remarks(book: Book, given: str, area: Area, source: Source) -> list[str]:
-    """Each continues "tables[0] ..."."""
+def _remarks(book: Book, given: str, area: Area, totals: int, errors: list[tuple[int, int, str]]) -> list[str]:
     found = [] if book.area(given) == area else [f"is {area}"]
-    if source.totals:
-        found.append(f"ends with totals, from row {area.bottom + 2 - source.totals}: leave them out of sums")
+    if totals:
+        found.append(f"ends with totals, from row {area.bottom + 2 - totals}: leave them out of sums")
     hidden = hidden_rows(book, area)
     if hidden:
         spans = [str(top + 1) + f"-{bottom + 1}" * (bottom > top) for top, bottom in hidden[: limits.HIDDEN_RUNS_NAMED]]
         count = sum(bottom - top + 1 for top, bottom in hidden)
         found.append(f"includes {count:,} hidden rows: {', '.join(spans)}" + " and more" * (len(spans) < len(hidden)))
-    errors = [
-        (row, column, value[1])
-        for top, left, bottom, right in source.formulas
-        for column in range(left, right + 1)
-        for row, value in enumerate(source.columns[column][top : bottom + 1], top)
-        if type(value) is list and value[0] == "error"
-    ]
     if errors:
         named = ", ".join(f"{area.part(row, column).local} {name}" for row, column, name in errors[:_ERRORS_NAMED])
         found.append(f"has {len(errors):,} error cells as missing values, which sums skip, such as {named}")

@@ -13,21 +13,23 @@ class Calendar:
     def __init__(self, document: Uno) -> None:
         zero = document.NullDate
         self._zero = datetime(zero.Year, zero.Month, zero.Day)
+        self._first = self._zero.toordinal()
 
     def serial(self, moment: date | time) -> float:
         if isinstance(moment, time):
             moment = datetime.combine(self._zero, moment)
         elif not isinstance(moment, datetime):
-            moment = datetime.combine(moment, time())
+            return float(moment.toordinal() - self._first)
         return (moment - self._zero) / _DAY
 
     def day(self, serial: float) -> date | float:
         """A date, with its time if it has one. A number outside the calendar stays a number."""
         try:
-            moment = self._zero + timedelta(milliseconds=round(serial * 86_400_000))
+            if serial % 1:
+                return self._zero + timedelta(milliseconds=round(serial * 86_400_000))
+            return date.fromordinal(self._first + int(serial))
         except (OverflowError, ValueError):
             return serial
-        return moment if serial % 1 else moment.date()
 
     def clock(self, serial: float) -> time | float:
         """A time of day. A duration of a day or more stays a number."""

@@ -9,9 +9,8 @@ from ..interop import Uno
 from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from .book import Book
 from .occupancy import strips
-from .reading import SLICE_CELLS, error_name
+from .reading import ERROR_RESULT, SLICE_CELLS, error_name
 
-_ERROR_RESULT = 4  # FormulaResult
 _PLACES_NAMED = 8
 _MEANINGS = {
     502: "an argument is out of range",
@@ -35,7 +34,7 @@ class ErrorWatch:
         for sheet in book.document.Sheets:
             used = book.used_on(sheet)
             parts = [sheet] if used.size <= SLICE_CELLS else map(book.cells, strips(used))
-            answers = (part.queryFormulaCells(_ERROR_RESULT) for part in parts)
+            answers = (part.queryFormulaCells(ERROR_RESULT) for part in parts)
             found[used.sheet] = [ranges for ranges in answers if ranges.Count]
         return found
 

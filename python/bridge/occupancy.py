@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from operator import itemgetter
-from typing import Iterable, Iterator, List, Tuple
+from typing import Iterable, Iterator, List
 
-from ..model.addresses import Area, column_of
-from .book import Book
+from ..model.addresses import Area
+from .book import Block, Book, blocks_in
 from .reading import CONTENT, SLICE_CELLS
 
-Block = Tuple[int, int, int, int]
-"""Top, left, bottom and right. A messy sheet has 100,000 of them, too many to make an `Area` of each."""
 Blocks = List[Block]
 
 ROWS, COLUMNS = 0, 1
 
 _NEAR_COLUMNS = 256
-_LISTED = re.compile(r"\.([A-Z]+)([0-9]+)(?::([A-Z]+)([0-9]+))?")
-_QUOTED = re.compile(r"'(?:[^']|'')*'")
 
 
 def filled_blocks(book: Book, area: Area, kinds: int = CONTENT) -> Blocks:
@@ -48,15 +43,9 @@ def clumps(book: Book, area: Area) -> Blocks:
 
 def _by_strip(book: Book, area: Area, kinds: int) -> Iterator[tuple[Area, Blocks]]:
     for strip in strips(area):
-        listed = book.cells(strip).queryContentCells(kinds).RangeAddressesAsString
+        found = book.cells(strip).queryContentCells(kinds)
         book.breathe()
-        found = _LISTED.findall(_QUOTED.sub("", listed))
-        columns = {name: column_of(name) for name in {part for match in found for part in match[::2]}}
-        blocks = [
-            (int(top) - 1, columns[left], int(bottom or top) - 1, columns[right or left])
-            for left, top, right, bottom in found
-            if columns[left] >= strip.left  # 7.4 answers for the last used column when asked about later ones.
-        ]
+        blocks = blocks_in(strip, found)
         book.breathe()
         yield strip, blocks
 

@@ -19,7 +19,7 @@ SLICE_CELLS = 20_000
 CONTENT, FORMULAS, COMMENTS = 23, 16, 8  # CellFlags
 
 _ITEMS_A_BREATH = 200
-_ERROR_RESULT = 4  # FormulaResult
+ERROR_RESULT = 4  # FormulaResult
 _ERRORS = {503: "#NUM!", 519: "#VALUE!", 521: "#NULL!", 524: "#REF!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
 
 
@@ -28,7 +28,7 @@ def error_name(code: int) -> str:
 
 
 def error_areas(book: Book, area: Area) -> list[Area]:
-    return book.areas_in(area, book.cells(area).queryFormulaCells(_ERROR_RESULT))
+    return book.areas_in(area, book.cells(area).queryFormulaCells(ERROR_RESULT))
 
 
 def content_areas(book: Book, area: Area, kinds: int = CONTENT) -> list[Area]:

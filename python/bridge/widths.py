@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 from heapq import nlargest
-from typing import Any, Iterable, Iterator, Sequence
+from typing import Any, Callable, Iterable, Iterator, Sequence
 
 import uno
+from com.sun.star.uno import RuntimeException
 
 from ..interop import Uno, service, struct
 from ..model import limits
-from ..model.addresses import Area
+from ..model.addresses import LAST_ROW, Area, runs
 from .book import Book
 from .guards import filled_areas
 from .number_formats import DATE, format_kind, is_general
-from .occupancy import hull, strips
-from .reading import error_areas, hidden_rows
+from .occupancy import hull
+from .reading import content_areas, hidden_rows
 
 POINT = 2540 / 72
 """UNO measures in hundredths of a millimetre."""
 
+Known = Callable[[Area], Sequence[Sequence[Any]]]
+"""Gives the columns of a block that was just written, as Calc stores them. That spares reading them back."""
+
+_WIDEST_TABLE, _MEASURED_ROWS = 256, 2_000
 _WIDEST_TEXT, _WIDEST_WRAPPED = 12_000, 6_000
 _EM = 1_000
 _MARGINS, _AIR, _PADDING = 110, 200, 200
@@ -42,8 +48,28 @@ def show_text(book: Book, area: Area) -> None:
     fit(book, area, text=True)
 
 
-def fit(book: Book, area: Area, *, text: bool = False, narrow: bool = False) -> None:
-    """Hidden columns and protected sheets are left as they are."""
+def fit_new(book: Book, area: Area, known: Known | None = None) -> None:
+    """After a write into empty cells. In a table, text widens only columns that hold nothing else."""
+    cursor = book.sheet(area.sheet).createCursorByRange(book.cells(area))
+    cursor.collapseToCurrentRegion()
+    table, new = book.area_of(cursor.RangeAddress), []
+    if area.width <= _WIDEST_TABLE and table.width > 1 and table.height > 1:
+        for left in range(area.left, area.right + 1):
+            if all(map(area.contains, content_areas(book, Area(area.sheet, 0, left, LAST_ROW, left)))):
+                new.append(left)
+    bottom = min(area.bottom, area.top + _MEASURED_ROWS - 1)
+    heads = [replace(area, left=left, right=right, bottom=bottom) for left, right in runs(new)]
+    for head in heads:
+        fit(book, head, text=True, known=known)
+    if heads != [area]:
+        fit(book, area, known=known)
+
+
+def fit(book: Book, area: Area, *, text: bool = False, narrow: bool = False, known: Known | None = None) -> None:
+    """Widen columns for the numbers of `area` and, with `text` and within reason, for its text.
+
+    Hidden columns and protected sheets are left as they are.
+    """
     sheet = book.sheet(area.sheet)
     if sheet.isProtected():
         return
@@ -51,7 +77,7 @@ def fit(book: Book, area: Area, *, text: bool = False, narrow: bool = False) -> 
     needs: dict[int, float] = {}
     for part in [area] if area.size <= limits.TRANSACTION_CELLS * 2 else filled_areas(book, area):
         for band in part.slices(_BAND_CELLS):
-            for index, need in _needs(book, band, text):
+            for index, need in _needs(book, band, text, known):
                 needs[index] = max(need, needs.get(index, 0))
     for index, need in needs.items():
         need += _PADDING if text else 0
@@ -60,11 +86,13 @@ def fit(book: Book, area: Area, *, text: bool = False, narrow: bool = False) -> 
             column.Width = round(need + _AIR)
 
 
-def _needs(book: Book, area: Area, text: bool) -> Iterator[tuple[int, float]]:
+def _needs(book: Book, area: Area, text: bool, known: Known | None) -> Iterator[tuple[int, float]]:
     cells, columns = book.cells(area), None
-    if text or not _calc_knows_extremes(book, area):
-        rows = cells.getDataArray()
-        columns = list(zip(*(map(_without_title, rows) if text and area.width > 1 else rows)))
+    # To ask Calc for the extremes is far quicker than to read tall columns. But it passes over hidden rows.
+    if text or area.height < _TALL or hidden_rows(book, area):
+        columns = known(area) if known else list(zip(*cells.getDataArray()))
+        if text and area.width > 1 and any("" in column for column in columns):
+            columns = list(zip(*map(_without_title, zip(*columns))))
     formatter = service("com.sun.star.util.NumberFormatter")
     formatter.attachNumberFormatsSupplier(book.document)
     for alike in cells.getUniqueCellFormatRanges():
@@ -82,7 +110,7 @@ def _needs(book: Book, area: Area, text: bool) -> Iterator[tuple[int, float]]:
                 yield column, min(widest, max(map(ruler.width, longest[:1_000].split("\n"))))
 
 
-def _held(area: Area, columns: list[Any], blocks: list[Area]) -> Iterable[tuple[int, set[Any]]]:
+def _held(area: Area, columns: Sequence[Any], blocks: list[Area]) -> Iterable[tuple[int, set[Any]]]:
     found: dict[int, set[Any]] = {}
     for block in blocks:
         for column in range(block.left, block.right + 1):
@@ -91,18 +119,14 @@ def _held(area: Area, columns: list[Any], blocks: list[Area]) -> Iterable[tuple[
     return found.items()
 
 
-def _calc_knows_extremes(book: Book, area: Area) -> bool:
-    """To ask is far quicker than to read tall columns. But Calc passes over hidden rows, and fails on an error."""
-    if area.height < _TALL or hidden_rows(book, area):
-        return False
-    return not any(error_areas(book, strip) for strip in strips(area))
-
-
 def _extremes(book: Book, cells: Uno, area: Area) -> Iterator[tuple[int, set[Any]]]:
     for offset in range(area.width):
         part = cells.queryIntersection(book.cells(area.part(0, offset, area.height)).RangeAddress)
-        if part.Count and part.computeFunction(_COUNT):
-            yield area.left + offset, {part.computeFunction(_LEAST), part.computeFunction(_GREATEST)}
+        try:
+            if part.Count and part.computeFunction(_COUNT):
+                yield area.left + offset, {part.computeFunction(_LEAST), part.computeFunction(_GREATEST)}
+        except RuntimeException:  # It fails on an error among the cells.
+            yield area.left + offset, {value for block in part for (value,) in block.getDataArray()}
 
 
 def _without_title(row: Sequence[Any]) -> Sequence[Any]:

@@ -32,8 +32,13 @@ def dumps(value: object) -> str:
 
 
 def _body(value: Any) -> dict[str, Any]:
-    body = {field.name: getattr(value, field.name) for field in fields(value)}
+    body = {name: getattr(value, name) for name in _names(value.__class__)}
     return {"@": type(value).__name__, **body} if isinstance(value, Message) else body
+
+
+@lru_cache(maxsize=None)
+def _names(cls: Any) -> list[str]:
+    return [field.name for field in fields(cls)]
 
 
 @lru_cache(maxsize=None)
@@ -91,15 +96,21 @@ def _decode_fields(cls: Any, data: dict[str, Any], place: str) -> Any:
     named = _messages.get(str(data.get("@")))
     if named and issubclass(named, cls):
         cls, data = named, {name: item for name, item in data.items() if name != "@"}
-    known, prefix = hints(cls), f"{place}." if place else ""
-    for name in data:
+    known, prefix, given = hints(cls), f"{place}." if place else "", {}
+    for name, item in data.items():
         if name not in known:
             raise Refusal(f"There is no argument `{prefix}{name}`. Use: {', '.join(known)}.")
-    given = {name: _decode(known[name], item, prefix + name) for name, item in data.items() if item is not None}
-    for field in fields(cls):
-        if field.name not in given and field.default is MISSING and field.default_factory is MISSING:
-            raise Refusal(f"The argument `{prefix}{field.name}` is missing.")
+        if item is not None:
+            given[name] = item if type(item) is known[name] else _decode(known[name], item, prefix + name)
+    for name in _mandatory(cls):
+        if name not in given:
+            raise Refusal(f"The argument `{prefix}{name}` is missing.")
     return cls(**given)
+
+
+@lru_cache(maxsize=None)
+def _mandatory(cls: Any) -> list[str]:
+    return [field.name for field in fields(cls) if field.default is MISSING and field.default_factory is MISSING]
 
 
 def _convert(hint: Any, data: Any, place: str) -> Any:

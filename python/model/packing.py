@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from datetime import date, datetime, time
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Callable, Iterable
 
 from .values import Error, Value
@@ -28,3 +30,13 @@ def _pair(value: Any) -> list[str]:
 
 def unpack(packed: Iterable[Any]) -> list[Value]:
     return [item if type(item) in _PLAIN else _READERS[item[0]](item[1]) for item in packed]
+
+
+def pack_band(columns: list[list[Value]]) -> str:
+    """Some rows of a large table. As text they take no time to pass on, and little memory."""
+    return json.dumps(columns, default=_pair, check_circular=False, separators=(",", ":"))
+
+
+def unpack_bands(bands: Iterable[str]) -> list[list[Value]]:
+    """The columns of the whole table."""
+    return [unpack(chain(*parts)) for parts in zip(*map(json.loads, bands))]

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from ..model.numbers import read_numbers
-from ..model.packing import unpack
+from ..model.packing import unpack_bands
 from ..model.values import Error, Value
 from .messages import Input, row_label
 
@@ -26,7 +26,9 @@ _TEXT_TO_TEXT = {
 
 def cells_of(given: Input) -> list[list[Any]]:
     """The input's columns, with whole numbers as `int`, dates as `Timestamp` and errors as None."""
-    return [[value if type(value) is str else _plain(value) for value in unpack(column)] for column in given.columns]
+    return [
+        [value if type(value) is str else _plain(value) for value in column] for column in unpack_bands(given.bands)
+    ]
 
 
 def _plain(value: Value) -> Any:
@@ -43,7 +45,7 @@ def _timestamp(moment: date) -> pd.Timestamp:
 
 
 def frame_of(number: int, given: Input, cells: list[list[Any]]) -> pd.DataFrame:
-    rows = pd.RangeIndex(given.first_row + given.header, given.first_row + len(cells[0]), name=row_label(number))
+    rows = pd.RangeIndex(given.first_row + given.header, given.last_row + 1, name=row_label(number))
     columns = (pd.Series(column[given.header :], rows) for column in cells)
     return pd.DataFrame(dict(zip(given.names, columns, strict=True)))
 

@@ -13,11 +13,12 @@ def row_label(number: int) -> str:
 
 @dataclass(frozen=True)
 class Input:
-    """`columns` include the header, if there is one. `first_row` is the sheet's number for their first cells."""
+    """`bands` include the header, if there is one. Rows have the sheet's numbers."""
 
     names: list[str]
-    columns: list[list[Any]]
+    bands: list[str]
     first_row: int
+    last_row: int
     header: bool
 
 

@@ -87,7 +87,7 @@ def _explain(error: BaseException, task: Task) -> str:
         cause = _LOST_ASSIGNMENT
     elif isinstance(error, KeyError):
         for number, given in enumerate(task.inputs):
-            rows = f"{given.first_row + given.header} to {given.first_row + len(given.columns[0]) - 1}"
+            rows = f"{given.first_row + given.header} to {given.last_row}"
             cause += f"\ntables[{number}] has the index {rows} and the columns {given.names!r:.{_ERROR_CHARACTERS}}"
     if not lines:
         return cause

@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from ..model import limits
 from ..model.codec import decode, dumps
+from ..model.packing import pack_band
 from .confinement import confine
 from .messages import Input, Task
 from .running import run
@@ -20,7 +21,7 @@ from .running import run
 _GRACE_SECONDS = 5
 _REHEARSAL = Task(
     "df = tables[0]\nprint(df)\npd.to_datetime(df.a, format='mixed')\nresult = df.groupby('a').sum()",
-    [Input(["a", "b"], [["2026-08-27"], [1.5]], 1, header=False)],
+    [Input(["a", "b"], [pack_band([["2026-08-27"], [1.5]])], 1, 1, header=False)],
     "A1",
 )
 

@@ -26,7 +26,7 @@ _FIXED = {
     "PYTHONTZPATH": "",  # Time zones come from the tzdata package, which a run may read.
 }
 _REPORT_BYTES = limits.CODE_BYTES // 4
-_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+NO_WINDOW = getattr(subprocess, "CREATENO_WINDOW", 0)
 
 
 class Worker:
@@ -79,7 +79,7 @@ def _start(role: str, stdin: Any, stdout: Any) -> subprocess.Popen[bytes]:
         env=environment,
         cwd=sys.prefix,
         start_new_session=True,  # Ctrl+C in a terminal is for the engine.
-        creationflags=_NO_WINDOW,
+        creationflags=NO_WINDOW,
     )
     threading.Thread(target=process.wait, name="calc-agent-reaper", daemon=True).start()
     return process

@@ -1,5 +1,6 @@
 """Ordinary pandas code runs as a model writes it. The snippets are model-written; `⏎` is a line break."""
 
+import json
 from pathlib import Path
 
 from calc_agent.sandbox.messages import Input
@@ -20,7 +21,13 @@ TARGETS = {"Region": ["North", "South"], "Target": [100.0, 200.0]}
 
 def test_a_hundred_ordinary_snippets_run(run):
     inputs = [
-        Input(list(table), [[name, *values] for name, values in table.items()], 1, header=True)
+        Input(
+            list(table),
+            [json.dumps([[name, *values] for name, values in table.items()])],
+            1,
+            1 + len(next(iter(table.values()))),
+            header=True,
+        )
         for table in (SALES, TARGETS)
     ]
     snippets = Path(__file__).with_name("snippets.txt").read_text(encoding="utf-8").splitlines()

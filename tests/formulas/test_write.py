@@ -185,6 +185,12 @@ def test_no_message_shows_a_name_that_leads_to_a_sheet_that_is_not_chosen(book):
     assert "Kim" not in "".join(said)
 
 
+def test_a_tall_column_with_an_error_is_widened_for_its_numbers(book):
+    book.given("A1", [["=1/0"], *[[1]] * 700, [123_456_789_012.5]])
+    book.edit("format", range="A1:A702", number_format="#,##0.00")
+    assert book.sheet().Columns[0].Width > 3_000
+
+
 def test_a_text_too_long_to_be_saved_is_refused(book):
     assert "Sheet1!C3 has 32,768" in book.refused("write", range="B2", values=[[1, "short"], [2, "x" * 32_768]])
     book.call("write", range="B2", values=[["x" * 32_767]])

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from ...model.addresses import Area, find_area, letters
 from ...model.errors import Refusal
-from ...model.packing import unpack
+from ...model.packing import unpack_bands
 from ...model.tools.run_code import Source
 from ...model.values import Value, show
 from ...sandbox.messages import Input
@@ -24,7 +24,7 @@ class Original:
         self.number, self.source, self.header = number, source, header
         self.area, self.table = area_of(source.range), area_of(source.table)
         self.records = self.area.height - header
-        self.headings = unpack(column[0] if header else None for column in source.columns)
+        self.headings = [column[0] if header else None for column in unpack_bands(source.bands[:1])]
         self.names: list[str] = []
         self.notes: list[str] = []
         self._name_columns()
@@ -49,12 +49,12 @@ class Original:
             self.notes.append(f"tables[{self.number}] has blank or repeated headers: column {', '.join(made):.400}.")
 
     def for_code(self) -> Input:
-        return Input(self.names, self.source.columns, self.area.top + 1, self.header)
+        return Input(self.names, self.source.bands, self.area.top + 1, self.area.bottom + 1, self.header)
 
     @cached_property
     def columns(self) -> list[list[Value]]:
         """The records' values."""
-        return [unpack(column[self.header :]) for column in self.source.columns]
+        return [column[self.header :] for column in unpack_bands(self.source.bands)]
 
     def formulas(self, column: int) -> set[int]:
         """The records that have a formula in a column. -1 is the header."""

@@ -109,7 +109,7 @@ class Reviser:
                 changes[0] = match.names[position] or None
         for record, row, new in zip(match.records, rows, match.columns[position], strict=True):
             was = old[record] if old and record is not None else None
-            unchanged = was is new or is_same(was, new)
+            unchanged = (was == new and type(was) is type(new)) or is_same(was, new)
             if unchanged and not (freeze and record in formulas) and (known is not None or place is None):
                 continue
             assert row is not None

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Callable, TypeVar
 
 from ...interop import Uno
+from ...model import limits
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.language import _
 from ...model.tools.import_file import ImportRows, ImportSheets
 from ...model.transcript import Change
-from ...model.values import parse
+from ...model.values import parse_rows
 from .. import files, guards
 from ..book import Book
 from ..importing.source import Source
@@ -25,7 +26,7 @@ from ..reading import hidden_rows
 from ..receipts import Receipt, sample_text
 from ..sheets.tabs import fitting_name
 from ..transaction import Transaction
-from ..widths import show_numbers, show_text
+from ..widths import fit
 from ..writing import put
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ def preview(book: Book, call: ImportRows | ImportSheets) -> Change:
     if not call.range:
         return Change(call.label(), _("As a new sheet: {cells}").format(cells=cell_count(height * width)))
     area = book.area(call.range).part(0, 0, height, width)
-    head = [[parse(value) for value in row] for row in call.values[:300]]
+    head = parse_rows(call.values[: limits.CHANGES_SHOWN])
     return content_change(book, call.label(), area, head, overwrite=call.overwrite)
 
 
@@ -67,14 +68,14 @@ def _rows(tx: Transaction, call: ImportRows) -> Receipt:
         corner = Area(fitting_name(Path(call.file).stem, sheets.ElementNames), 0, 0, 0, 0)
         sheets.insertNewByName(corner.sheet, sheets.Count)
         book.admit(corner.sheet)
-    rows = [[parse(value) for value in row] for row in call.values]
+    rows = parse_rows(call.values)
     area = corner.part(0, 0, len(rows), len(rows[0]))
     cells = tx.claim(area, overwrite=call.overwrite, rows=rows)
     put(tx, area, rows, blend=bool(call.range))
     for column, code in enumerate(call.formats):
         if code:
             book.cells(area.part(0, column, area.height)).NumberFormat = format_key(book, code)
-    (show_numbers if call.range else show_text)(book, area)
+    fit(book, area, text=not call.range)
     return Receipt(f"Imported to {area}.", cells)
 
 

@@ -21,7 +21,7 @@ from ..receipts import Receipt
 from ..staging import footprint
 from ..table_shape import arrange_columns
 from ..transaction import Transaction
-from ..widths import show_numbers
+from ..widths import fit
 from ..writing import put, put_cells
 
 _ONLY_READING = ("chart", "rule", "function")
@@ -36,17 +36,12 @@ def fetch(book: Book, call: RunCode, staged: list[Tool]) -> Sources:
             f"The inputs have {sum(area.size for area in areas):,} cells, and a run takes at most "
             f"{limits.CODE_CELLS:,}. Name only the rows and columns that the code needs."
         )
-    inputs = [code_inputs.read_source(book, area) for area in areas]
-    notes = [
-        f"tables[{number}] {'; '.join(remarks)}."
-        for number, found in enumerate(zip(call.inputs, areas, inputs))
-        for remarks in [code_inputs.remarks(book, *found)]
-        if remarks
-    ]
+    read = [code_inputs.read_source(book, given, area) for given, area in zip(call.inputs, areas)]
+    notes = [f"tables[{number}] {'; '.join(remarks)}." for number, (_source, remarks) in enumerate(read) if remarks]
     output = call.output
     with suppress(Refusal):  # An earlier call may yet make its sheet. If not, the edit is refused.
         output = output and str(book.area(output))
-    return Sources(inputs, output, book.home, notes)
+    return Sources([source for source, _remarks in read], output, book.home, notes)
 
 
 def _changed_by(book: Book, edit: Tool) -> list[Area]:
@@ -203,4 +198,4 @@ def _write_cells(tx: Transaction, area: Area, column: Cells, overwrite: bool) ->
         put(tx, span, rows, blend=span.height > 1)
     else:
         put_cells(tx, area.sheet, {(area.top + row, span.left): value for row, value in values.items()}, blend=False)
-        show_numbers(tx.book, span)
+        fit(tx.book, span)

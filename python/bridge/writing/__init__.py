@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import Any, Iterator, Mapping, Sequence
 
@@ -10,11 +11,12 @@ from ...model.addresses import Area
 from ...model.formulas.patterns import like_runs
 from ...model.values import Error, Formula, Value
 from .. import guards, looks
+from ..dates import Calendar
 from ..reading import FORMULAS, read_entries
 from ..transaction import Transaction
-from ..widths import show_numbers
+from ..widths import Known, fit, fit_new
 from .blocks import Place, around, cut, empty, places
-from .constants import check_lengths, set_constants
+from .constants import check_lengths, set_constants, stored
 from .entry import Entry
 from .formats import Formats
 
@@ -34,8 +36,8 @@ def put(tx: Transaction, area: Area, rows: Sequence[Sequence[Value]], *, blend: 
         rows = [[_KEEP if _is_same(old, new) else new for old, new in zip(*pair)] for pair in pairs]
         if all(value is _KEEP for row in rows for value in row):
             return []
-    entry = _write(tx, area, [list(column) for column in zip(*rows)])
-    _finish(tx, entry.reached, was_empty and blend)
+    entry, known = _write(tx, area, [list(column) for column in zip(*rows)])
+    _finish(tx, entry.reached, was_empty and blend, known)
     return entry.spills
 
 
@@ -47,7 +49,7 @@ def put_cells(tx: Transaction, sheet: str, values: Mapping[Place, Value], *, ble
             area = Area(sheet, top, column, bottom, column)
             _write(tx, area, [[values.get((row, column), _KEEP) for row in range(top, bottom + 1)]])
             if blend:
-                show_numbers(tx.book, area)
+                fit(tx.book, area)
 
 
 def fill(tx: Transaction, area: Area, formula: str, *, array: bool = False) -> list[Area]:
@@ -64,11 +66,10 @@ def fill(tx: Transaction, area: Area, formula: str, *, array: bool = False) -> l
     return entry.spills
 
 
-def _finish(tx: Transaction, area: Area, blend: bool) -> None:
+def _finish(tx: Transaction, area: Area, blend: bool, known: Known | None = None) -> None:
     if blend:
         looks.blend(tx, area)
-    else:
-        show_numbers(tx.book, area)
+    (fit_new if blend else fit)(tx.book, area, known=known)
 
 
 def _is_same(old: Value, new: Value) -> bool:
@@ -88,7 +89,7 @@ def _stretches(rows: list[int], gap: int) -> Iterator[tuple[int, int]]:
             top = following or 0
 
 
-def _write(tx: Transaction, area: Area, columns: list[list[Value]]) -> Entry:
+def _write(tx: Transaction, area: Area, columns: list[list[Value]]) -> tuple[Entry, Known | None]:
     kinds = [set(map(type, column)) for column in columns]
     with Formats(tx, area) as formats:
         entry = Entry(tx, area, formats)
@@ -102,12 +103,14 @@ def _write(tx: Transaction, area: Area, columns: list[list[Value]]) -> Entry:
         blocks = list(around(area, kept))
         for block in blocks if kept else ():
             guards.check_arrays(tx.book, block)
+        data = list(map(partial(stored, Calendar(tx.book.document)), columns))
         empty(tx, *blocks)
         for block in blocks:
-            set_constants(tx, block, cut(columns, area, block))
+            set_constants(tx, block, cut(data, area, block))
         formats.apply()
         entry.enter()
-    return entry
+    is_constant = not any(found & {Formula, Error, object} for found in kinds)
+    return entry, partial(cut, data, area) if is_constant else None
 
 
 def _add_formulas(entry: Entry, area: Area, column: list[Value]) -> None:

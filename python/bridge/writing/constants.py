@@ -21,10 +21,9 @@ _AS_IT_IS = {float, str}
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
-def set_constants(tx: Transaction, area: Area, columns: list[list[Value]]) -> None:
-    """The places of formulas stay empty."""
-    book, calendar = tx.book, Calendar(tx.book.document)
-    data = [stored(calendar, column) for column in columns]
+def set_constants(tx: Transaction, area: Area, data: list[list[float | str]]) -> None:
+    """`data` are `stored` columns."""
+    book = tx.book
     text = "".join([value for column in data for value in column if type(value) is str])
     if not text.isascii() and _HALF_CHARACTER.search(text):
         raise Refusal("A text holds half of a character, a lone surrogate such as \\ud83d. Send whole characters.")
@@ -53,6 +52,8 @@ def check_lengths(top: Area, column: list[Value]) -> None:
 
 
 def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
+    """As Calc keeps the values. The places of formulas stay empty."""
+
     @lru_cache(maxsize=None)
     def one(value: Value) -> float | str:
         if isinstance(value, (date, time)):

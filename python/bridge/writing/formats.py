@@ -90,7 +90,8 @@ class Formats:
 
     def apply(self) -> None:
         """After the constants, and before the formulas."""
-        restore(self._book, self._before)
+        if survey(self._book, self._areas[0]) != self._before:
+            restore(self._book, self._before)
         for code, blocks in self._wanted.items():
             if blocks:
                 self._set(blocks, code)

@@ -44,13 +44,13 @@ class RunCode(Tool):
 class Source:
     """An input as the bridge found it. Its rows and columns count from the top-left cell of `range`.
 
-    `columns` hold packed values. `formulas` are blocks: top, left, bottom, right. `table` is the range of the table
+    `bands` hold its values, packed. `formulas` are blocks: top, left, bottom, right. `table` is the range of the table
     that the input is a part of, and `totals` the number of total rows that the input ends with.
     """
 
     range: str
     digest: str
-    columns: List[List[Any]]
+    bands: List[str]
     formulas: List[Any]
     table: str
     totals: int
