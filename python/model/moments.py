@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Iterable
+
+from .ambiguity import Settled, settle
 
 _MONTHS = (
     "january januar janvier enero январь января",
@@ -21,6 +22,7 @@ _MONTHS = (
     "november novembre noviembre ноябрь ноября",
     "december dezember décembre diciembre декабрь декабря",
 )
+_TWO_NUMBERS = re.compile(r"[0-9][^0-9]+[0-9]")
 _CLOCK = re.compile(r"(?:,? +|T)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\.([0-9]{1,6}))?)? ?([ap]m)?$", re.I)
 _FIGURES = re.compile(r"([0-9]{1,4})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{1,4})")
 _CHINESE = re.compile(r"([0-9]{4})年([0-9]{1,2})月([0-9]{1,2})日")
@@ -36,35 +38,15 @@ _NAMED = (
 _FIRST_YEAR, _LAST_YEAR, _CENTURY_TURN = 1583, 2200, 50
 
 
-@dataclass(frozen=True)
-class Dates:
-    """A column's dates, None where there is none. `failed` and `ambiguous` are positions; blanks are in neither."""
-
-    values: list[date | None]
-    failed: list[int]
-    ambiguous: list[int]
-
-
-def read_dates(texts: Iterable[str], order: str = "") -> Dates:
+def read_dates(texts: Iterable[str], order: str = "") -> Settled[date]:
     """`01/02/2024` follows `order` (dmy or mdy), else the order that the other texts agree on, else it is ambiguous."""
-    texts = list(texts)
-    known = {text: _readings(text) for text in set(texts)}
-    proven = {order} if order else {each for found in known.values() if len(found) == 1 for each in found} - {""}
-    chosen = proven.pop() if len(proven) == 1 else ""
-    settled = {
-        text: next(iter(found.values())) if len(set(found.values())) == 1 else found.get(chosen)
-        for text, found in known.items()
-    }
-    unread = [position for position, text in enumerate(texts) if settled[text] is None and text.strip()]
-    return Dates(
-        [settled[text] for text in texts],
-        [position for position in unread if not known[texts[position]]],
-        [position for position in unread if known[texts[position]]],
-    )
+    return settle(texts, _readings, order)
 
 
 def _readings(text: str) -> dict[str, date]:
     """What the text means in each order that fits it. The empty order is for spellings that have only one."""
+    if not _TWO_NUMBERS.search(text):
+        return {}
     text = " ".join(text.split())
     clock = _CLOCK.search(text)
     found: dict[str, date] = {}

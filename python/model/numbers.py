@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass
 from typing import Iterable
+
+from .ambiguity import Settled, settle
 
 _CURRENCY = (
     r"(?:[A-Z]{0,2}\$|[€£¥￥₹₽₩₺₴₪₫฿₦₱]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|RUB|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN"
@@ -16,6 +17,8 @@ _DRESSED = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[eE][-+]?[0-9]{1,3})?)"
     rf"(?P<after> ?\)?(?: ?(?:%|{_CURRENCY}))? ?[-)]?)"
 )
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:([.,])[0-9]{1,2})?")
+"""Most numbers, which need none of the slower care."""
 _LOOKALIKES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2009": " ", "−": "-", "–": "-", "’": "'"})
 _LOOKALIKES.update({code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)})  # Full-width digits and signs.
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
@@ -34,17 +37,12 @@ def _spelling(decimal: str, group: str) -> re.Pattern[str]:
 _SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
 
 
-@dataclass(frozen=True)
-class Numbers:
-    """A column's numbers, None where there is none. `failed` and `ambiguous` are positions; blanks are in neither."""
-
-    values: list[float | None]
-    failed: list[int]
-    ambiguous: list[int]
-
-
 def readings(text: str) -> dict[str, float]:
     """What the text means under each decimal mark that fits it. Empty if it is no number."""
+    simple = _PLAIN.fullmatch(text)
+    if simple:
+        number = float(text.replace(",", "."))
+        return {simple[1]: number} if simple[1] else {".": number, ",": number}
     match = _DRESSED.fullmatch((text if text.isascii() else text.translate(_LOOKALIKES)).strip())
     if not match:
         return {}
@@ -77,21 +75,6 @@ def looks_like_number(text: str) -> bool:
     return bool(readings(text))
 
 
-def read_numbers(texts: Iterable[str], decimal: str = "") -> Numbers:
+def read_numbers(texts: Iterable[str], decimal: str = "") -> Settled[float]:
     """Read a column. `1,200` follows `decimal`, else the mark that the other texts agree on, else it is ambiguous."""
-    texts = list(texts)
-    known = {text: readings(text) for text in set(texts)}
-    proven = {decimal} if decimal else {mark for found in known.values() if len(found) == 1 for mark in found}
-    mark = proven.pop() if len(proven) == 1 else ""
-    settled = {text: _settle(found, mark) for text, found in known.items()}
-    unread = [position for position, text in enumerate(texts) if settled[text] is None and text.strip()]
-    return Numbers(
-        [settled[text] for text in texts],
-        [position for position in unread if not known[texts[position]]],
-        [position for position in unread if known[texts[position]]],
-    )
-
-
-def _settle(found: dict[str, float], mark: str) -> float | None:
-    meanings = set(found.values())
-    return meanings.pop() if len(meanings) == 1 else found.get(mark)
+    return settle(texts, readings, decimal)

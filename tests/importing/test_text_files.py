@@ -58,6 +58,29 @@ def test_unusual_text_in_a_short_utf8_file_is_read_as_it_is(text):
     assert rows_of(f"Name,Price\n{text},3.50\n".encode())[0][1] == [text, 3.5]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1250", "Paweł Wiśniewski z Łodzi"),
+        ("cp1250", "Kateřina Němcová"),
+        ("cp1252", "Søren Kjær"),
+        ("cp1253", "Γιώργος Παππάς"),
+        ("cp1252", "Crème brûlée, £5"),
+        ("cp932", "佐藤さくら"),
+    ],
+)
+def test_a_file_in_its_windows_code_page_is_read_as_it_is(encoding, name):
+    assert rows_of(f"Name;Sum\r\n{name};3,50\r\n".encode(encoding))[0][1] == [name, 3.5]
+
+
+def test_an_encoding_that_is_a_close_call_is_said_to_be(book, attach):
+    name = attach("staff.csv", "Name;City;Sum\r\nAyşe Yılmaz;İstanbul;0,50\r\nÇağrı;Muğla;37,50\r\n".encode("cp1254"))
+    said = book.call("import_file", file=name, preview=True)
+    assert "unsure" in said and "Ayşe Yılmaz" in said and "Windows-1254" in said
+    assert "unsure" not in book.call("import_file", file=name, encoding="Windows-1254")
+    assert book.values("staff!A2") == [["Ayşe Yılmaz"]]
+
+
 def test_a_title_and_empty_rows_stay_where_they_are():
     rows, _ = rows_of("Отчёт за январь, черновик\n\nТовар;Сумма\nЧай;1,5\n\nМолоко;2,25\n".encode("cp1251"))
     assert rows == [
@@ -68,6 +91,11 @@ def test_a_title_and_empty_rows_stay_where_they_are():
         [None] * 2,
         ["Молоко", 2.25],
     ]
+
+
+def test_true_and_false_under_a_title_are_booleans_but_among_words_they_are_words():
+    rows, _ = rows_of(b"Orders of May\n\nId,Paid,Note\n1,true,late\n2,FALSE,true\n")
+    assert rows[3:] == [[1, True, "late"], [2, False, "true"]]
 
 
 def test_what_is_ambiguous_stays_text_until_it_is_settled():

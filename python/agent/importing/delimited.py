@@ -5,15 +5,21 @@ import io
 import re
 from dataclasses import dataclass
 
+import chardet
 import clevercsv
-from charset_normalizer import from_bytes
 
 from ...model import limits
 from ...model.addresses import LAST_COLUMN
 from ...model.errors import Refusal
 
-# Among all the code pages that it knows, the library often picks an exotic one for a short Western file.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "gb18030", "cp932"]
+# What spreadsheets and banks export. Among all that the library knows, a short file often fits an exotic one.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (*range(1250, 1258), 932, 949)),
+    *("gb18030", "big5"),
+)
+_CLOSE = 0.5
+"""Of the confidence in the best encoding. One that has this much may be the true one."""
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=(.)"?\r?\n', re.I)
 _SAMPLE_CHARACTERS = 30_000
@@ -26,10 +32,12 @@ class Delimited:
     rows: list[list[str]]
     delimiter: str
     encoding: str
+    notes: list[str]
 
 
 def read_delimited(name: str, raw: bytes, encoding: str = "") -> Delimited:
-    text, encoding = _decoded(name, raw, encoding)
+    encoding, *rivals = [encoding] if encoding else _encodings(raw)
+    text = _decoded(name, raw, encoding)
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
     sample = text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
@@ -38,18 +46,27 @@ def read_delimited(name: str, raw: bytes, encoding: str = "") -> Delimited:
         raise Refusal(f"The separator of {name} is unclear. A first line such as sep=; in the file would settle it.")
     delimiter = declared[1] if declared else (dialect and dialect.delimiter) or ""
     escape = "\\" if dialect and dialect.escapechar == "\\" else None
-    return Delimited(_rows(name, text, delimiter, escape), delimiter, encoding)
+    return Delimited(_rows(name, text, delimiter, escape), delimiter, encoding, _doubts(raw, encoding, rivals))
 
 
-def _decoded(name: str, raw: bytes, encoding: str) -> tuple[str, str]:
-    if not encoding:
-        # The library scores by how usual the text looks, and so would misread sound UTF-8 with an emoji in it.
-        fitting = [
-            name
-            for match in from_bytes(raw, threshold=9, cp_isolation=_ENCODINGS)
-            for name in match.could_be_from_charset
-        ]
-        encoding = "utf_8" if "utf_8" in fitting and b"\0" not in raw else next(iter(fitting), "")
+def _encodings(raw: bytes) -> list[str]:
+    """Those that come close to the likeliest. In a close call the commonest goes first."""
+    found = chardet.detect_all(raw, ignore_threshold=True, max_bytes=len(raw) or 1, include_encodings=_ENCODINGS)
+    close = [each["encoding"] or "" for each in found if each["confidence"] >= found[0]["confidence"] * _CLOSE]
+    return sorted(close, key=lambda encoding: encoding != "Windows-1252")
+
+
+def _doubts(raw: bytes, encoding: str, rivals: list[str]) -> list[str]:
+    for rival in rivals:
+        for one, other in zip(
+            raw.decode(encoding).splitlines(), raw.decode(rival, "replace").splitlines(), strict=False
+        ):
+            if one != other:
+                return [f"The encoding is unsure. If {one!r:.100} should read {other!r:.100}, give `encoding` {rival}."]
+    return []
+
+
+def _decoded(name: str, raw: bytes, encoding: str) -> str:
     try:
         text = raw.decode(encoding).removeprefix("\ufeff")
     except (LookupError, UnicodeError):
@@ -58,7 +75,7 @@ def _decoded(name: str, raw: bytes, encoding: str) -> tuple[str, str]:
         ) from None
     if "\0" in text:
         raise Refusal(f"{name} is not a text file: it holds zero bytes.")
-    return text.removesuffix("\x1a"), encoding
+    return text.removesuffix("\x1a")
 
 
 def _rows(name: str, text: str, delimiter: str, escape: str | None) -> list[list[str]]:

@@ -5,8 +5,9 @@ from functools import cached_property
 from ...model.addresses import Area, find_area, letters
 from ...model.errors import Refusal
 from ...model.packing import unpack_bands
+from ...model.tidying import text_of
 from ...model.tools.run_code import Source
-from ...model.values import Value, show
+from ...model.values import Value
 from ...sandbox.messages import Input
 
 
@@ -33,7 +34,7 @@ class Original:
 
     def _name_columns(self) -> None:
         """A blank heading becomes its column's letter, and a repeated one gets a number, as in `pd.read_excel`."""
-        texts = [value if isinstance(value, str) else show(value) for value in self.headings]
+        texts = list(map(text_of, self.headings))
         given, taken, made = set(texts), set(), []
         for column, text in enumerate(texts, self.area.left):
             name = stem = text if text.strip() else letters(column)

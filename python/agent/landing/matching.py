@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.packing import unpack
-from ...model.values import Value, show
+from ...model.tidying import text_of
+from ...model.values import Value
 from ...sandbox.messages import Block, row_label
 from .inputs import Original
 
@@ -38,7 +39,7 @@ def match(code: str, original: Original, block: Block, corner: Area) -> Match:
     on_header = original.header and corner.top == original.area.top
     records = _traced_records(original, block)
     if not names and records is None and on_header:
-        names = [value if isinstance(value, str) else show(value) for value, *_ in columns]
+        names = [text_of(column[0]) for column in columns]
         columns = [column[1:] for column in columns]
     label = row_label(original.number)
     if label in names and label not in original.names:

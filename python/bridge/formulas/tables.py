@@ -12,6 +12,7 @@ from ...interop import Uno
 from ...model.addresses import Area, letters
 from ...model.errors import Refusal
 from ...model.formulas.tokens import Token
+from ...model.tidying import folded
 from ...model.values import show
 from .names import check_chosen
 
@@ -55,9 +56,6 @@ def _find(book: Book, name: str, at: Area) -> Uno:
 
 
 def _column(book: Book, table: Uno, area: Area, item: str) -> int:
-    def folded(header: str) -> str:
-        return " ".join(header.split()).casefold()
-
     cells = book.cells(area.part(0, 0, 1, area.width))
     headers = [show(value) if isinstance(value, float) else value or "" for value in cells.getDataArray()[0]]
     wanted = folded(_ESCAPED.sub(r"\1", item))
