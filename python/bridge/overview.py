@@ -22,6 +22,7 @@ _DEEP = Reach(cells=1_100_000, tables=40, columns=200, listed=50, rows=10)
 _FEWEST_CELLS = 5_000
 _SHEETS_DESCRIBED = 40
 _LEAST_ROOM = 150
+_QUESTION_CHARACTERS = 10_000
 _QUESTIONS_KEPT = 5
 """A column stays in the map for so many questions after one has named it."""
 _CHARACTERS_A_CELL = 1
@@ -37,7 +38,7 @@ def brief(book: Book, selection: str, whole: bool, question: str = "") -> str:
     events = book.journal.take()
     opening, selected = features.workbook_line(book), selection_lines(book, selection)
     known, earlier = (None, []) if whole or events is None else _sent.get(book, (None, []))
-    questions = [question, *earlier][:_QUESTIONS_KEPT]
+    questions = [question[:_QUESTION_CHARACTERS], *earlier][:_QUESTIONS_KEPT]
     # A fixed allowance, so that a new selection does not change how the sheets are described.
     parts = _workbook(book, _BRIEF, limits.MAP_USUAL_CHARACTERS - 1_000, limits.MAP_CHARACTERS - 2_000, questions)
     _sent[book] = parts, questions

@@ -85,9 +85,10 @@ def test_common_idioms_are_no_faults(book):
         [["Cost", "Amount"], ["Rooms", 9], ["  Rent", 5], ["  Heating", 4]],
         [["Name", "Gap", "Age"], ["Zoe", " ", 31], ["Abe", " ", 45]],
         [["Name", "Contact", "Since"], ["Zoe", "5550100123", "2023"], ["Abe", "5550100456", "2024"]],
+        [["Depot"], *[["CAFP"]] * 4, ["CAPP"]],
         [["Units", "Price", "Sales"], [2, 3, "=A2*B2"], [None, None, "=A3*B3"]],
     ],
-    ids=["sentences", "indents", "separators", "codes", "a row to fill in"],
+    ids=["sentences", "indents", "separators", "codes", "short codes", "a row to fill in"],
 )
 def test_what_is_kept_so_on_purpose_is_no_fault(book, rows):
     book.given("A1", rows)
@@ -97,6 +98,11 @@ def test_what_is_kept_so_on_purpose_is_no_fault(book, rows):
 def test_spaces_that_do_harm_are_one_finding_for_a_table(book):
     book.given("A1", [["Town", "Name", "N"], ["New York", "Zoe", 1], ["New  York", "Abe ", " "], ["Bonn", "Kim", 3]])
     assert findings(book) == ['Sheet1!A3:C3 (3 cells): stray spaces, such as "New  York"']
+
+
+def test_codes_that_an_export_aligned_with_spaces_are_no_outline(book):
+    book.given("A1", [["Bay"], ["        2E"], ["        3F"], ["NORTH-DOCK"]])
+    assert findings(book) == ['Sheet1!A2:A3 (2 cells): stray spaces, such as "        2E"']
 
 
 def test_an_odd_formula_that_fails_is_one_mistake(ledger):

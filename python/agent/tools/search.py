@@ -9,11 +9,11 @@ import sys
 from ...model.calls import Tool
 from ...model.errors import Refusal
 from ...model.tools.search import MatchedSearch, Search
+from ...sandbox.workers import NO_WINDOW
 from ..job import Job
 from . import Prepared
 
 _SECONDS, _SECONDS_A_TEXT = 3, 1e-5
-_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 # The alarm ends it even if the engine is killed meanwhile. Windows has none.
 _MATCHER = """
 import json, re, signal, sys
@@ -38,7 +38,7 @@ async def _matching(pattern: str, texts: list[str]) -> list[str]:
     seconds = _SECONDS + len(texts) * _SECONDS_A_TEXT
     command = [sys.executable, "-I", "-S", "-c", _MATCHER]
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, creationflags=_NO_WINDOW) as matcher:
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, creationflags=NO_WINDOW) as matcher:
         talk = asyncio.create_task(
             asyncio.to_thread(matcher.communicate, json.dumps([pattern, texts, seconds]).encode())
         )

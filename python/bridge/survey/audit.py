@@ -122,20 +122,26 @@ def _harmful_spaces(book: Book, column: Column) -> list[str]:
     found = column.blemishes
     blank = found.spellings.get("", [])
     others = len(column.cells) - column.blanks - column.count(blank)
+    has_outline = column.count(found.spaced) < others
 
     def is_harmful(text: str) -> bool:
         if not text.strip():
             return others > 0
         if len(found.spellings.get(folded(text), ())) > 1:
             return True
-        is_indented = text.startswith("  ") and text == text.rstrip() and column.count(found.spaced) < others
-        return _is_padded(text) and not is_indented
+        return _is_padded(text) and not (has_outline and _is_indented(text))
 
     return [text for text in paced(book, found.spaced) if is_harmful(text)]
 
 
 def _is_padded(text: str) -> bool:
     return bool(text.strip()) and text != text.strip()
+
+
+def _is_indented(text: str) -> bool:
+    """A short code after many spaces was only aligned to the right by an export."""
+    indent = len(text) - len(text.lstrip())
+    return text == text.rstrip() and 1 < indent <= len(text) - indent
 
 
 def _is_remark(text: str) -> bool:

@@ -99,7 +99,8 @@ def misspellings(found: Blemishes, counts: Counter[str]) -> dict[str, str]:
     slips = {}
     for words, count in totals.items():
         bare = _PUNCTUATION.sub("", words)
-        if len(bare) < _TYPO_LETTERS or _HAS_DIGIT(words):
+        is_code = len(bare) == _TYPO_LETTERS and found.spellings[words][0].isupper()
+        if len(bare) < _TYPO_LETTERS or is_code or _HAS_DIGIT(words):
             continue
         commoner = [other for other, total in totals.items() if total > count]
         common = [other for other in commoner if totals[other] >= count**2 * _TYPO_RARITY and _one_slip(words, other)]

@@ -19,7 +19,7 @@ from ..guards import merges
 from ..pivots.catalog import list_pivots
 from ..reading import SLICE_CELLS, hidden_columns, hidden_rows, paced
 from ..rules.catalog import rule_lines
-from ..table_bounds import named_tables
+from ..table_bounds import named_tables, unnamed_ranges
 from .causes import failing_areas
 from .wording import clipped, column_spans, counted, listed, places, row_spans
 
@@ -106,14 +106,10 @@ def merge_lines(book: Book, area: Area, most: int) -> Iterator[str]:
 
 
 def _range_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
-    document, index = book.document, book.sheet(sheet).RangeAddress.Sheet
     named = named_tables(book, sheet)
     if named:
         yield "Named tables: " + listed([f"{each.Name} {book.area_of(each.DataArea).local}" for each in named], most)
-    unnamed = document.getPropertyValue("UnnamedDatabaseRanges")
-    filters = [
-        _filter(book, each) for each in [*named, *([unnamed.getByTable(index)] if unnamed.hasByTable(index) else [])]
-    ]
+    filters = [_filter(book, each) for each in [*named, *unnamed_ranges(book, sheet)]]
     if any(filters):
         yield "Filter: " + listed([*filter(None, filters)], most, "; ")
 
