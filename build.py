@@ -31,7 +31,8 @@ from calc_agent.office.uv import fetch_uv  # noqa: E402
 from rig.sales import sales  # noqa: E402
 
 RUN_PACKAGES = "libreoffice-calc libreoffice-gtk3 python3-uno ca-certificates fonts-dejavu-core fonts-liberation"
-TEST_PACKAGES = f"{RUN_PACKAGES} xvfb xauth xdotool openbox xclip imagemagick git"
+READER_PACKAGES = "dbus-daemon at-spi2-core gir1.2-atspi-2.0 python3-gi"
+TEST_PACKAGES = f"{RUN_PACKAGES} xvfb xauth xdotool openbox xclip imagemagick git libreoffice-l10n-de {READER_PACKAGES}"
 DEBIAN_PYTHON = "/usr/bin/python3"  # The one for which python3-uno is built, whichever is first on the path.
 
 

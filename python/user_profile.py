@@ -1,4 +1,4 @@
-"""What Calc Agent keeps in the user's LibreOffice profile."""
+"""The user's LibreOffice profile: Calc Agent's folder in it, and the office's own settings."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from pathlib import Path
 
 import uno
 
-from .interop import properties, service
+from .interop import configuration, properties, service
+from .model.language import speak
 
 
 def own_folder() -> Path:
@@ -15,6 +16,13 @@ def own_folder() -> Path:
     folder = Path(uno.fileUrlToSystemPath(profile), "calc-agent")
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder
+
+
+def speak_office_language() -> str:
+    """Call this before showing a text. The command line never does, and so stays English."""
+    language = configuration("/org.openoffice.Setup/L10N").ooLocale or "en-US"
+    speak(language)
+    return language
 
 
 def change_setting(path: str, name: str, value: object) -> None:

@@ -16,12 +16,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if item.path.parent.name == "window":  # On a busy machine a real key can overtake a change of focus.
-            item.add_marker(pytest.mark.flaky(reruns=2))
-
-
 @pytest.fixture(scope="session")
 def offices():
     """Gives the office for a locale. It starts on first use, and again if a test ended it."""

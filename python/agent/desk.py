@@ -61,8 +61,8 @@ class Desk:
                 session.resume(sheets)
             case commands.Stop():
                 await session.stop()
-            case commands.Decide(verdict=verdict) if session.narrator:
-                session.narrator.decide(verdict)
+            case commands.Decide(card=card, verdict=verdict) if session.narrator:
+                session.narrator.decide(card, verdict)
             case commands.Insert():
                 return await insert(session.idle_job(), command)
             case commands.ShowRequest(ask=None):
@@ -80,23 +80,22 @@ class Desk:
     def _attend(self, command: commands.Attend) -> None:
         known = command.book in self._sessions
         session = self._sessions.setdefault(command.book, Session(self._engine, command.book))
-        before = session.place
+        before, was = session.place, command.conversation
         session.url, session.encrypted = command.url, command.encrypted
-        if not known:
-            was = None if command.encrypted else self._store.conversation(command.conversation)
-            if was:
-                if was.kind == "workbook":
-                    session.unsaved = was.workbook
-                session.open(was)
-                return
-            session.open()
+        if known:
+            if session.place != before or command.encrypted:
+                self._follow(session, before)
+            session.show()
+        elif was and was.kind == "temporary":
+            session.open(was, [*map(Exchange.from_kept, command.exchanges)])
+        elif was and self._store.conversation(was.id):
+            session.unsaved = was.workbook if was.kind == "workbook" else session.unsaved
+            session.open(was, self._store.exchanges(was.id))
+        else:
+            session.begin()
             stored = [] if command.encrypted else self._store.conversations(session.place)
             if stored and not self._showing(stored[0].id):
-                session.open(stored[0])
-            return
-        if session.place != before or command.encrypted:
-            self._follow(session, before)
-        session.show()
+                session.open(stored[0], self._store.exchanges(stored[0].id))
 
     def _follow(self, session: Session, before: str) -> None:
         """After Save As. Once a workbook has a password, what was said about it leaves the disk."""
@@ -113,13 +112,17 @@ class Desk:
     def _showing(self, identity: str) -> list[Session]:
         return [session for session in self._sessions.values() if session.conversation.id == identity]
 
-    async def _switch(self, session: Session, identity: str, kind: str) -> None:
+    async def _switch(self, session: Session, identity: str, kind: commands.Kind) -> None:
         await session.stop()
         for other in self._showing(identity):  # Two windows writing to one conversation would overwrite each other.
             if other is not session:
                 await other.stop()
-                other.open()
-        session.open(self._store.conversation(identity), kind)
+                other.begin()
+        stored = self._store.conversation(identity)
+        if stored:
+            session.open(stored, self._store.exchanges(identity))
+        else:
+            session.begin(kind)
 
     async def _manage(self, command: commands.Manage) -> None:
         showing = self._showing(command.id)
@@ -140,7 +143,7 @@ class Desk:
         if command.action == "delete":
             self._store.delete(command.id)
             for session in showing:
-                session.open()
+                session.begin()
         elif conversation.kind != "temporary":
             self._store.keep(conversation, [] if command.action == "clear" else None)
         return None

@@ -1,7 +1,9 @@
 """A question with its answer, for the person and for the model, and the history that they add up to."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass, field, replace
 
+from ..model.codec import decode, dumps
 from ..model.commands import Ask
 from ..model.transcript import Turn
 from .messages import Said
@@ -20,6 +22,14 @@ class Exchange:
     sheets: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     said: list[Said] = field(default_factory=list)
+
+    def kept(self) -> str:
+        """As JSON, without what only the panel's picture needs."""
+        return dumps(replace(self, turn=replace(self.turn, blocks=[], card=None)))
+
+    @staticmethod
+    def from_kept(body: str) -> "Exchange":
+        return decode(Exchange, json.loads(body))
 
     def close_calls(self) -> None:
         """After a crash, calls may be left without results."""

@@ -1,6 +1,8 @@
 """Turns the work on an answer into the turn that the panel shows."""
 
 import asyncio
+import time
+import uuid
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -11,6 +13,7 @@ from .exchanges import Exchange
 from .job import Audience
 
 _FRAME_SECONDS = 0.04
+_DOUBLE_CLICK_SECONDS = 0.5
 
 
 class Narrator(Audience):
@@ -25,7 +28,9 @@ class Narrator(Audience):
     ) -> None:
         self._exchange, self._publish, self._keep, self._rescope = exchange, publish, keep, rescope
         self._frame: asyncio.TimerHandle | None = None
+        self._keeping: asyncio.TimerHandle | None = None
         self._verdict: asyncio.Future[Verdict] | None = None
+        self._next_card = 0.0
         self._new_paragraph = bool(exchange.turn.answer)
 
     def update(self, **changes: Any) -> None:
@@ -56,7 +61,7 @@ class Narrator(Audience):
         self.update(changes=self._exchange.turn.changes + changes)
         if sheets:
             self._rescope(sheets)
-        self._keep()
+        self._keep_after(_FRAME_SECONDS)  # While the model thinks.
 
     def spent(self, usage: Usage | None) -> None:
         self._new_paragraph = True
@@ -64,14 +69,23 @@ class Narrator(Audience):
             old = self._exchange.turn.usage or Usage()
             cost = old.cost if usage.cost is None else usage.cost + (old.cost or 0)
             self.update(usage=Usage(old.sent + usage.sent, old.received + usage.received, cost))
-        self._keep()
+        self._keep_after(0)  # While the office works on the first call.
+
+    def _keep_after(self, seconds: float) -> None:
+        self.stop_keeping()
+        self._keeping = asyncio.get_running_loop().call_later(seconds, self._keep)
+
+    def stop_keeping(self) -> None:
+        if self._keeping:
+            self._keeping.cancel()
 
     def wanted(self, sheet: str) -> None:
         self.update(wanted_sheet=sheet)
 
     async def approve(self, card: Card) -> Verdict:
+        await asyncio.sleep(self._next_card - time.monotonic())  # A second click must not answer this card unseen.
         self._verdict = asyncio.get_running_loop().create_future()
-        self.update(card=card, status=_("Waiting for your approval"))
+        self.update(card=replace(card, id=uuid.uuid4().hex), status=_("Waiting for your approval"))
         self.flush()
         try:
             return await self._verdict
@@ -79,6 +93,8 @@ class Narrator(Audience):
             self.update(card=None, status=_("Thinking…"))
             self.flush()
 
-    def decide(self, verdict: Verdict) -> None:
-        if self._verdict and not self._verdict.done():
+    def decide(self, card: str, verdict: Verdict) -> None:
+        waiting = self._exchange.turn.card
+        if waiting and waiting.id == card and self._verdict and not self._verdict.done():
+            self._next_card = time.monotonic() + _DOUBLE_CLICK_SECONDS
             self._verdict.set_result(verdict)

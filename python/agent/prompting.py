@@ -42,7 +42,7 @@ def prefix(settings: Settings, window: int = 0) -> Prompt:
 
 
 def size(history: list[Said]) -> int:
-    return sum(len(said.text) + sum(len(str(call.arguments)) for call in said.calls) + 40 for said in history)
+    return sum(len(said.text) + sum(len(call.text) for call in said.calls) + 40 for said in history)
 
 
 def fitted(start: Prompt, history: list[Said], window: int) -> Prompt:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..model.commands import Ask, Conversation, Shown, TurnChanged
+from ..model.commands import Ask, Conversation, Entrusted, Kind, Shown, TurnChanged
 from ..model.errors import Refusal
 from ..model.language import _
 from ..model.requests import Halt
@@ -53,7 +53,7 @@ class Session:
         self.last: Answer | None = None
         self._work: asyncio.Task[None] | None = None
         self._mapped = False
-        self._kept = 0  # How many of the exchanges are on disk as they stand.
+        self._kept = 0  # How many of the exchanges are kept as they stand.
         self.unsaved = f"unsaved:{uuid.uuid4().hex}"
 
     @property
@@ -61,24 +61,22 @@ class Session:
         """What its conversations are filed under. A workbook that was never saved has no URL."""
         return self.url or self.unsaved
 
-    def open(self, conversation: Conversation | None = None, kind: str = "workbook") -> None:
-        """Show a stored conversation, or a new one."""
-        self.exchanges = self._engine.store.exchanges(conversation.id) if conversation else []
-        for exchange in self.exchanges:
+    def begin(self, kind: Kind = "workbook") -> None:
+        """Show a new conversation."""
+        new = Conversation(uuid.uuid4().hex, kind=kind, workbook=self.place)
+        self.open(Conversation(GLOBAL, _("Global"), kind) if kind == "global" else new, [])
+
+    def open(self, conversation: Conversation, exchanges: list[Exchange]) -> None:
+        for exchange in exchanges:
             exchange.turn = replace(exchange.turn, blocks=blocks(exchange.turn.answer))
             if exchange.turn.state == "working":
                 exchange.close_calls()
-                exchange.turn = _ended(
-                    exchange.turn, "failed", _("This answer was interrupted. Retry goes on with it.")
-                )
-        if conversation is None and kind == GLOBAL:
-            conversation = Conversation(GLOBAL, _("Global"), "global")
-        self.conversation = conversation or Conversation(
-            uuid.uuid4().hex, kind="temporary" if kind == "temporary" else "workbook", workbook=self.place
-        )
-        if self.encrypted:
-            self.conversation = replace(self.conversation, id=uuid.uuid4().hex, kind="temporary")
-        self._mapped, self.last, self._kept = False, None, len(self.exchanges)
+                interrupted = _("This answer was interrupted. Retry goes on with it.")
+                exchange.turn = _ended(exchange.turn, "failed", interrupted)
+        if self.encrypted and conversation.kind != "temporary":
+            conversation = replace(conversation, id=uuid.uuid4().hex, kind="temporary")
+        self.conversation, self.exchanges = conversation, exchanges
+        self._mapped, self.last, self._kept = False, None, len(exchanges)
         self.show()
 
     def forget(self) -> None:
@@ -87,6 +85,8 @@ class Session:
     def show(self, turns: bool = True) -> None:
         shown = [exchange.turn for exchange in self.exchanges] if turns else None
         self._engine.office.request(Shown(self._book, self.conversation, shown))
+        if turns and self.conversation.kind == "temporary":
+            self._entrust(0)
 
     def ask(self, ask: Ask) -> None:
         self._check_idle()
@@ -166,6 +166,7 @@ class Session:
         except Exception as unexpected:  # The engine's boundary: the turn must end, whatever happened.
             log.exception("An answer failed")
             error = _("Something went wrong: {cause}").format(cause=repr(unexpected))
+        narrator.stop_keeping()
         exchange.close_calls()
         exchange.turn = _ended(exchange.turn, state, error)
         if problem := self._keep():
@@ -195,12 +196,18 @@ class Session:
         """Gives the reason if it cannot. A full disk must not cost the answer too, and the next try makes up for it."""
         self._kept = min(self._kept, len(self.exchanges) - 1)
         try:
-            if self.conversation.kind != "temporary":
+            if self.conversation.kind == "temporary":
+                self._entrust(self._kept)
+            else:
                 self._engine.store.keep(self.conversation, self.exchanges, self._kept)
         except Refusal as refusal:
             return str(refusal)
         self._kept = len(self.exchanges)
         return ""
+
+    def _entrust(self, start: int) -> None:
+        """What must not touch the disk outlives this process in the office's memory."""
+        self._engine.office.request(Entrusted(self._book, start, [each.kept() for each in self.exchanges[start:]]))
 
     def _rescope(self, sheets: list[str]) -> None:
         exchange = self.exchanges[-1]

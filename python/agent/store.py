@@ -72,7 +72,7 @@ class Store:
     def exchanges(self, identity: str) -> list[Exchange]:
         with self._database() as database:
             rows = database.execute("SELECT body FROM exchanges WHERE conversation = ? ORDER BY position", (identity,))
-            return [decode(Exchange, json.loads(body)) for (body,) in rows]
+            return [Exchange.from_kept(body) for (body,) in rows]
 
     def keep(self, conversation: Conversation, exchanges: list[Exchange] | None = None, start: int = 0) -> None:
         """Store a conversation's heading and, if given, make `exchanges[start:]` the end of it."""
@@ -83,11 +83,9 @@ class Store:
                     "DELETE FROM exchanges WHERE conversation = ? AND position >= ?", (conversation.id, start)
                 )
                 for position, exchange in enumerate(exchanges[start:], start):
-                    turn = replace(exchange.turn, blocks=[], card=None)
-                    words = whole_characters(f"{turn.question} {turn.answer}").casefold()
-                    body = dumps(replace(exchange, turn=turn))
+                    words = whole_characters(f"{exchange.turn.question} {exchange.turn.answer}").casefold()
                     database.execute(
-                        "INSERT INTO exchanges VALUES (?, ?, ?, ?)", (conversation.id, position, words, body)
+                        "INSERT INTO exchanges VALUES (?, ?, ?, ?)", (conversation.id, position, words, exchange.kept())
                     )
             heading = (conversation.id, conversation.workbook, conversation.updated, dumps(conversation))
             database.execute("REPLACE INTO conversations VALUES (?, ?, ?, ?)", heading)

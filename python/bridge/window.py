@@ -9,6 +9,7 @@ import unohelper
 from com.sun.star.frame import XStatusListener
 
 from ..interop import Uno, service, struct
+from ..model.errors import Refusal
 from ..model.language import _
 
 LONG_CELLS = 50_000
@@ -36,6 +37,12 @@ def is_typing(document: Uno) -> bool:
         if status.enabled:
             return True
     return False
+
+
+def check_not_typing(document: Uno) -> None:
+    """For what the user does. The agent's edits wait instead."""
+    if is_typing(document):
+        raise Refusal(_("A cell is being edited. Finish it with Enter or Escape first."))
 
 
 class Hold(ExitStack):

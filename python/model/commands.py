@@ -1,4 +1,4 @@
-"""What the panel asks of the engine, and the two events by which the engine keeps the panel current."""
+"""What the panel asks of the engine, and the events by which the engine keeps the panel current."""
 
 from dataclasses import dataclass, field
 from typing import Dict, List, Literal, Optional
@@ -8,6 +8,7 @@ from .settings import Mode, Provider, Settings
 from .transcript import Turn, Verdict
 from .wire import Request
 
+Kind = Literal["workbook", "global", "temporary"]
 Hint = Literal["overview", "errors", "totals", "fill"]
 
 
@@ -27,7 +28,7 @@ class Conversation:
 
     id: str
     title: str = ""
-    kind: Literal["workbook", "global", "temporary"] = "workbook"
+    kind: Kind = "workbook"
     workbook: str = ""
     updated: float = 0
     sheets: List[str] = field(default_factory=list)
@@ -52,16 +53,27 @@ class TurnChanged(Request[None]):
 
 
 @dataclass(frozen=True)
+class Entrusted(Request[None]):
+    """Event: a temporary conversation's exchanges from `start` on, which the office holds in memory for `Attend`."""
+
+    book: str
+    start: int
+    exchanges: List[str]
+
+
+@dataclass(frozen=True)
 class Attend(Request[None]):
     """A workbook's panel opened, or its file was saved under another URL. The engine answers with `Shown`.
 
-    `conversation` is the one that the panel showed before the engine was restarted.
+    `conversation` is the one that the panel showed before the engine was restarted, and `exchanges` are those that
+    were entrusted of it.
     """
 
     book: str
     url: str = ""
     encrypted: bool = False
-    conversation: str = ""
+    conversation: Optional[Conversation] = None
+    exchanges: List[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -104,7 +116,10 @@ class Stop(Request[None]):
 
 @dataclass(frozen=True)
 class Decide(Request[None]):
+    """It counts only while `card` is the one that waits."""
+
     book: str
+    card: str
     verdict: Verdict
 
 
@@ -140,7 +155,7 @@ class Switch(Request[None]):
 
     book: str
     id: str = ""
-    kind: Literal["workbook", "global", "temporary"] = "workbook"
+    kind: Kind = "workbook"
 
 
 @dataclass(frozen=True)

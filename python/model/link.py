@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Callable, Literal, Protocol, TypeVar, Union
 
-from .commands import Shown, TurnChanged
+from .commands import Entrusted, Shown, TurnChanged
 from .wire import Request
 
 R = TypeVar("R")
@@ -23,7 +23,7 @@ class EngineState:
     share: float = 0
 
 
-Event = Union[EngineState, Shown, TurnChanged]
+Event = Union[EngineState, Shown, TurnChanged, Entrusted]
 
 
 class Link(Protocol):

@@ -60,10 +60,11 @@ class Change:
 
 @dataclass(frozen=True)
 class Card:
-    """A request for approval. A `consent` card is never covered by "Apply all"."""
+    """A request for approval. A `consent` card is never covered by "Apply all". `id` is set when it is shown."""
 
     kind: Literal["read", "code", "edit", "consent"]
     changes: List[Change]
+    id: str = ""
 
 
 @dataclass(frozen=True)

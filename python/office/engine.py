@@ -13,15 +13,14 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any, Callable, TypeVar
 
-from ..interop import configuration
 from ..main_thread import post
 from ..model.codec import Message
-from ..model.commands import GetSettings, Shown, TurnChanged
+from ..model.commands import Entrusted, GetSettings, Shown, TurnChanged
 from ..model.errors import Disconnected, Refusal
-from ..model.language import _, speak
+from ..model.language import _
 from ..model.link import EngineState, Event, Link
 from ..model.wire import Peer, Request
-from ..user_profile import own_folder
+from ..user_profile import own_folder, speak_office_language
 from .children import spawn
 from .logs import keep_log
 
@@ -57,9 +56,7 @@ def link() -> Link:
     if os.environ.get("CALC_AGENT_DEBUG"):
         for logger in (logging.getLogger("calc_agent"), _engine_log):
             logger.addHandler(logging.StreamHandler())
-    language = configuration("/org.openoffice.Setup/L10N").ooLocale or "en-US"
-    speak(language)
-    return _Engine(folder, language)
+    return _Engine(folder, speak_office_language())
 
 
 class _Engine:
@@ -83,7 +80,9 @@ class _Engine:
         done: Callable[[R], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        if type(request).__module__.rpartition(".")[2] not in ("commands", "prompts"):  # The rest need no engine.
+        from ..model.requests import FROM_THE_PANEL  # It loads every tool, which the first picture need not wait for.
+
+        if isinstance(request, FROM_THE_PANEL):
             reply: Future[R] = _bridge()(request)
         elif self._peer:
             reply = self._peer.request(request)
@@ -174,7 +173,7 @@ class _Engine:
         return process.wait(), list(tail), served
 
     def _handle(self, message: Message) -> Future[Any]:
-        if not isinstance(message, (Shown, TurnChanged)):
+        if not isinstance(message, (Shown, TurnChanged, Entrusted)):
             return _bridge()(message)
         told: Future[None] = Future()
         event = message

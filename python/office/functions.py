@@ -17,6 +17,7 @@ from ..main_thread import post
 from ..model.errors import Refusal
 from ..model.language import _
 from ..panel.listeners import listener
+from ..user_profile import speak_office_language
 
 if TYPE_CHECKING:
     from ..model.calls import Consent
@@ -68,6 +69,7 @@ def _write_out(document: Uno, typed: list[Uno]) -> None:
 
     if document.UndoManager.isRedoPossible() or not document.UndoManager.isUndoPossible():
         return
+    speak_office_language()
     window = document.CurrentController.Frame.ContainerWindow
     try:
         _with_consent(window, partial(by_user.write_out, document, typed))
@@ -88,14 +90,13 @@ def _with_consent(window: Uno, work: Callable[[Sequence[Consent]], None]) -> Non
 
 def show_dialog(frame: Uno) -> None:
     from ..bridge.functions import by_user
-    from ..bridge.window import is_typing
+    from ..bridge.window import check_not_typing, is_typing
     from ..panel.dialogs.functions import FunctionsDialog
 
     document = frame.Controller.Model
 
     def change(window: Uno, call: Function) -> None:
-        if is_typing(document):
-            raise Refusal(_("A cell is being edited. Finish it with Enter or Escape first."))
+        check_not_typing(document)
         _with_consent(window, partial(by_user.change, document, call))
 
     follow(document)

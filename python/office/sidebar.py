@@ -18,7 +18,7 @@ from ..main_thread import post
 from ..panel.listeners import listener
 from ..panel.window import PanelWindow
 from .desk import CalcDesk
-from .workbooks import is_calc, session_of
+from .workbooks import session_of
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def _current_desk() -> CalcDesk:
     """A macro may run while the Basic editor is in front."""
     desktop = service("com.sun.star.frame.Desktop")
     for frame in (desktop.ActiveFrame, *reversed(list(desktop.Frames))):
-        if frame and is_calc(frame.Controller):
+        if frame and hasattr(frame.Controller, "ActiveSheet"):  # A page preview has none.
             return CalcDesk(frame)
     raise RuntimeError("Calc Agent needs an open spreadsheet.")
 

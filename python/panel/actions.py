@@ -22,6 +22,7 @@ from .layout.display import Action, Target
 from .menus import Entry, choose_files, copy, pop_up
 from .screen import Screen
 from .session import Session
+from .spelling import spelled_markdown
 from .state import Anchor
 
 _ATTACHABLE = "*.csv;*.tsv;*.txt;*.xlsx;*.xlsm;*.xltx;*.ods"
@@ -90,7 +91,7 @@ class Actions:
         self._composer.focus()
 
     def _copy(self, action: Action) -> None:
-        copy(self._chat.turns[action.turn].answer)
+        copy(spelled_markdown(self._chat.turns[action.turn].answer, self._chat.spelling))
         self._view.copied = action.turn
         self._screen.soon(self._forget_copy, _COPIED_SECONDS)
 

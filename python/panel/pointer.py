@@ -79,8 +79,6 @@ class Pointer:
                     self._view.selected = word_at(self._screen.transcript, self._from)
         elif not self._pressed:
             self._composer.focus()
-        if self._pressed and event.ClickCount > 1 and self._pressed.name == "decide":
-            self._pressed = None  # The second half of a double click must not answer the next card.
         self._screen.refresh()
 
     def _drag(self, event: Uno) -> None:

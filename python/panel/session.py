@@ -5,12 +5,25 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, Callable
 
-from ..model.commands import Ask, Attend, Decide, GetSettings, Leave, Resume, SaveSettings, Shown, Stop, TurnChanged
+from ..model.commands import (
+    Ask,
+    Attend,
+    Decide,
+    Entrusted,
+    GetSettings,
+    Leave,
+    Resume,
+    SaveSettings,
+    Shown,
+    Stop,
+    TurnChanged,
+)
 from ..model.language import _
 from ..model.link import EngineState, Event, Link
 from ..model.settings import Settings
 from ..model.transcript import Turn, Verdict
 from ..model.wire import Request
+from .spelling import Spelling
 from .state import Chat
 
 _AFTER_FIRST_PAINT_SECONDS = 0.1
@@ -19,13 +32,14 @@ _AFTER_FIRST_PAINT_SECONDS = 0.1
 class Session:
     """`watchers` are called after every change, with whether another conversation is now shown."""
 
-    def __init__(self, link: Link, attend: Attend) -> None:
+    def __init__(self, link: Link, attend: Attend, spelling: Spelling) -> None:
         self.link, self.book = link, attend.book
-        self.chat = Chat(engine=link.state)
+        self.chat = Chat(spelling, engine=link.state)
         self.watchers: list[Callable[[bool], None]] = []
         self._attend = attend
         self._attended = False
         self._waiting: Ask | None = None
+        self._entrusted: list[str] = []
         link.listen(self._hear)
         self._hear(link.state)
         link.later(link.start, _AFTER_FIRST_PAINT_SECONDS)
@@ -78,10 +92,9 @@ class Session:
             self.send(Stop(self.book))
 
     def decide(self, verdict: Verdict) -> None:
-        """The card goes at once, so that a second click cannot answer the next one unseen."""
         if self.chat.card:
+            self.send(Decide(self.book, self.chat.card.id, verdict))
             self._amend()
-            self.send(Decide(self.book, verdict))
             self.changed()
 
     def resume(self, sheets: list[str]) -> None:
@@ -107,6 +120,8 @@ class Session:
             self._engine_is(event)
         elif event.book != self.book:
             return
+        elif isinstance(event, Entrusted):
+            self._entrusted[event.start :] = event.exchanges
         elif isinstance(event, TurnChanged):
             self.chat.turns = [*self.chat.turns[: event.index], event.turn]
             self.changed()
@@ -116,7 +131,8 @@ class Session:
     def _engine_is(self, state: EngineState) -> None:
         self.chat.engine, self._attended = state, False
         if state.phase == "ready":
-            self.send(replace(self._attend, conversation=self.chat.conversation.id))
+            shown = self.chat.conversation if self.chat.conversation.id else None
+            self.send(replace(self._attend, conversation=shown, exchanges=self._entrusted))
             self.read_settings()
         elif state.phase in ("restarting", "failed"):
             restarted = _("{reason} It was started again.").format(reason=state.text)
@@ -131,6 +147,8 @@ class Session:
         if shown.conversation.sheets != chat.conversation.sheets or (anew and chat.conversation.id):
             chat.chosen = shown.conversation.sheets
         chat.conversation = shown.conversation
+        if anew:
+            self._entrusted = []
         if shown.turns is not None:
             chat.turns = shown.turns
         self.changed(anew)

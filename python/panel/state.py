@@ -10,6 +10,7 @@ from ..model.link import EngineState
 from ..model.settings import Mode, Settings
 from ..model.transcript import Card, Turn
 from .layout.display import Action
+from .spelling import Spelling
 
 
 class Anchor(NamedTuple):
@@ -34,6 +35,7 @@ class Chat:
     `unsent` is what stood in the input when its panel was disposed of, as hiding the sidebar does.
     """
 
+    spelling: Spelling
     conversation: Conversation = field(default_factory=lambda: Conversation(""))
     turns: list[Turn] = field(default_factory=list)
     engine: EngineState = field(default_factory=EngineState)

@@ -3,6 +3,7 @@ import threading
 
 from calc_agent.model import commands
 from calc_agent.model.settings import Provider, Settings
+from calc_agent.model.transcript import Verdict
 from rig.endpoint import Raw, Says, calls
 from rig.engine import results, text_of
 
@@ -30,6 +31,15 @@ def test_the_model_hears_why_an_edit_was_rejected_and_apply_all_covers_the_rest(
     assert engine.decide("all").state == "done"
     assert "Use column C" in results(endpoint.requests[1])[0]
     assert book.values("A1:C2") == [["", "", 1], ["", "", 1]]
+
+
+def test_a_late_click_on_one_card_does_not_answer_the_next(engine, endpoint, book):
+    endpoint.script(*(calls(("write", {"range": cell, "values": [[1]]})) for cell in ("F1", "F2")), "Done.")
+    first = engine.ask("Write twice").card
+    engine.decide("apply")
+    engine.send(commands.Decide(engine.id, first.id, Verdict("apply")))
+    assert engine.decide("reject").state == "done"
+    assert book.values("F1:F2") == [[1], [""]]
 
 
 def test_the_model_corrects_itself_but_a_repeated_failure_ends_the_answer(engine, endpoint, book):

@@ -26,6 +26,7 @@ class OpenDialog:
             lambda: front_title(self.window) == (title or self.title),
             lambda: f"{front_title(self.window)}\n{self.window.log}",
         )
+        self.window.settle()
 
     def get(self, expression):
         """As in `get('dialog["name"].Text')`."""
@@ -43,7 +44,7 @@ class OpenDialog:
         x, y, width, height = self.get(f"[getattr(dialog[{name!r}].PosSize, n) for n in ('X', 'Y', 'Width', 'Height')]")
         place = (x + min(width // 2, 40), y + (down or height // 2))
         front = self.window.xdotool("getactivewindow").strip()
-        self.window.xdotool("mousemove", "--window", front, *place, "click", "--repeat", times, "--delay", 60, 1)
+        self.window.act("mousemove", "--window", front, *place, "click", "--repeat", times, "--delay", 60, 1)
 
     def fill(self, name, text):
         self.click(name)

@@ -33,12 +33,12 @@ class Engine:
         self.send(commands.Attend(self.id, url, encrypted))
 
     def _handle(self, request):
-        if not isinstance(request, commands.Shown | commands.TurnChanged):
+        if not isinstance(request, commands.Shown | commands.TurnChanged | commands.Entrusted):
             return self.book.office.peer.request(request)
         with self._changed:
             if isinstance(request, commands.TurnChanged):
                 self.turns[request.index :] = [request.turn]
-            else:
+            elif isinstance(request, commands.Shown):
                 self.conversation = request.conversation
                 self.turns = self.turns if request.turns is None else request.turns
             self._changed.notify_all()
@@ -71,7 +71,7 @@ class Engine:
 
     def decide(self, choice, reason=""):
         card = self.turns[-1].card
-        self.send(commands.Decide(self.id, Verdict(choice, reason)))
+        self.send(commands.Decide(self.id, card.id, Verdict(choice, reason)))
         return self.wait(lambda turn: turn.state != "working" or turn.card not in (None, card))
 
     def close(self):

@@ -21,15 +21,23 @@ def load(url, options):
     return service("com.sun.star.frame.Desktop").loadComponentFromURL(url, "_blank", 0, arguments)
 
 
+def documents():
+    return [each for each in service("com.sun.star.frame.Desktop").Components if hasattr(each, "Sheets")]
+
+
 def workbook(book):
     """The document, and the panel of its front window if that has one."""
-    document = next(each for each in service("com.sun.star.frame.Desktop").Components if book == each.RuntimeUID)
+    document = next(each for each in documents() if book == each.RuntimeUID)
     windows = getattr(sys.modules.get("calc_agent.office.sidebar"), "windows", [])
     return document, next((each for each in windows if each.desk.controller == document.CurrentController), None)
 
 
 def select(document, sheet, top, left, bottom, right):
     document.CurrentController.select(document.Sheets[sheet or 0].getCellRangeByPosition(left, top, right, bottom))
+
+
+def dispatch(document, command):
+    service("com.sun.star.frame.DispatchHelper").executeDispatch(document.CurrentController.Frame, command, "", 0, ())
 
 
 def tell(event):

@@ -29,6 +29,7 @@ _PROBE_MANIFEST = """<manifest:manifest xmlns:manifest="http://openoffice.org/20
  manifest:full-path="probe.py" manifest:media-type="application/vnd.sun.star.uno-component;type=Python"/>
 </manifest:manifest>"""
 _PATIENCE_SECONDS = float(os.environ.get("CALC_AGENT_TEST_PATIENCE", 60))
+_CHAINED_CALLBACKS = 4
 _SETTINGS = {**NO_GREETINGS, "/org.openoffice.Office.Common/Misc/UseLocking": "false"}
 _NOT_INHERITED = ("CALC_AGENT_MODEL", "OPENAI_", "DBUS_", "WAYLAND_", "GTK_", "GDK_")
 
@@ -154,11 +155,18 @@ class Window:
             "window.IsMaximized = True\n"
             "result = window.getWindowHandle((), 6).WindowHandle"
         )
-        self.xdotool("windowactivate", "--sync", self._id)
+        self.act("windowactivate", "--sync", self._id)
 
     def open(self, url="private:factory/scalc", **options):
-        book = self._run(f"result = load({url!r}, {options!r}).RuntimeUID")
-        self.use(next(document for document in self.desktop.Components if book == document.RuntimeUID))
+        self.use(self._document(self._run(f"result = load({url!r}, {options!r}).RuntimeUID")))
+
+    def find_document(self, url, other_than):
+        """On the main thread, where no document can be closed during the search."""
+        books = self._run(f"result = [each.RuntimeUID for each in documents() if each.URL == {url!r}]")
+        return next((self._document(book) for book in books if book != other_than), None)
+
+    def _document(self, book):
+        return next(document for document in self.desktop.Components if book == document.RuntimeUID)
 
     def close(self):
         self.evaluate("document.close(True)")
@@ -166,7 +174,7 @@ class Window:
     def quit(self):
         for document in list(self.desktop.Components):
             document.setModified(False)
-        self.press("ctrl+q")
+        self.xdotool("key", "ctrl+q")
         self.process.wait(60)
 
     # Looking
@@ -214,6 +222,18 @@ class Window:
 
     # Acting
 
+    def act(self, *arguments):
+        self.xdotool(*arguments)
+        self.settle()
+
+    def settle(self):
+        """Returns when the office has handled all input so far, and the work that it put off meanwhile.
+
+        The office takes input before callbacks, and callbacks in turn. So each empty one flushes one link of a chain.
+        """
+        for _ in range(_CHAINED_CALLBACKS):
+            self._run("")
+
     def xdotool(self, *arguments):
         command, variables = ["xdotool", *map(str, arguments)], {**os.environ, "DISPLAY": self.display}
         return subprocess.run(command, env=variables, check=True, capture_output=True, text=True, timeout=60).stdout
@@ -221,13 +241,13 @@ class Window:
     def focus_sheet(self):
         self.evaluate("document.CurrentController.Frame.ComponentWindow.setFocus()")
         until(lambda: not self.panel.get("typing"), "the sheet's focus")
-        self.xdotool("sleep", 0.3)  # The toolkit moves the keyboard a moment later.
+        self.settle()
 
     def press(self, *keys):
-        self.xdotool("key", "--delay", 40, *keys)
+        self.act("key", "--delay", 40, *keys)
 
     def type(self, text):
-        self.xdotool("type", "--delay", 6, "--", text)
+        self.act("type", "--delay", 6, "--", text)
 
     def paste(self, text, *before):
         command = ["xclip", "-display", self.display, "-selection", "clipboard"]  # It ends with the screen.
@@ -253,11 +273,11 @@ class Window:
 
     def await_menu(self):
         until(lambda: self._windows("--maxdepth", 1, "--class", "office"), "a menu")
-        time.sleep(0.2)  # It takes the keyboard only after it has appeared.
+        self.settle()
 
     def await_dialog(self, title):
         dialog = until(lambda: self._windows("--name", title), f"the dialog {title}")[0]
-        self.xdotool("windowactivate", "--sync", dialog, "sleep", 0.3)
+        self.act("windowactivate", "--sync", dialog)
 
     def _windows(self, *criteria):
         with suppress(subprocess.CalledProcessError):
@@ -301,7 +321,7 @@ class Window:
         self.click_at(x + width // 2, y + height // 2)
 
     def click_at(self, x, y, button=1, times=1):
-        self.xdotool("mousemove", *self.place(x, y), "click", "--repeat", times, "--delay", 60, button)
+        self.act("mousemove", *self.place(x, y), "click", "--repeat", times, "--delay", 60, button)
 
     def place(self, x, y):
         """From the panel's pixels to the screen's."""

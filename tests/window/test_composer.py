@@ -16,11 +16,11 @@ def ask(window, model, question="Go"):
 
 
 def test_the_chip_follows_the_selection_until_typing_starts(window, model):
-    assert "Sheet1!" not in window.text  # One empty cell is selected.
+    assert "Sheet1." not in window.text  # One empty cell is selected.
     window.book.select("A:B")
-    window.sees("Sheet1!A1:B3")
+    window.sees("Sheet1.A1:B3")
     window.book.select("B2:B3")
-    window.sees("Sheet1!B2:B3")
+    window.sees("Sheet1.B2:B3")
     window.click_at(*window.panel["field"][:2])
     window.type("Sum ")
     until(lambda: window.panel["input"] == "Sum ")
@@ -29,14 +29,25 @@ def test_the_chip_follows_the_selection_until_typing_starts(window, model):
     assert "B2:B3" in request and "A2:A3" not in request
 
 
+def test_the_fill_hint_sends_the_selected_cells_even_if_it_is_one_empty_cell(window, model):
+    window.book.select("B4")
+    model.script(calls(("write", {"range": "B4", "formula": "=SUM(B2:B3)"})), "The total.")
+    window.click("Fill in the selection")
+    window.click("Apply all")
+    window.finishes("Fill in the selection", "Sheet1.B4", "The total.")
+    asked = model.requests[0]["messages"][-1]["content"]
+    assert "B4" in asked and asked.endswith("Request: Fill in the selection")
+    assert window.book.values("B4") == [[200]]
+
+
 def test_a_removed_chip_stays_away_until_the_next_selection(window, model):
     window.book.select("B2:B3")
-    window.click("Remove: Sheet1!B2:B3")
+    window.click("Remove: Sheet1.B2:B3")
     window.type("Hm")
     until(lambda: window.panel["input"] == "Hm")
-    assert "Sheet1!" not in window.text
+    assert "Sheet1." not in window.text
     window.book.select("A2:A3")
-    window.sees("Sheet1!A2:A3")
+    window.sees("Sheet1.A2:A3")
 
 
 def test_only_chosen_sheets_are_sent_also_when_another_is_selected(window, model):
@@ -51,7 +62,7 @@ def test_only_chosen_sheets_are_sent_also_when_another_is_selected(window, model
     window.choose(0)  # Select all.
     window.await_menu()
     window.press("Escape")
-    window.sees("Data: 2 sheets", "Salaries!A1:B2")
+    window.sees("Data: 2 sheets", "Salaries.A1:B2")
     assert "secret-4711" in ask(window, model)
 
 

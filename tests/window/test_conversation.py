@@ -21,7 +21,7 @@ def test_an_edit_waits_for_apply_and_ctrl_z_takes_it_back(window, model):
     assert window.book.values("A4:B4") == [["", ""]]
 
     window.click("Apply all")
-    window.finishes("The total is 200, in Sheet1!B4.", "1 change", "tokens")
+    window.finishes("The total is 200, in Sheet1.B4.", "1 change", "tokens")
     assert window.book.values("A4:B4") == [["Total", 200]]
 
     window.press("ctrl+z")
@@ -74,7 +74,7 @@ def test_an_address_selects_its_range(window, model):
     window.ask("Where?")
     window.finishes("Look at")
     controller = window.book.document.CurrentController
-    window.click("'It''s'!B2:C5")
+    window.click("'It''s'.B2:C5")
     until(lambda: controller.Selection.AbsoluteName.endswith("s'.$B$2:$C$5"))
     window.click("B3")
     until(lambda: controller.Selection.AbsoluteName == "$Sheet1.$B$3")

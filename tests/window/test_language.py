@@ -1,20 +1,17 @@
 """A German office, from the panel through the engine to the cells."""
 
-from pathlib import Path
-
-import pytest
-
-from calc_agent.cli.installation import program
 from rig.endpoint import calls
 from rig.window import until
 
-GERMAN = Path(program("soffice")).resolve().with_name("resource") / "de"
+FORMULA = "=IF(B2>0.5,ROUND(EOMONTH(Tabelle1!B2,1)*1.5,2),SUM({1,2;3,4}))"
 PIVOT = {"name": "Umsätze", "source": "A1:B1201", "rows": ["Ort"], "values": [{"field": "Umsatz", "function": "sum"}]}
 
 
-@pytest.mark.skipif(not GERMAN.is_dir(), reason="needs libreoffice-l10n-de")
 def test_a_german_user_reads_german_and_the_model_english(start, endpoint):
-    settings = {"/org.openoffice.Office.Linguistic/General/UILocale": "de"}
+    settings = {
+        "/org.openoffice.Office.Linguistic/General/UILocale": "de",
+        "/org.openoffice.Setup/L10N/ooSetupSystemLocale": "de-DE",
+    }
     window = start(environment=endpoint.environment, settings=settings)
     book = window.book
     sheet = book.document.Sheets.getByIndex(0)
@@ -38,3 +35,12 @@ def test_a_german_user_reads_german_and_the_model_english(start, endpoint):
 
     window.click("Antwort rückgängig")
     until(lambda: book.values("Tabelle1!B2:B3") == [[1], [2]], "the answer to be undone")
+
+    endpoint.script(calls(("write", {"range": "Tabelle1!D2", "values": [[FORMULA, 2.5]]})), f"Nimm `{FORMULA}`")
+    window.ask("Eine Formel")
+    window.sees("In Tabelle1.D2 schreiben", "=WENN(", "2,5")
+    window.click("Anwenden")
+    window.finishes("Nimm =WENN(")
+    window.click("Kopieren")
+    as_calc_has_it = book.cell("Tabelle1!D2").FormulaLocal.replace("$Tabelle1", "Tabelle1")
+    until(lambda: window.clipboard == f"Nimm `{as_calc_has_it}`", lambda: f"{window.clipboard} {as_calc_has_it}")

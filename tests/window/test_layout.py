@@ -2,6 +2,7 @@
 
 import itertools
 import unicodedata
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -17,13 +18,15 @@ from calc_agent.panel.layout.wrapping import Run, wrap
 from calc_agent.panel.state import Anchor, Chat, Draft, View
 from rig.turns import STATES, answered
 
+AS_GIVEN = SimpleNamespace(addresses=str, entry=str)
+
 
 def measure(text, font):
     return font.size * sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.58 for letter in text)
 
 
 def scene_of(turns, width=300, height=4000, view=None, measure=measure):
-    chat, view = Chat(turns=turns, settings=Settings()), view or View()
+    chat, view = Chat(AS_GIVEN, turns=turns, settings=Settings()), view or View()
     return lay_out(chat, view, Transcript(chat, view, measure, width), height, 15)
 
 
@@ -64,7 +67,7 @@ def test_a_long_conversation_lays_out_only_what_is_in_sight():
 
 
 def test_scrolling_down_comes_back_to_following_the_end():
-    transcript = Transcript(Chat(turns=[answered(f"q{n}", "a") for n in range(30)]), View(), measure, 300)
+    transcript = Transcript(Chat(AS_GIVEN, turns=[answered(f"q{n}", "a") for n in range(30)]), View(), measure, 300)
     up = transcript.scrolled(None, -1000, 500)
     assert transcript.scrolled(up, 999, 500) is not None
     assert transcript.scrolled(up, 1000, 500) is None
@@ -74,7 +77,7 @@ def test_scrolling_down_comes_back_to_following_the_end():
 def test_a_copy_has_the_authors_line_breaks_and_not_the_panels():
     sentence = "A sentence that is much too long for one line of a narrow panel."
     code = "for row in rows:\n    total += row\n\nprint(total)"
-    chat = Chat(turns=[answered("Why?", f"{sentence}\n\n- one\n\n```\n{code}\n```")])
+    chat = Chat(AS_GIVEN, turns=[answered("Why?", f"{sentence}\n\n- one\n\n```\n{code}\n```")])
     transcript = Transcript(chat, View(), measure, 200)
     assert selected_text(transcript, everything(transcript)) == f"Why?\n{sentence}\n• one\n{code}"
 

@@ -6,6 +6,8 @@ import sys
 import threading
 from pathlib import Path
 
+import pytest
+
 from rig.endpoint import Says, calls
 from rig.sales import sales
 from rig.window import until
@@ -48,6 +50,38 @@ def test_a_killed_engine_ends_the_answer_and_comes_back(window, model):
     until(lambda: window.panel["engine"] == "ready")
     window.click("Retry")
     window.finishes("A whole answer.")
+
+
+def test_a_temporary_conversation_outlives_the_engine_and_stays_off_the_disk(window, model):
+    window.click("More")
+    window.choose(0)
+    window.sees("This conversation is not saved.")
+    model.script("Noted, whisper-4711.", "You whispered.")
+    window.ask("Remember whisper-4711")
+    window.finishes("Noted")
+    os.kill(engine(window), signal.SIGKILL)
+    window.sees("It was started again")
+    until(lambda: window.panel["engine"] == "ready")
+    window.ask("What did I say?")
+    window.finishes("Noted", "You whispered.")
+    assert "Noted, whisper-4711." in [message["content"] for message in model.requests[-1]["messages"]]
+    files = [file for file in (window.profile / "user/calc-agent").rglob("*") if file.is_file()]
+    assert not [file for file in files if b"whisper" in file.read_bytes()]
+
+
+@pytest.mark.parametrize("loaded", [False, True])
+def test_the_cell_menu_asks_the_agent_from_the_start_and_in_every_window(start, tmp_path, loaded):
+    window = start(*[sales(20).save(tmp_path / "sales.ods")] * loaded)
+    assert window.evaluate("result = 'calc_agent' in sys.modules") is False
+    assert not [pid for pid in descendants(window.process.pid) if "python" in Path(f"/proc/{pid}/comm").read_text()]
+    if loaded:
+        window.evaluate("dispatch(document, '.uno:NewWindow')")
+        window.use(window.book.document)
+    window.book.select("A1:B3")
+    window.focus_sheet()
+    window.press("shift+F10")
+    window.choose(-1)
+    until(lambda: window.panel.get("input", "").startswith("Analyze range A1:B3 on sheet "), lambda: window.panel)
 
 
 def test_an_engine_that_cannot_be_installed_says_why_and_retry_takes_up_the_question(start, endpoint, tmp_path):

@@ -3,8 +3,6 @@
 import os
 import subprocess
 
-import pytest
-
 from rig.endpoint import calls
 from rig.window import running, until
 
@@ -27,8 +25,6 @@ walk(Atspi.get_desktop(0))
 
 
 def test_a_screen_reader_reads_the_answer_and_presses_apply(start, endpoint, display, tmp_path):
-    if subprocess.run(["/usr/bin/python3", "-c", READER.partition("def walk")[0]], capture_output=True).returncode:
-        pytest.skip("at-spi2-core, gir1.2-atspi-2.0 and python3-gi are not installed")
     bus = {"DBUS_SESSION_BUS_ADDRESS": f"unix:abstract={tmp_path}", "XDG_RUNTIME_DIR": str(tmp_path)}
     variables = {**os.environ, **bus, "DISPLAY": display}
 

@@ -38,11 +38,7 @@ def test_going_to_the_version_before_an_answer(start, endpoint, tmp_path):
     former = window.book.document.RuntimeUID
     dialog.press("alt+y")
 
-    def restored():
-        documents = (each for each in window.desktop.Components if url == each.URL and former != each.RuntimeUID)
-        return next(documents, None)
-
-    window.use(until(restored, lambda: window.log))
+    window.use(until(lambda: window.find_document(url, former), lambda: window.log))
     assert window.book.values("B2") == [[120]]
     window.open_panel()
     window.sees("Changed.")

@@ -111,7 +111,7 @@ def written_out(tx: Transaction, callers: Iterable[Caller]) -> list[tuple[Caller
 
 def _needs_array(book: Book, call: str, area: Area) -> bool:
     with suppress(Refusal):  # A user's arguments may hold what the agent could not write.
-        translation = translate(book, to_excel(book, call), area.part(0, 0))
+        translation = translate(book, to_excel(book, call, area.sheet), area.part(0, 0))
         return translation.array and not translation.spills
     return False
 

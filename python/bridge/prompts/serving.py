@@ -19,7 +19,7 @@ from .. import editing
 from ..book import Book
 from ..formulas import to_excel, translate
 from ..reading import SLICE_CELLS, read_values
-from ..window import is_typing
+from ..window import check_not_typing
 from .answers import STORED, Answer, known_answers
 from .cells import PromptCell, calculate, find_cells, unnoticed
 from .drafting import check_unchanged, draft
@@ -35,8 +35,7 @@ def serve_prompts(book: Book, request: Message) -> object:
     if isinstance(request, prompts.StoreAnswers):
         _store(book, request)
         return None
-    if is_typing(book.document):
-        raise Refusal(_("A cell is being edited. Finish it with Enter or Escape first."))
+    check_not_typing(book.document)
     if not book.document.isAutomaticCalculationEnabled():
         raise Refusal(_("Prompt cells need Data > Calculate > AutoCalculate to be on."))
     if isinstance(request, prompts.ListPrompts):
@@ -105,7 +104,7 @@ def _list(book: Book) -> prompts.PromptCells:
 def _sources(book: Book, cell: PromptCell) -> Sequence[Area] | None:
     """The ranges that its formula names, or None if it may reach a sheet that is not chosen."""
     try:
-        return translate(book, to_excel(book, cell.formula), cell.area).areas
+        return translate(book, to_excel(book, cell.formula, cell.area.sheet), cell.area).areas
     except Refusal:
         return None if book.restricted else ()
 

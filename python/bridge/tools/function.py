@@ -12,13 +12,12 @@ from ...model.tools.function import Function
 from ...model.transcript import Change
 from .. import guards
 from ..book import Book
-from ..formulas import Translation, admit, to_excel
+from ..formulas import Translation, admit, reaches_outside, to_excel
 from ..formulas.functions import is_reserved
 from ..formulas.names import NAME
 from ..formulas.own_functions import find_function, own_functions
 from ..functions.callers import Caller, callers_of, checked, enter, written_out
 from ..receipts import Receipt
-from ..survey.scope import reaches_outside
 from ..survey.wording import counted, listed
 from ..transaction import Transaction
 

@@ -47,7 +47,7 @@ def add_composer(page: Page, chat: Chat, draft: Draft, focused: bool, line: floa
     place, top = len(page.items), page.y
     page.y += 9
     with page.inset(10, 10):
-        _chips(page, draft)
+        _chips(page, draft, chat.spelling.addresses(draft.selection))
         lines = len(wrap([Run(draft.text[:2000], BODY, "ink")], page.width - 8, page.measure))
         field = Rect(page.left, page.y + 1, page.width, line * min(max(lines, 2), _MOST_LINES) + 2)
         if not draft.text:
@@ -77,9 +77,9 @@ def add_completions(page: Page, names: Sequence[str], chosen: int) -> None:
             page.y += row.height
 
 
-def _chips(page: Page, draft: Draft) -> None:
+def _chips(page: Page, draft: Draft, selection: str) -> None:
     chips = [("pencil", _("Editing a question"), Action("unedit"))] if draft.replaces is not None else []
-    chips += [("grid", draft.selection, Action("unselect"))] if draft.selection else []
+    chips += [("grid", selection, Action("unselect"))] if selection else []
     chips += [("clip", PurePath(path).name, Action("detach", path)) for path in draft.attachments]
     x = page.left
     for icon, label, remove in chips:

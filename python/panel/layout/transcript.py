@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ..spelling import spelled
 from ..state import Anchor, Chat, View
 from .display import Measure
 from .page import MARGIN, Page
@@ -51,7 +52,7 @@ class Transcript:
         kept = self._pages.get(index)
         if not kept or kept[0] is not turn or kept[1] != showing:
             page = column(self.measure, self.width, turn=index)
-            add_turn(page, turn, showing)
+            add_turn(page, spelled(turn, chat.spelling), showing)
             kept = self._pages[index] = (turn, showing, page)
         return kept[2]
 
