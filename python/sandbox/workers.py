@@ -26,7 +26,7 @@ _FIXED = {
     "PYTHONTZPATH": "",  # Time zones come from the tzdata package, which a run may read.
 }
 _REPORT_BYTES = limits.CODE_BYTES // 4
-NO_WINDOW = getattr(subprocess, "CREATENO_WINDOW", 0)
+NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class Worker:
