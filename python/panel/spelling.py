@@ -41,6 +41,7 @@ def spelled(turn: Turn, spelling: Spelling) -> Turn:
         turn,
         selection=spelling.addresses(turn.selection),
         status=spelling.addresses(turn.status),
+        plan=[*map(step, turn.plan)],
         steps=[*map(step, turn.steps)],
         card=turn.card and replace(turn.card, changes=[*map(change, turn.card.changes)]),
         blocks=[*map(block, turn.blocks)],
