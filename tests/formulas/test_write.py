@@ -196,6 +196,36 @@ def test_a_text_too_long_to_be_saved_is_refused(book):
     book.call("write", range="B2", values=[["x" * 32_767]])
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "=ROUND(A{0}*{1}.5,{2})+'Q1 2024'!$B${1}",
+        '=LOG10(A{0})&"{2}"&{{1,{1}}}',
+        '=COUNTIF(A{2}:A{0},">0.{2}")+{1}E-2',
+        "=SUM(INDEX($A$1:$A$9,{3}))+ROW(A{2}:A3)*{1}",
+        "=SUM(OFFSET(A{0},0,0,{2},1)*{1})",
+        "=SUM('Q1 2024:Q2'!A{1})+A{2}",
+    ],
+)
+def test_formulas_that_differ_in_their_numbers_are_entered_as_each_would_be_alone(local_book, shape):
+    book = local_book
+    book.sheet("Q1 2024"), book.sheet("Q2")
+    formulas = [shape.format(row, row * row, 3 if row < 8 else row % 4 + 1, row % 11) for row in range(1, 13)]
+    formulas = [f"=SUM({formula[1:]})" for formula in formulas]
+    book.send(*(("write", {"range": f"C{row}", "values": [[text]]}) for row, text in enumerate(formulas, 1)))
+    book.call("write", range="D1", values=[[formula] for formula in formulas])
+    assert book.formulas("D1:D12") == book.formulas("C1:C12")
+
+
+def test_one_bad_formula_among_many_of_its_shape_is_refused(book):
+    def column(odd):
+        return [[odd if row == 150 else f"=B{row + 300}*{row}/0"] for row in range(1, 301)]
+
+    assert "B150: =B150*2/0 refers to its own cell" in book.refused("write", range="B1", values=column("=B150*2/0"))
+    assert "B0 is neither a cell" in book.refused("write", range="B1", values=column("=B0*2/0"))
+    book.edit("write", range="B1", values=column("=B1048576*2/0"))
+
+
 def test_like_formulas_among_values(book):
     rows = [[row, f"=A{row}*2" if row != 60 else "=7", f"=B{row}+{row}"] for row in range(1, 501)]
     book.edit("write", range="A1", values=rows)
@@ -281,7 +311,7 @@ ENTRIES = {
 }
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CALC_AGENT_RANDOM_WRITES", 3))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CALC_AGENT_TEST_SEEDS", 3))))
 def test_random_writes_over_each_other(book, seed):
     chance = random.Random(seed)
     book.given("A1", [[0] * 5] * 5)

@@ -18,7 +18,7 @@ from ...model.formulas.definitions import Definition, expand
 from ...model.formulas.tokens import Token, tokenize
 from ...model.formulas.tree import Node, parse
 from .excel_text import to_excel
-from .functions import calc_name, check_inside, excel_name, plain_name
+from .functions import calc_name, check_inside, excel_name, is_built_in, plain_name
 from .indirect import wrapping
 from .local_texts import local_text
 from .names import check_chosen, find_name, spanned
@@ -65,7 +65,7 @@ def translate(
     braced = body.startswith("{=") and body.endswith("}")
     body = body[2:-1] if braced else body[body.startswith("=") :]
     reader = _Reader(book, at, qualify or detached, detached)
-    text, use = reader.read(expand(body, lambda name: _in_excel(book, name), calc=False), parameters)
+    text, use = reader.read(_expanded(book, body), parameters)
     reader.check_scope()
     array = braced or use.needed
     if use.largest > _ARRAY_CELLS:
@@ -73,6 +73,13 @@ def translate(
     if use.intersects and (array or detached):
         raise Refusal("The @ cannot be kept in this formula. Name the single cell instead of @ and a range.")
     return Translation(f"={text}", array, use.many > 0, reader.links, frozenset(reader.functions), tuple(reader.areas))
+
+
+def _expanded(book: Book, body: str) -> str:
+    called = (token.text.upper() for token in tokenize(body) if token.kind == "function")
+    if all(is_built_in(book.document, name) for name in called):
+        return body
+    return expand(body, lambda name: _in_excel(book, name), calc=False)
 
 
 def _in_excel(book: Book, name: str) -> Definition | None:

@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import Any, Iterator, Mapping, Sequence
 
 from ...model.addresses import Area
-from ...model.formulas.patterns import like_runs
 from ...model.values import Error, Formula, Value
 from .. import guards, looks
 from ..dates import Calendar
@@ -117,9 +116,8 @@ def _add_formulas(entry: Entry, area: Area, column: list[Value]) -> None:
     top = area.top
     for is_formula, stretch in groupby(column, lambda value: isinstance(value, (Formula, Error))):
         values: list[Any] = list(stretch)
-        texts = [_formula_text(value) for value in values] if is_formula else []
-        for row, length, _pattern in like_runs(texts, top, area.left):
-            entry.add(replace(area, top=row, bottom=row + length - 1), texts[row - top])
+        if is_formula:
+            entry.add_column(replace(area, top=top, bottom=top), [_formula_text(value) for value in values])
         top += len(values)
 
 

@@ -54,10 +54,11 @@ def check_lengths(top: Area, column: list[Value]) -> None:
 def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
     """As Calc keeps the values. The places of formulas stay empty."""
 
-    @lru_cache(maxsize=None)
+    serial = lru_cache(maxsize=None)(calendar.serial)
+
     def one(value: Value) -> float | str:
         if isinstance(value, (date, time)):
-            return calendar.serial(value)
+            return serial(value)
         if isinstance(value, (int, float)):
             return float(value)
         return value if isinstance(value, str) else ""

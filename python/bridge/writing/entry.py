@@ -7,18 +7,20 @@ from typing import Iterator, NamedTuple
 
 from ...model.addresses import Area, runs
 from ...model.errors import Refusal
-from ...model.formulas.patterns import Pattern, pattern_of
+from ...model.formulas.patterns import Pattern, fixed, like_run, pattern_of
+from ...model.formulas.stencils import Stencils
 from ..book import Book
 from ..formulas import Translation, admit, translate
 from ..formulas.days import UNTYPED_DATES, dates_in
 from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, make_columns, size_formula, size_of
+from ..guards import each_cell
 from ..reading import CONTENT, error_areas
 from ..transaction import Transaction
 from .blocks import TO_BOTTOM, Place, commented, set_array, set_commented
 from .formats import Formats
 
 _SHORTEST_FILL = 40
-_CHUNK_ROWS = 400
+_CHUNK_ROWS, _STENCILLED_ROWS = 400, 200
 
 
 class _Run(NamedTuple):
@@ -37,6 +39,9 @@ class Entry:
     def __init__(self, tx: Transaction, area: Area, formats: Formats) -> None:
         self._tx, self._book, self._area, self._formats = tx, tx.book, area, formats
         self._runs: list[_Run] = []
+        self._stencils = Stencils()
+        self._stencilled: dict[Place, tuple[str, str]] = {}
+        """The model's text and its translation."""
         self._spills: list[tuple[Area, str]] = []
         self.reached = area
         """The area, grown by the arrays that spilled out of it."""
@@ -46,6 +51,21 @@ class Entry:
         """The array formulas of several cells."""
         return [area for area, _ in self._spills]
 
+    def add_column(self, first: Area, formulas: list[str]) -> None:
+        """From a cell downwards."""
+        done = 0
+        while done < len(formulas):
+            length, _pattern = like_run(formulas, done, first.top, first.left)
+            self.add(first.part(done, 0, length), formulas[done])
+            done += length
+            # Only so many, since a run that is better filled may begin among them.
+            for given in formulas[done : done + _STENCILLED_ROWS] if length < _SHORTEST_FILL else ():
+                text = self._stencils.translate(given)
+                if text is None:
+                    break
+                self._stencilled[first.top + done, first.left] = given, text
+                done += 1
+
     def add(self, area: Area, formula: str, *, whole: bool = False) -> None:
         first = area.part(0, 0)
         try:
@@ -54,9 +74,12 @@ class Entry:
             refusal.args = (f"{first}: {refusal}",)
             raise
         self.add_translated(area, formula, translation, whole=whole)
+        if not (translation.array or translation.functions & UNTYPED_DATES):
+            self._stencils.learn(formula, translation.text)
 
     def add_translated(self, area: Area, formula: str, translation: Translation, *, whole: bool = False) -> None:
-        pattern = pattern_of(translation.text, area.top, area.left, calc=True)
+        text = translation.text
+        pattern = pattern_of(text, area.top, area.left, calc=True) if area.size > 1 else fixed(text)
         if not whole and not pattern.fits(area.bottom, area.right):
             raise Refusal(f"Filled over {area}, {formula:.120} would refer past the edge of the sheet. Add $ signs.")
         make_columns(self._book, translation, area.width - 1)
@@ -82,19 +105,25 @@ class Entry:
         if not errors:
             return
         book, excused = self._book, set()
-        for cell, code in faults(book, ends([*errors[:BLOCKS_TRIED], *(run.area for run in self._runs)])):
-            if code in excused:
-                continue
-            first = next((spill.part(0, 0) for spill in self.spills if spill.contains(cell)), cell)
-            run = next((run for run in self._runs if run.area.contains(first)), None)
-            if run and not is_handed_on(book, code, run.translation, self.reached):
-                raise Refusal(f"{cell}: {run.given:.120} {FAULTS[code]} (Err:{code}).")
-            if run:
+        blocks = [*errors[:BLOCKS_TRIED], *(run.area for run in self._runs)]
+        failing = [cell for block in errors for cell in each_cell(block)] if self._stencilled else []
+        for cell, code in faults(book, [*ends(blocks), *(c for c in failing if (c.top, c.left) in self._stencilled)]):
+            given, translation = ("", None) if code in excused else self._formula_of(cell)
+            if translation and not is_handed_on(book, code, translation, self.reached):
+                raise Refusal(f"{cell}: {given:.120} {FAULTS[code]} (Err:{code}).")
+            if translation:
                 excused.add(code)
+
+    def _formula_of(self, cell: Area) -> tuple[str, Translation | None]:
+        if (cell.top, cell.left) in self._stencilled:
+            given = self._stencilled[cell.top, cell.left][0]
+            return given, translate(self._book, given, cell)
+        first = next((spill.part(0, 0) for spill in self.spills if spill.contains(cell)), cell)
+        return next(((run.given, run.translation) for run in self._runs if run.area.contains(first)), ("", None))
 
     def _enter_plain(self, plain: list[_Run]) -> None:
         book, notes = self._book, commented(self._book, self._area)
-        texts: dict[Place, str] = {}
+        texts = {place: text for place, (_given, text) in self._stencilled.items()}
         fills: list[Area] = []
         for run in plain:
             bands = list(_fillable(book, run.area))

@@ -37,6 +37,10 @@ _GIVE_ARRAYS = frozenset(
         WRAPCOLS WRAPROWS""",
     )
 )
+READ_NUMBERS = frozenset(("AGGREGATE", "INDEX", "OFFSET"))
+"""Of these, a number among the arguments bears on `ArrayUse`."""
+READ_RANGES = frozenset(("COLUMN", "INDEX", "ROW", "SUMPRODUCT", "XLOOKUP"))
+"""With these, the rows of a range bear on it, even where no array formula is needed."""
 # ROW(1:1) and COLUMN(A:A) are counters, though their ranges have many cells.
 _ONE_LINE = {
     "ROW": re.compile(r"(?:.*!)?(?:\$?[A-Z]+)?(\$?[0-9]+):(?:\$?[A-Z]+)?\1", re.IGNORECASE),

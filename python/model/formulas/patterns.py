@@ -9,7 +9,7 @@ from ..addresses import LAST_COLUMN, LAST_ROW, column_of, letters
 from .tokens import tokenize
 
 # Within a reference: a sheet's name, which is passed over, or a column or row.
-_PARTS = re.compile(r"'(?:[^']|'')+'|^[^:!']+:[^:!']+!|[^:!']+[!.]|(\$?)(?:([A-Za-z]+)|([0-9]+))")
+REFERENCE_PARTS = re.compile(r"'(?:[^']|'')+'|^[^:!']+:[^:!']+!|[^:!']+[!.]|(\$?)(?:([A-Za-z]+)|([0-9]+))")
 
 
 class Pattern(NamedTuple):
@@ -31,6 +31,16 @@ class Pattern(NamedTuple):
         )
 
 
+def literal(text: str) -> str:
+    """As it must stand in a template."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def fixed(formula: str) -> Pattern:
+    """The pattern of a text that is the same in every cell."""
+    return Pattern(literal(formula), (), ())
+
+
 def pattern_of(formula: str, row: int, column: int, *, calc: bool = False) -> Pattern:
     rows: list[int] = []
     columns: list[int] = []
@@ -46,9 +56,9 @@ def pattern_of(formula: str, row: int, column: int, *, calc: bool = False) -> Pa
 
     parts = []
     for token in tokenize(formula, calc=calc):
-        text = token.text.replace("{", "{{").replace("}", "}}")
+        text = literal(token.text)
         if token.kind == "reference":
-            text = _PARTS.sub(slot, text)
+            text = REFERENCE_PARTS.sub(slot, text)
         parts.append(text)
     return Pattern("".join(parts), tuple(rows), tuple(columns))
 
@@ -59,11 +69,17 @@ def like_runs(
     """Cut a column of formulas into runs of like ones: (first row, length, pattern). Only a run's first is lexed."""
     start = 0
     while start < len(formulas):
-        pattern = pattern_of(formulas[start], top + start, column, calc=calc)
-        spell, offsets = pattern.template.format, [top + offset + 1 for offset in pattern.rows]
-        names = [letters(column + offset) for offset in pattern.columns]
-        end = start + 1
-        while end < len(formulas) and formulas[end] == spell(*[end + offset for offset in offsets], c=names):
-            end += 1
-        yield top + start, end - start, pattern
-        start = end
+        length, pattern = like_run(formulas, start, top, column, calc=calc)
+        yield top + start, length, pattern
+        start += length
+
+
+def like_run(formulas: Sequence[str], start: int, top: int, column: int, *, calc: bool = False) -> tuple[int, Pattern]:
+    """The length and pattern of the run that begins with `formulas[start]`."""
+    pattern = pattern_of(formulas[start], top + start, column, calc=calc)
+    spell, offsets = pattern.template.format, [top + offset + 1 for offset in pattern.rows]
+    names = [letters(column + offset) for offset in pattern.columns]
+    end = start + 1
+    while end < len(formulas) and formulas[end] == spell(*[end + offset for offset in offsets], c=names):
+        end += 1
+    return end - start, pattern

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import Callable, Iterator, NamedTuple
 
 from ..addresses import Area, find_area, letters, quote_sheet
@@ -84,11 +85,17 @@ class Token(NamedTuple):
 
 def tokenize(formula: str, *, calc: bool = False) -> list[Token]:
     """Read what a model wrote, in Excel's syntax or Calc's; or with `calc`, what Calc's API gave."""
-    tokens = []
-    for match in _GRAMMARS[calc].finditer(formula):
-        kind, text = str(match.lastgroup), match[0]
-        tokens.append(_placed(kind, text) if kind in ("reference", "name") else Token(kind, text))
-    return tokens
+    return list(_tokens(formula, calc))
+
+
+@lru_cache(maxsize=8)  # The steps of a translation each ask for the same text.
+def _tokens(formula: str, calc: bool) -> list[Token]:
+    return [_token(match.lastgroup, match[0]) for match in _GRAMMARS[calc].finditer(formula)]
+
+
+@lru_cache(maxsize=1024)
+def _token(kind: str, text: str) -> Token:
+    return _placed(kind, text) if kind in ("reference", "name") else Token(kind, text)
 
 
 def _placed(kind: str, text: str) -> Token:
