@@ -49,7 +49,13 @@ class Layout:
         """As `find_header`, but a named table has the header that it declares."""
         skipped, count = headings.find_header(head, lambda row: self._is_bold(area, row))
         declared = self._declared_header(area, head)
-        return (skipped, count) if declared is None or (count and declared == skipped + count - 1) else (declared, 1)
+        if declared is None or (count and declared == skipped + count - 1):
+            return skipped, count
+        # A range that was defined over the records alone starts under a full header, with a row like the others.
+        is_record = (
+            count and declared == skipped + count and not headings.contrasts(head[declared], head[declared + 1 :])
+        )
+        return (skipped, count) if is_record and None not in head[declared - 1] else (declared, 1)
 
     def _declared_header(self, area: Area, head: list[list[Value]]) -> int | None:
         """Calc says of any new database range that it has a header, so a row with figures is not believed."""

@@ -75,6 +75,7 @@ def test_a_record_with_dates_after_an_empty_row_is_no_header(book):
             "A4:B5",
             ["Table A1:B2: header row 1; data row 2", "Table A4:B5: header row 4; data row 5"],
         ),
+        ([["Name", "Town"], ["Zoe", "Bonn"], ["Abe", "Ulm"]], "A2:B3", ["Table A1:B3: header row 1; data rows 2:3"]),
         (PEOPLE, "A2:B3", ["Table A1:B3: header row 1; data rows 2:3"]),
     ],
 )
