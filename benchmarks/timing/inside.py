@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import lru_cache
 
 import uno
 import unohelper
@@ -12,14 +13,30 @@ from .jobs import JOBS
 _BEAT_SECONDS = 0.005
 
 
+@lru_cache(maxsize=2)
+def _raw(name, cells):
+    return JOBS[name].plan(cells)[1]
+
+
 def raw_milliseconds(document, name, cells):
-    raw, sheet = JOBS[name].plan(cells)[1], document.Sheets[0]
+    job, raw, sheet = JOBS[name], _raw(name, cells), document.Sheets[0]
+    if job.first:
+        raw_milliseconds(document, job.first, cells)
+    is_step = job.edits and not job.first
     started = time.perf_counter()
-    document.lockControllers()
-    document.UndoManager.enterUndoContext(name)
+    if is_step:
+        document.lockControllers()
+        document.UndoManager.enterUndoContext(name)
     raw(document, sheet)
-    document.UndoManager.leaveUndoContext()
-    document.unlockControllers()
+    if is_step:
+        document.UndoManager.leaveUndoContext()
+        document.unlockControllers()
+    return (time.perf_counter() - started) * 1000
+
+
+def saving_milliseconds(document):
+    started = time.perf_counter()
+    document.storeToURL(document.URL + ".saved.ods", ())
     return (time.perf_counter() - started) * 1000
 
 

@@ -3,11 +3,13 @@
 A job is a function of the number of cells that returns both. Whatever it works out before that is not timed.
 """
 
+import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 
 import uno
+
+from calc_agent.model.formulas.definitions import MARK, Definition
 
 from . import books
 from .books import TO_BOTTOM, records
@@ -23,21 +25,26 @@ _PIVOT = ("pivot", {"name": "Totals", "source": "Sales!A:G", "rows": ["Region"],
 
 @dataclass(frozen=True)
 class Job:
-    """Its target is `times` the raw calls plus `slack` milliseconds. `cells` is the size that it is usually run at."""
+    """Its target is `times` the raw calls plus `slack` milliseconds.
+
+    `cells` is the size that it is usually run at, and `most` the largest. `first` is a job that comes before, untimed.
+    """
 
     plan: Callable
     book: Callable
     cells: int
-    times: float
-    slack: int
-    edits: bool
+    times: float = 1.5
+    slack: int = 30
+    edits: bool = True
+    most: int = 1_000_000
+    first: str = ""
 
 
 JOBS = {}
 
 
-def job(book, cells, times=1.5, slack=30, edits=True):
-    return lambda plan: JOBS.setdefault(plan.__name__, Job(plan, book, cells, times, slack, edits))
+def job(book, cells=100_000, **more):
+    return lambda plan: JOBS.setdefault(plan.__name__, Job(plan, book, cells, **more))
 
 
 def _struct(name, **members):
@@ -76,6 +83,9 @@ def _add_pivot(document, source):
 
 def _add_chart(sheet, address):
     sheet.Charts.addNewByName("Chart", _struct("awt.Rectangle", Width=16_000, Height=9_000), [address], True, True)
+    chart = sheet.Charts["Chart"].EmbeddedObject
+    chart.HasMainTitle = True
+    chart.Title.String = "Revenue"
 
 
 @job(books.table, 8_000, slack=10, edits=False)
@@ -90,14 +100,13 @@ def read(cells):
 
 @job(books.empty, 20_000)
 def write(cells):
-    header, *rows = data = records(cells)
-    values = [list(header), *([row[0], date.fromordinal(int(row[1]) + 693_594).isoformat(), *row[2:]] for row in rows)]
+    data = records(cells)
 
     def raw(document, sheet):
         _recorded(_table(sheet, cells)).setDataArray(data)
         sheet[1 : len(data), 1].NumberFormat = books.date_format(document)
 
-    return [("write", {"range": "A1", "values": values})], raw
+    return [("write", {"range": "A1", "values": books.spelled(cells)})], raw
 
 
 @job(books.numbers, 10_000)
@@ -110,19 +119,36 @@ def fill(cells):
     return [("write", {"range": f"B1:B{cells}", "formula": "=A1*2"})], raw
 
 
+def _formulas(texts):
+    def raw(document, sheet):
+        _recorded(sheet[: len(texts), 1]).setFormulaArray(calc)
+        sheet[: len(texts), 1].queryFormulaCells(_ERROR_RESULT)
+
+    calc = [[text.replace(",", ";")] for text in texts]
+    return [("write", {"range": "B1", "values": [[text] for text in texts]})], raw
+
+
 @job(books.numbers, 10_000)
 def unlike(cells):
-    """Formulas that all differ."""
-    texts = [[f"=A{row}*{row}+SUM(A1:A3)"] for row in range(1, cells + 1)]
-
-    def raw(document, sheet):
-        _recorded(sheet[:cells, 1]).setFormulaArray(texts)
-        sheet[:cells, 1].queryFormulaCells(_ERROR_RESULT)
-
-    return [("write", {"range": "B1", "values": texts})], raw
+    """Formulas that differ in their numbers, so that no fill gives them."""
+    return _formulas([f"=A{row}*{row}+SUM(A1:A3)" for row in range(1, cells + 1)])
 
 
-@job(books.formulas, 100_000, slack=20, edits=False)
+@job(books.numbers, 1_000, most=10_000)
+def shapes(cells):
+    """Random formulas, hardly two of the same shape."""
+    chance = random.Random(1)
+
+    def term(depth):
+        if not depth:
+            return chance.choice([f"A{chance.randint(1, cells)}", chance.randint(1, 99)])
+        form = chance.choice(["({}+{})", "{}*{}", "MAX({},{})", "MIN({},{})", "IF({}>1,{},0)"])
+        return form.format(term(depth - 1), term(chance.randrange(depth)))
+
+    return _formulas([f"={term(3)}" for _row in range(cells)])
+
+
+@job(books.formulas, slack=20, edits=False)
 def errors(cells):
     def raw(document, sheet):
         found = sheet.queryFormulaCells(_ERROR_RESULT).Cells
@@ -160,7 +186,7 @@ def search(cells):
     return [("search", {"query": "urgent"})], raw
 
 
-@job(books.table, 100_000, times=5, slack=0, edits=False)
+@job(books.table, times=5, slack=0, edits=False)
 def pandas(cells):
     call = {"code": 'result = tables[0].groupby("Region")["Revenue"].sum()', "inputs": ["A:J"]}
     return [("run_code", call)], lambda document, sheet: _table(sheet, cells).getDataArray()
@@ -190,12 +216,12 @@ def main_job(cells):
     return [cleaning, _PIVOT, ("chart", {"title": "Revenue by region", "type": "column", "data": "Totals"})], raw
 
 
-@job(books.table, 100_000, edits=False)
+@job(books.table, edits=False)
 def inspect(cells):
     return [("inspect", {"sheet": "Sales"})], lambda document, sheet: _table(sheet, cells).getDataArray()
 
 
-@job(books.table, 100_000, edits=False)
+@job(books.table, edits=False)
 def calculate(cells):
     def raw(document, sheet):
         functions = uno.getComponentContext().ServiceManager.createInstance("com.sun.star.sheet.FunctionAccess")
@@ -204,23 +230,23 @@ def calculate(cells):
     return [("calculate", {"formulas": ["=SUM(G:G)"]})], raw
 
 
-@job(books.formulas, 100_000, edits=False)
+@job(books.formulas, edits=False)
 def trace(cells):
     def raw(document, sheet):
-        found = sheet[4, 0].queryPrecedents(False), sheet[4, 0].queryDependents(False)
+        found = sheet[4, 0].queryPrecedents(True), sheet[4, 0].queryDependents(True)
         return [(cell.Formula, cell.String) for ranges in found for cell in ranges.Cells]
 
     return [("trace", {"cell": "A5"})], raw
 
 
-@job(books.table, 100_000)
+@job(books.table)
 def chart(cells):
     """Of a table's first twelve rows."""
     call = {"title": "Revenue", "type": "column", "data": "E1:G13"}
     return [("chart", call)], lambda document, sheet: _add_chart(sheet, sheet[:13, 4:7].RangeAddress)
 
 
-@job(books.table, 100_000)
+@job(books.table)
 def rule(cells):
     def raw(document, sheet):
         column, greater = sheet[1 : cells // 10, 6], uno.Enum("com.sun.star.sheet.ConditionOperator", "GREATER")
@@ -231,18 +257,52 @@ def rule(cells):
     return [("rule", {"action": "highlight", "range": f"G2:G{cells // 10}", "test": ">", "values": ["4000"]})], raw
 
 
-@job(books.table, 100_000)
+@job(books.table)
 def insert(cells):
     return [("grid", {"action": "insert", "range": "5:7"})], lambda document, sheet: sheet.Rows.insertByIndex(4, 3)
 
 
-@job(books.table, 100_000)
+@job(books.table)
 def copy_sheet(cells):
     call = {"action": "copy", "name": "Sales", "new_name": "Copy"}
     return [("sheet", call)], lambda document, sheet: document.Sheets.copyByName("Sales", "Copy", 1)
 
 
-@job(books.empty, 100_000)
+@job(books.empty)
 def import_file(cells):
-    """`speed.py` attaches the table as text. The raw side is handed its values."""
-    return [("import_file", {"file": "table.csv", "range": "A1"})], write.plan(cells)[1]
+    def raw(document, sheet):
+        values = uno.Enum("com.sun.star.sheet.SheetLinkMode", "VALUE")
+        sheet.link(
+            document.URL.rpartition("/")[0] + "/" + books.text_name(cells),
+            "",
+            "Text - txt - csv (StarCalc)",
+            "44,34,76,1",
+            values,
+        )
+        sheet.LinkMode = uno.Enum("com.sun.star.sheet.SheetLinkMode", "NONE")
+
+    return [("import_file", {"file": books.text_name(cells), "range": "A1"})], raw
+
+
+@job(books.callers)
+def function(cells):
+    """Change a function. Only their texts tell which cells call it, and with what."""
+    changed = Definition("SCALED", ("x",), "x*3")
+
+    def raw(document, sheet):
+        sheet[:cells, 1].getFormulaArray()
+        document.NamedRanges[MARK + changed.name].setContent(changed.stored())
+        books.call_in_column(sheet, changed, cells)
+        sheet[:cells, 1].queryFormulaCells(_ERROR_RESULT)
+
+    return [("function", {"name": "SCALED", "parameters": ["x"], "formula": "=x*3"})], raw
+
+
+@job(books.table, first="sort")
+def undo(cells):
+    return [("history", {"action": "undo"})], lambda document, sheet: document.UndoManager.undo()
+
+
+@job(books.table, edits=False)
+def plan(cells):
+    return [("plan", {"steps": ["Clean", "Total", "Chart"]})], lambda document, sheet: None

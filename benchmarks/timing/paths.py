@@ -33,6 +33,7 @@ class Panel:
 
     def __init__(self, window, endpoint):
         self.window, self._endpoint = window, endpoint
+        window.open_panel()  # This loads the extension, of which the workbooks use a part.
         window.evaluate(f"sys.path += {[str(_ROOT / 'benchmarks'), str(_ROOT / 'tests')]}")
 
     def inside(self, expression):
@@ -52,22 +53,23 @@ class Panel:
         self.window.close()
         self.window.use(former)
 
-    def _ask(self, *replies):
-        """When the question was put."""
+    def _script(self, *replies):
         self._endpoint.requests.clear()
         self._endpoint.script(*replies)
         self.window.open_panel()
-        asked = time.perf_counter()
-        self.window.trigger("Go")
-        return asked
 
     def _await_end(self):
         until(lambda: not self.window.panel["busy"], "the answer's end")
 
-    def _converse(self, message):
+    def _converse(self, message, attachment):
         """When the model's reply ended, and when its next request had arrived."""
         asked, held, answered = threading.Event(), threading.Event(), threading.Event()
-        self._ask(lambda _: asked.set() or Says(calls=message, hold=held), lambda _: answered.set() or "Done.")
+        self._script(lambda _: asked.set() or Says(calls=message, hold=held), lambda _: answered.set() or "Done.")
+        self.window.evaluate(  # In place of the last question, so that no job carries another's history.
+            "from dataclasses import replace\n"
+            f"ask = replace(panel.composer.question('Go'), attachments=[{str(attachment)!r}], replaces=0)\n"
+            "panel.composer.submit(ask)"
+        )
         assert asked.wait(_PATIENCE_SECONDS), self.window.log
         time.sleep(_STREAMING_SECONDS)
         replied = time.perf_counter()
@@ -78,15 +80,17 @@ class Panel:
 
     def question(self):
         arrived = threading.Event()
-        asked = self._ask(lambda _: arrived.set() or "Done.")
+        self._script(lambda _: arrived.set() or "Done.")
+        asked = time.perf_counter()
+        self.window.trigger("Go")
         assert arrived.wait(_PATIENCE_SECONDS), self.window.log
         self._await_end()
         return (self._endpoint.heard - asked) * 1000
 
-    def send(self, message):
+    def send(self, message, attachment):
         """From the model's reply to its next request, with the longest stall of the window from the question on."""
         self.inside("inside.pulse.start()")
-        replied, returned = self._converse(message)
+        replied, returned = self._converse(message, attachment)
         stall = self.inside("inside.pulse.stop()")
         steps = self.window.evaluate("result = [(s.state, s.error) for s in panel.screen.chat.turns[-1].steps]")
         assert {state for state, _error in steps} == {"done"}, steps
