@@ -1,21 +1,26 @@
-"""Time the panel, and take a picture of each of its states, light and dark: `python benchmarks/panel.py FOLDER`.
+"""Time the panel, and take a picture of each state and dialog, light and dark: `python benchmarks/panel.py FOLDER`.
 
 Times are CPU time of the office's main thread, from an office that has not loaded the extension yet. The first line
-is from the first start after installing, when Python has no bytecode; the second is from the next.
+is from the first start after installing, and the second is from the next.
 """
 
+import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from calc_agent.model.codec import dumps
 from calc_agent.model.commands import Conversation, Shown
+from rig.dialogs import OpenDialog
+from rig.endpoint import Endpoint, calls
 from rig.turns import STATES
 from rig.window import install, open_window, screen, until
 
+MENU = {1: "What is sent", 2: "Versions", 4: "Conversation in the workbook", 5: "Your functions"}
 FIRST_PAINT = """
 import time
 began = time.thread_time()
@@ -67,19 +72,61 @@ def take_pictures(window, folder, theme):
         window.screenshot(folder / f"{name}-{theme}.png", panel_only=True)
 
 
+def take_dialogs(window, endpoint, folder, theme):
+    def picture(name):
+        time.sleep(0.3)
+        front = window.xdotool("getactivewindow").strip()
+        subprocess.run(["import", "-display", window.display, "-window", front, folder / f"{name}-{theme}.png"])
+
+    def from_menu(place, title):
+        window.click("More")
+        window.choose(place)
+        dialog = OpenDialog(window, title)
+        picture(title.lower().replace(" ", "-"))
+        return dialog
+
+    def close(dialog):
+        dialog.click("cancel")
+        dialog.closes()
+
+    window.book.given("A1", [["City", "Country"], ["Lyon", '=PROMPT("Name the country";A2)']])
+    window.click("New conversation")
+    margin = {"name": "MARGIN", "parameters": ["revenue", "cost"], "formula": "=(revenue-cost)/revenue"}
+    endpoint.script(calls(("function", margin)), "MARGIN is defined.")
+    window.ask("Define a function for the margin")
+    window.click("Apply")
+    window.finishes("is defined")
+    for place, title in MENU.items():
+        close(from_menu(place, title))
+    prompts = from_menu(3, "Prompt cells")
+    prompts.click("configure")
+    setup = OpenDialog(window, "Configure a prompt")
+    setup.fill("instruction", "Name the region")
+    picture("configure")
+    setup.click("cancel")
+    prompts.in_front()
+    close(prompts)
+    settings = from_menu(-1, "Calc Agent settings")
+    for tab in ("permissions", "tools", "instructions", "general"):
+        settings.click(f"{tab}_tab")
+        picture(tab)
+    close(settings)
+    window.click("History")
+    history = OpenDialog(window, "History")
+    picture("history")
+    close(history)
+
+
 def main(pictures):
     pictures.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch, screen() as display:
+    with tempfile.TemporaryDirectory() as scratch, screen() as display, closing(Endpoint()) as endpoint:
         installed = install(Path(scratch))
         for theme in ("light", "dark"):
-            variables = {
-                "GTK_THEME": f"Adwaita:{theme}",
-                "CALC_AGENT_MODEL": "scripted",
-                "PYTHONDONTWRITEBYTECODE": None,
-            }
+            variables = {"GTK_THEME": f"Adwaita:{theme}", **endpoint.environment}
             with open_window(display, installed, Path(scratch, "used"), environment=variables) as window:
                 measure(window)
                 take_pictures(window, pictures, theme)
+                take_dialogs(window, endpoint, pictures, theme)
                 window.quit()
 
 

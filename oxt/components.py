@@ -95,7 +95,7 @@ class Saving(Component, XJob):
 
     def execute(self, arguments: tuple[Any, ...]) -> None:
         document = document_of(arguments)
-        if load("bridge.prompts.answers").has_answers(document):
+        if load("bridge.prompts.answers").known_answers(document):
             load("bridge.prompts.cells").drop_unused_answers(document)
 
 

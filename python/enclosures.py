@@ -17,7 +17,7 @@ class Enclosure:
     version: int
 
     def is_in(self, document: Uno) -> bool:
-        return bool(_properties(document).PropertySetInfo.hasPropertyByName(self.name))
+        return bool(read_property(document, self.name))
 
     def read(self, document: Uno) -> Any:
         """None if it is missing, damaged or of another version."""
@@ -30,19 +30,27 @@ class Enclosure:
 
     def write(self, document: Uno, content: object) -> None:
         """Empty content removes it."""
-        own = _properties(document)
-        if self.is_in(document):
-            own.removeProperty(self.name)
-        if content:
-            own.addProperty(self.name, _REMOVABLE, json.dumps({"version": self.version, "content": content}))
+        write_property(
+            document, self.name, json.dumps({"version": self.version, "content": content}) if content else ""
+        )
 
     def _stored(self, document: Uno) -> dict[str, Any]:
         try:
-            stored = json.loads(str(_properties(document).getPropertyValue(self.name))) if self.is_in(document) else {}
-        except ValueError:
+            stored = json.loads(read_property(document, self.name))
+        except ValueError:  # Also where there is none.
             return {}
         return stored if isinstance(stored, dict) else {}
 
 
-def _properties(document: Uno) -> Uno:
-    return document.DocumentProperties.UserDefinedProperties
+def read_property(document: Uno, name: str) -> str:
+    own = document.DocumentProperties.UserDefinedProperties
+    return str(own.getPropertyValue(name)) if own.PropertySetInfo.hasPropertyByName(name) else ""
+
+
+def write_property(document: Uno, name: str, text: str) -> None:
+    """An empty text removes it."""
+    own = document.DocumentProperties.UserDefinedProperties
+    if own.PropertySetInfo.hasPropertyByName(name):
+        own.removeProperty(name)
+    if text:
+        own.addProperty(name, _REMOVABLE, text)

@@ -10,7 +10,9 @@ from ..interop import Uno, service
 from ..model.addresses import Area, find_area
 from ..model.errors import Refusal
 from ..model.language import _
+from ..panel.session import Session
 from . import functions
+from .workbooks import session_of
 
 DECK = "CalcAgentDeck"
 _HEADING_ROWS, _HEADING_COLUMNS, _HEADING_SHEETS = 5, 200, 20
@@ -60,6 +62,12 @@ class CalcDesk:
 
     def show_functions(self) -> None:
         functions.show_dialog(self.frame)
+
+    def reloaded(self, former: Session, book: str) -> None:
+        document = self.frame.Controller.Model
+        if book == document.RuntimeUID:
+            session_of(document).take_over(former)
+            CalcDesk(self.frame).open_panel()
 
     def dispatch(self, command: str) -> None:
         service("com.sun.star.frame.DispatchHelper").executeDispatch(self.frame, command, "", 0, ())

@@ -117,7 +117,8 @@ class Actions:
 
         changes = self._chat.turns[action.turn].changes if action.turn >= 0 else []
         before = next((change.version for change in changes if change.version), 0)
-        versions.show(self._session.link, self._desk.frame, self._session.book, before)
+        reloaded = partial(self._desk.reloaded, self._session)
+        versions.show(self._session.link, self._desk.frame, self._session.book, before, reloaded)
 
     def _end(self, action: Action) -> None:
         self._view.anchor = None
@@ -220,9 +221,11 @@ class Actions:
 
     def _prompts(self) -> None:
         from .dialogs import prompts
+        from .dialogs.prompt_setup import Place
 
-        selection = self._desk.selection(even_empty=True)
-        prompts.show(self._session.link, self._desk.frame, self._session.book, self._draft.sheets, selection)
+        spell = self._chat.spelling.addresses
+        place = Place(self._session.book, self._draft.sheets, self._desk.selection(even_empty=True), spell)
+        prompts.show(self._session.link, self._desk.frame, place)
 
     def _what_is_sent(self) -> None:
         from .dialogs import sent

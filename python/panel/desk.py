@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Protocol, Sequence
 
 from ..interop import Uno
+from .session import Session
 
 
 class Desk(Protocol):
@@ -28,6 +29,9 @@ class Desk(Protocol):
 
     def show_functions(self) -> None:
         """Returns when the dialog has closed."""
+
+    def reloaded(self, former: Session, book: str) -> None:
+        """A version was loaded as `book`. If that took this window, the panel opens there again, as it was."""
 
     def dispatch(self, command: str) -> None: ...
 

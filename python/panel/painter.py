@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Iterable
 
 import uno
+from com.sun.star.awt.FontWeight import BOLD, NORMAL
 
 from ..interop import Uno, properties, service, struct
 from .icons import disc, svg
 from .layout.display import BODY, Action, Box, Font, Icon, Item, Rect, Target, Text
 from .palette import mix, palette
 
-_BOLD, _NORMAL = 150.0, 100.0
 _FIXED_PITCH = 1
 _MONOSPACED = "DejaVu Sans Mono;Consolas;Menlo;Liberation Mono"
 _POINTS_PER_METRE = 72 / 0.0254
@@ -95,7 +95,7 @@ class Painter:
                 Name=_MONOSPACED if font.mono else self._family,
                 Pitch=_FIXED_PITCH if font.mono else 0,
                 Height=round(font.size * self.scale),
-                Weight=_BOLD if font.bold else _NORMAL,
+                Weight=BOLD if font.bold else NORMAL,
                 Slant=uno.Enum("com.sun.star.awt.FontSlant", "ITALIC" if font.italic else "NONE"),
             )
         )

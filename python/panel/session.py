@@ -49,6 +49,14 @@ class Session:
         if self.chat.engine.phase == "ready":
             self.send(attend)
 
+    def take_over(self, former: Session) -> None:
+        """Go on with the conversation of the workbook that this one has replaced in its window."""
+        self.chat.conversation, self._entrusted = former.chat.conversation, former._entrusted
+        self.chat.chosen, self.chat.mode = former.chat.chosen, former.chat.mode
+        if self.chat.engine.phase == "ready":
+            self.link.request(Leave(self.book))
+            self._engine_is(self.chat.engine)
+
     def close(self) -> None:
         self.link.forget(self._hear)
         if self.chat.engine.phase == "ready":

@@ -25,11 +25,14 @@ def documents():
     return [each for each in service("com.sun.star.frame.Desktop").Components if hasattr(each, "Sheets")]
 
 
+def panels():
+    return getattr(sys.modules.get("calc_agent.office.sidebar"), "windows", [])
+
+
 def workbook(book):
     """The document, and the panel of its front window if that has one."""
     document = next(each for each in documents() if book == each.RuntimeUID)
-    windows = getattr(sys.modules.get("calc_agent.office.sidebar"), "windows", [])
-    return document, next((each for each in windows if each.desk.controller == document.CurrentController), None)
+    return document, next((each for each in panels() if each.desk.controller == document.CurrentController), None)
 
 
 def select(document, sheet, top, left, bottom, right):

@@ -160,10 +160,10 @@ class Window:
     def open(self, url="private:factory/scalc", **options):
         self.use(self._document(self._run(f"result = load({url!r}, {options!r}).RuntimeUID")))
 
-    def find_document(self, url, other_than):
-        """On the main thread, where no document can be closed during the search."""
-        books = self._run(f"result = [each.RuntimeUID for each in documents() if each.URL == {url!r}]")
-        return next((self._document(book) for book in books if book != other_than), None)
+    def use_successor(self, former):
+        """The workbook that takes the place of the only one. A version is loaded over a blank one, and is modified."""
+        search = "result = [each.RuntimeUID for each in documents() if each.isModified()]"
+        self.use(self._document(until(lambda: set(self._run(search)) - {former}, lambda: self.log).pop()))
 
     def _document(self, book):
         return next(document for document in self.desktop.Components if book == document.RuntimeUID)

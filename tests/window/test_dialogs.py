@@ -218,6 +218,35 @@ def test_history_finds_renames_opens_exports_clears_and_deletes(window, model, t
     window.sees("This conversation is not saved.")
 
 
+def test_the_global_conversation_and_those_of_other_workbooks_are_found_from_a_new_one(window, model):
+    first = window.book.document
+    converse(window, model, "Quince prices", "They rose.")
+    history = open_history(window)
+    history.click("shared")
+    history.closes()
+    converse(window, model, "Quince recipes", "Make jelly.")
+    window.open()
+    window.open_panel()
+    history = open_history(window)
+    history.fill("query", "quince")
+    lists(history, "Global")
+    history.click("everywhere")
+    lists(history, "Global", "Quince prices")
+    assert history.get("dialog['list'].Model.GridDataModel.getCellData(1, 1)") == "Not saved"
+    history.click("open")
+    history.closes()
+    window.sees("Make jelly.")
+    history = open_history(window)
+    history.click("delete")
+    history.in_front("Delete conversation")
+    history.press("alt+y")
+    history.in_front()
+    history.click("cancel")
+    history.closes()
+    window.close()
+    window.use(first)
+
+
 def test_what_is_sent_shows_the_request_before_and_after_sending(window, model):
     def open_viewer():
         window.click("More")

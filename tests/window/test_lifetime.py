@@ -116,6 +116,19 @@ def test_each_workbook_has_its_own_conversation(window, model):
     assert "About the first." in window.text and "second" not in window.text
 
 
+def test_two_windows_of_one_workbook_show_one_conversation(window, model):
+    model.script(calls(("write", {"range": "C1", "values": [["Note"]]})), "Added.")
+    window.ask("Add a heading")
+    window.sees("Apply this change?")
+    first = f"panels()[{window.evaluate('result = len(panels()) - 1')}]"
+    window.evaluate("dispatch(document, '.uno:NewWindow')")
+    window.use(window.book.document)
+    window.open_panel()
+    window.click("Apply all")
+    window.finishes("Add a heading", "Added.")
+    until(lambda: window.evaluate(f"result = {first} is not panel and 'Added.' in str(picture({first}))"))
+
+
 def test_closing_leaves_no_process_and_the_conversation_follows_save_as(start, endpoint, tmp_path):
     window = start(sales(20).save(tmp_path / "sales.ods"), environment=endpoint.environment)
     endpoint.script(calls(("run_code", {"code": "result = 6 * 7"})), "It is 42.")

@@ -2,7 +2,9 @@
 
 import threading
 
-from rig.endpoint import Says
+import pytest
+
+from rig.endpoint import Says, calls
 from rig.window import until
 
 
@@ -43,10 +45,35 @@ def test_an_edit_follows_a_row_that_the_user_inserts_while_the_model_thinks(wind
     assert window.book.formulas("A5:B5") == [["Total", "=SUM(B3:B4)"]]
 
 
-def test_the_window_takes_input_again_after_a_long_edit(window, model):
-    held(model, "F1:G50000", formula="=ROW()").set()
+def test_a_card_notices_that_its_cell_was_typed_in_meanwhile(window, model):
+    model.script(calls(("write", {"range": "B2", "values": [[999]], "overwrite": True})), "You changed it.")
+    window.ask("Correct North")
+    window.sees("120", "999")
+    window.book.select("B2")
+    window.focus_sheet()
+    window.type("500\r")
+    window.click("Apply all")
+    window.finishes("You changed it.")
+    assert window.book.values("B2") == [[500]]
+    assert "the user changed Sheet1!B2" in model.requests[-1]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("rows", [1, 50_000])
+@pytest.mark.parametrize("place", ["sheet", "panel"])
+def test_the_keyboard_stays_where_it_was_through_a_version_and_a_long_edit(window, model, place, rows):
+    hold = threading.Event()
+    numbering = ("write", {"range": f"F1:G{rows}", "formula": "=ROW()"})
+    model.script(calls(("run_code", {"code": "result = 1"})), Says(calls=(numbering,), hold=hold), "Written.")
     window.ask("Number the rows")
     window.click("Apply all")
+    until(lambda: len(model.requests) == 2)
+    if place == "sheet":
+        window.focus_sheet()
+    hold.set()
     window.finishes("Written.")
     window.type("next")
-    until(lambda: window.panel["input"] == "next" or window.press("Return") or window.book.values("D9") == [["next"]])
+    if place == "sheet":
+        window.press("Return")
+    assert (window.book.values("D9"), window.panel["input"]) == (
+        ([["next"]], "") if place == "sheet" else ([[""]], "next")
+    )

@@ -1,4 +1,4 @@
-"""Undoing an answer, and going back to a version, in the real window."""
+"""Going back to a version, in the real window."""
 
 from rig.dialogs import OpenDialog
 from rig.endpoint import calls
@@ -12,10 +12,12 @@ def answer(window, model):
     window.finishes("Changed.")
 
 
-def test_an_answer_is_undone_from_under_it(window, model):
-    answer(window, model)
-    window.click("Undo this answer")
-    until(lambda: window.book.values("B2") == [[120]])
+def go_back(window, dialog):
+    former = window.book.document.RuntimeUID
+    dialog.click("restore")
+    dialog.in_front("Go to a version")
+    dialog.press("alt+y")
+    window.use_successor(former)
 
 
 def test_going_to_the_version_before_an_answer(start, endpoint, tmp_path):
@@ -33,13 +35,23 @@ def test_going_to_the_version_before_an_answer(start, endpoint, tmp_path):
     dialog.click("list", down=10)
     dialog.press("Down")
     until(lambda: "Before agent edits" in dialog.get("dialog['list'].SelectedItem"))
-    dialog.click("restore")
-    dialog.in_front("Go to a version")
-    former = window.book.document.RuntimeUID
-    dialog.press("alt+y")
-
-    window.use(until(lambda: window.find_document(url, former), lambda: window.log))
+    go_back(window, dialog)
+    assert url == window.book.document.URL
     assert window.book.values("B2") == [[120]]
-    window.open_panel()
     window.sees("Changed.")
     assert "Traceback" not in window.log
+
+
+def test_a_temporary_conversation_in_an_untitled_workbook_goes_along_to_a_version(start, endpoint):
+    window = start(environment=endpoint.environment)
+    window.book.given("A1", [["Region", "Revenue"], ["North", 120]])
+    window.open_panel()
+    window.click("More")
+    window.choose(0)
+    window.sees("not saved")
+    answer(window, endpoint)
+    window.click("Before agent edits")
+    go_back(window, OpenDialog(window, "Versions"))
+    assert window.book.values("B2") == [[120]]
+    window.sees("Changed.")
+    assert window.evaluate("result = panel.screen.chat.conversation.kind") == "temporary"

@@ -22,10 +22,7 @@ def known_answers(document: Uno) -> dict[str, Answer]:
     return known
 
 
-def has_answers(document: Uno) -> bool:
-    return bool(known_answers(document))
-
-
 @lru_cache(maxsize=64)
 def _memory(workbook: str) -> dict[str, Answer]:
+    """The cache gives each workbook's id a dictionary of its own."""
     return {}

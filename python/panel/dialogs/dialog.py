@@ -8,6 +8,7 @@ from typing import Callable, Sequence, TypeVar
 
 import uno
 from com.sun.star.awt import XActionListener, XItemListener, XMouseListener, XTextListener
+from com.sun.star.awt.FontWeight import BOLD, NORMAL
 
 from ...interop import Uno, service, struct
 from ...model.link import Link
@@ -19,7 +20,6 @@ R = TypeVar("R")
 _LAYOUTS = Path(__file__).parents[3] / "dialogs"
 _POSITION = 3
 _LONGEST_LINE = 2000
-_NORMAL, _BOLD = 100.0, 150.0
 _ERROR_ON_LIGHT, _ERROR_ON_DARK = 0xB3261E, 0xFF8A80
 
 
@@ -64,7 +64,7 @@ class Dialog:
 
     def embolden(self, *names: str, is_bold: bool = True) -> None:
         for name in names:
-            self[name].Model.FontWeight = _BOLD if is_bold else _NORMAL
+            self[name].Model.FontWeight = BOLD if is_bold else NORMAL
 
     def enable(self, enabled: bool, *names: str) -> None:
         for name in names:

@@ -177,6 +177,7 @@ def _title(conversation: Conversation) -> str:
 
 
 def _row(conversation: Conversation) -> tuple[str, str, str]:
-    file = unquote(conversation.workbook.rpartition("/")[2]) or _("Not saved")
+    _folder, has_file, name = conversation.workbook.rpartition("/")
+    file = unquote(name) if has_file else _("Not saved")
     place = {"workbook": file, "global": _("Global"), "temporary": _("Temporary")}[conversation.kind]
     return _title(conversation), place, time.strftime("%Y-%m-%d %H:%M", time.localtime(conversation.updated))

@@ -5,13 +5,13 @@ from __future__ import annotations
 import hashlib
 from pathlib import Path
 
+from ...enclosures import read_property, write_property
 from ...interop import Uno
 from ...model.language import _
 from ...user_profile import own_folder
 from .dialog import Dialog, folded
 
 _PROPERTY = "Calc Agent instructions"
-_REMOVABLE = 128
 _declined: set[str] = set()
 
 
@@ -24,16 +24,11 @@ def accepted(frame: Uno) -> str:
 
 
 def read(document: Uno) -> str:
-    own = document.DocumentProperties.UserDefinedProperties
-    return str(own.getPropertyValue(_PROPERTY)).strip() if own.PropertySetInfo.hasPropertyByName(_PROPERTY) else ""
+    return read_property(document, _PROPERTY).strip()
 
 
 def write(document: Uno, text: str) -> None:
-    own = document.DocumentProperties.UserDefinedProperties
-    if own.PropertySetInfo.hasPropertyByName(_PROPERTY):
-        own.removeProperty(_PROPERTY)
-    if text:
-        own.addProperty(_PROPERTY, _REMOVABLE, text)
+    write_property(document, _PROPERTY, text)
     document.setModified(True)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
+from typing import Any, Callable, NamedTuple
 
 from ...interop import Uno
 from ...model.language import _, ngettext
@@ -13,6 +13,15 @@ from .dialog import Dialog, folded
 
 _TYPING_SECONDS = 0.2
 _COUNTS = (1, 3, 5)
+
+
+class Place(NamedTuple):
+    """Where the prompt dialogs work. `spell` gives the addresses in a text as the user's Calc has them."""
+
+    book: str
+    sheets: list[str]
+    selection: str
+    spell: Callable[[str], str]
 
 
 def as_sent(question: str) -> str:
@@ -38,9 +47,9 @@ def _contexts() -> dict[tuple[Any, int], str]:
 
 
 class SetupDialog(Dialog):
-    def __init__(self, link: Link, parent: Uno, book: str, sheets: list[str], selection: str) -> None:
+    def __init__(self, link: Link, parent: Uno, place: Place) -> None:
         super().__init__("prompt_setup", parent, _("Configure a prompt"))
-        self._link, self._book, self._sheets = link, book, sheets
+        self._link, self._book, self._sheets, self._spell = link, place.book, place.sheets, place.spell
         self._draft: Draft | None = None
         self._answer = ""
         self.label(instruction_label=_("Instruction"), destination_label=_("Destination"), cells_label=_("Cells"))
@@ -48,7 +57,7 @@ class SetupDialog(Dialog):
         self.label(cancel=_("Cancel"))
         self.offer("destination", list(_destinations().values()), 0)
         self.offer("context", [text.format(count=count) for (kind, count), text in _contexts().items()], 1)
-        self["cells"].setText(selection)
+        self["cells"].setText(self._spell(place.selection))
         self.on_typing(instruction=self._changed, cells=self._changed, range=self._changed)
         self.on_choice(destination=self._changed, context=self._changed)
         self.on_click(propose=self._propose, place=self._place)
@@ -87,11 +96,12 @@ class SetupDialog(Dialog):
             return
         self._draft = draft
         self["text"].setText(as_sent(draft.text))
+        cells = self._spell(draft.cells)
         if asked.destination == "replace":
-            self.say("status", _("{cells} changes only when you press Apply.").format(cells=draft.cells))
+            self.say("status", _("{cells} changes only when you press Apply.").format(cells=cells))
             self.enable(True, "propose")
         else:
-            self.say("status", _("Goes into {cells}. Nothing is sent until you press Run.").format(cells=draft.cells))
+            self.say("status", _("Goes into {cells}. Nothing is sent until you press Run.").format(cells=cells))
             self.enable(True, "place")
 
     def _propose(self) -> None:
@@ -107,7 +117,7 @@ class SetupDialog(Dialog):
             return
         self._answer, (shown, *entries) = answer, draft.before
         now = "".join(entry for entry in entries if entry.startswith("=")) or shown
-        self.label(text_label=_("The proposal for {cells}").format(cells=draft.cells))
+        self.label(text_label=_("The proposal for {cells}").format(cells=self._spell(draft.cells)))
         self["text"].setText(folded(_("Now:\n{old}\n\nProposed:\n{new}").format(old=now, new=answer)))
         self.say("status", "")
         self.enable(True, "propose", "place")
@@ -119,5 +129,5 @@ class SetupDialog(Dialog):
         self.request(self._link, place, lambda nothing: self.accept(), self._fail)
 
     def _fail(self, reason: str) -> None:
-        self.say("status", reason, is_error=True)
+        self.say("status", self._spell(reason), is_error=True)
         self.enable(self._draft is not None, "propose")

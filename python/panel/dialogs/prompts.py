@@ -10,27 +10,27 @@ from ...model.link import Link
 from ...model.prompts import Progress, PromptCells, Question
 from ...model.settings import Settings
 from .dialog import Dialog, message
-from .prompt_setup import SetupDialog, as_sent
+from .prompt_setup import Place, SetupDialog, as_sent
 
 _WATCH_SECONDS = 0.25
 
 
-def show(link: Link, frame: Uno, book: str, sheets: list[str], selection: str) -> None:
+def show(link: Link, frame: Uno, place: Place) -> None:
     """Returns at once. A run goes on after the dialog is closed."""
-    link.later(lambda: _PromptsDialog(link, frame, book, sheets, selection).run())
+    link.later(lambda: _PromptsDialog(link, frame, place).run())
 
 
 class _PromptsDialog(Dialog):
-    def __init__(self, link: Link, frame: Uno, book: str, sheets: list[str], selection: str) -> None:
+    def __init__(self, link: Link, frame: Uno, place: Place) -> None:
         super().__init__("prompts", frame.ContainerWindow, _("Prompt cells"))
-        self._link, self._book, self._sheets, self._selection = link, book, sheets, selection
+        self._link, self._book, self._sheets, self._place = link, place.book, place.sheets, place
         self._cells, self._progress = PromptCells([], {}), Progress()
         self.label(summary=_("Looking for prompt cells…"), list_label=_("Pending"), text_label=_("What is sent"))
         self.label(configure=_("Configure…"), freeze=_("Convert to values…"))
         self.label(run=_("Run"), stop=_("Stop"), cancel=_("Close"))
         self.embolden("summary")
         self.on_click(configure=self._configure, freeze=self._freeze, run=self._start)
-        self.on_click(stop=lambda: link.request(prompts.StopPrompts(book)))
+        self.on_click(stop=lambda: link.request(prompts.StopPrompts(place.book)))
         self.on_choice(list=self._display)
         self._offer()
         self["cancel"].setFocus()
@@ -70,7 +70,7 @@ class _PromptsDialog(Dialog):
 
     def _title(self, question: Question) -> str:
         more = f" +{len(question.cells) - 1}" if question.cells[1:] else ""
-        title = question.cells[0] + more
+        title = self._place.spell(question.cells[0]) + more
         return _("{cell} (failed)").format(cell=title) if question.key in self._progress.failures else title
 
     def _display(self) -> None:
@@ -93,7 +93,7 @@ class _PromptsDialog(Dialog):
         self.request(self._link, prompts.RunPrompts(self._book, self._cells.questions), self._follow, self._fail)
 
     def _configure(self) -> None:
-        if SetupDialog(self._link, self.window.Peer, self._book, self._sheets, self._selection).run():
+        if SetupDialog(self._link, self.window.Peer, self._place).run():
             self._changed("")
 
     def _freeze(self) -> None:

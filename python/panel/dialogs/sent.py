@@ -66,8 +66,8 @@ class _SentDialog(Dialog):
             return
         self._body = body
         size = ngettext(
-            "{count} character. The key goes separately, in a header.",
-            "{count} characters. The key goes separately, in a header.",
+            "{count:,} character. The key goes separately, in a header.",
+            "{count:,} characters. The key goes separately, in a header.",
             len(body),
         )
         self.say("status", size.format(count=len(body)))

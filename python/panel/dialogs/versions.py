@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from functools import partial
+from typing import Callable
 
 from ...interop import Uno
 from ...model.language import _
@@ -11,18 +13,16 @@ from ...model.requests import ListVersions, MarkVersion, RestoreVersion, Version
 from .dialog import Dialog, message
 
 
-def show(link: Link, frame: Uno, book: str, chosen: int = 0) -> None:
-    """Returns at once. `chosen` is the number of the version to select."""
-    link.later(lambda: _run(link, frame, book, chosen))
+def show(link: Link, frame: Uno, book: str, chosen: int, reloaded: Callable[[str], object]) -> None:
+    """Returns at once. `chosen` is the version to select, or 0. `reloaded` gets the id of one that was loaded."""
 
+    def run() -> None:
+        dialog = _VersionsDialog(link, frame, book, chosen)
+        if dialog.run():  # The dialog must be gone before its workbook is.
+            failed = partial(message, frame.ContainerWindow, "ERRORBOX", _("Versions"))
+            link.request(RestoreVersion(book, dialog.chosen), reloaded, failed)
 
-def _run(link: Link, frame: Uno, book: str, chosen: int) -> None:
-    dialog = _VersionsDialog(link, frame, book, chosen)
-    if dialog.run():  # The dialog must be gone before its workbook is.
-        link.request(
-            RestoreVersion(book, dialog.chosen),
-            failed=lambda reason: message(frame.ContainerWindow, "ERRORBOX", _("Versions"), reason),
-        )
+    link.later(run)
 
 
 class _VersionsDialog(Dialog):

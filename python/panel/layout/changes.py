@@ -25,7 +25,7 @@ def add_card(page: Page, card: Card, unfolded: AbstractSet[str]) -> None:
     }[card.kind]
     buttons = [Button(yes, Action("decide", "apply"), "primary")]
     if card.kind != "consent":
-        buttons.append(Button(_("Apply all"), Action("decide", "all")))
+        buttons.append(Button(_("Apply all"), Action("decide", "all"), in_full=_("Apply all in this answer")))
     buttons.append(Button(_("Reject"), Action("decide", "reject")))
     with page.boxed("page", "accent", 12, 12):
         page.y += 2

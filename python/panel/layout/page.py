@@ -18,7 +18,10 @@ _PADDING = {"quiet": 7, "outline": 9, "primary": 14}
 
 @dataclass(frozen=True)
 class Button:
-    """With `caption` off it shows only its icon, and the label as a tip. `after` is a second icon, at the end."""
+    """With `caption` off it shows only its icon, and the label as a tip. `after` is a second icon, at the end.
+
+    `in_full` says more than a short label can, as a tip and to a screen reader.
+    """
 
     label: str
     action: Action
@@ -27,6 +30,7 @@ class Button:
     after: str = ""
     caption: bool = True
     color: Color | None = None
+    in_full: str = ""
 
 
 class Page:
@@ -133,8 +137,8 @@ class Page:
         colors: dict[Look, Color] = {"primary": "on_accent", "quiet": "faint"}
         color = button.color or colors.get(button.look, "ink")
         radius = CONTROL / 2 if button.look == "primary" and not button.caption else 8
-        tip = not button.caption or width < natural
-        self.target(Rect(x, self.y, width, CONTROL), button.action, button.label, button.look, radius, tip)
+        label, tip = button.in_full or button.label, bool(button.in_full) or not button.caption or width < natural
+        self.target(Rect(x, self.y, width, CONTROL), button.action, label, button.look, radius, tip)
         if not button.caption:
             self.icon(button.icon, x + (CONTROL - ICON) / 2, self.y + (CONTROL - ICON) / 2, color)
             return width

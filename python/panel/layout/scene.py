@@ -45,7 +45,7 @@ def lay_out(chat: Chat, view: View, transcript: Transcript, height: float, input
     if view.cell_in_edit:
         add_notice(foot, _("Changes wait until you finish the cell with Enter or Escape."), dismissible=False)
     elif chat.notice:
-        add_notice(foot, chat.notice)
+        add_notice(foot, chat.spelling.addresses(chat.notice))
     field = add_composer(foot, chat, view.draft, view.typing, input_line)
     foot.y += 8
     viewport = Rect(0, header.y, width, max(1, height - header.y - foot.y))

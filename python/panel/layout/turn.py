@@ -212,5 +212,5 @@ def _footer(page: Page, turn: Turn, showing: Showing) -> None:
 
 def _usage(usage: Usage) -> str:
     total = usage.sent + usage.received
-    tokens = ngettext("{n} token", "{n} tokens", total).format(n=f"{total:,}".replace(",", "\u202f"))
+    tokens = ngettext("{n:,} token", "{n:,} tokens", total).format(n=total)
     return tokens if usage.cost is None else f"{tokens} · ${usage.cost:.{2 if usage.cost >= 0.1 else 4}f}"
