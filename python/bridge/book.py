@@ -117,12 +117,21 @@ class Book:
                 return self.area_of(cells.RangeAddress)
         if self.document.Sheets.hasByName(name.strip("'")):
             return self.used(name.strip("'"))
-        raise Refusal(f"{name!r} is not a range. Use a form such as B2, A1:C9, 3:5, B:C or 'My sheet'!A1:C9.")
+        raise Refusal(
+            f"{name!r} is not a range. Use a form such as B2, A1:C9, 3:5, B:C or 'My sheet'!A1:C9. "
+            f"The sheets are: {', '.join(self.sheet_names()):.400}."
+        )
 
     def cells(self, area: Area) -> Uno:
         """The UNO range of an area that `area()` or `used()` gave, or of a part of one."""
         sheet = self.document.Sheets.getByName(area.sheet)
         return sheet.getCellRangeByPosition(area.left, area.top, area.right, area.bottom)
+
+    def array_at(self, cell: Area) -> Area:
+        """All cells of the array formula that a cell is a part of."""
+        cursor = self.document.Sheets.getByName(cell.sheet).createCursorByRange(self.cells(cell))
+        cursor.collapseToCurrentArray()
+        return self.area_of(cursor.RangeAddress)
 
     def corner(self, area: Area) -> Uno:
         """The `CellAddress` of the top-left cell."""

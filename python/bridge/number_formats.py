@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from com.sun.star.util import MalformedNumberFormatException
 
 from ..interop import Uno, service, struct
 from ..model.errors import Refusal
-from .book import Book
 
-DATE, TIME, CURRENCY, NUMBER, PERCENT, TEXT, LOGICAL = 2, 4, 8, 16, 128, 256, 1024  # NumberFormat
+if TYPE_CHECKING:
+    from .book import Book
+
+DATE, TIME, CURRENCY, PERCENT, TEXT, LOGICAL = 2, 4, 8, 128, 256, 1024  # NumberFormat
 _USER_DEFINED = 1
 
 _CODES = {
@@ -32,10 +35,10 @@ _ADVICE = "Use an en-US code such as #,##0.00 or 0% or yyyy-mm-dd, with any text
     ["currency", *_LOCAL, *_CODES]
 )
 
-_LITERAL = r'"[^"]*"|\[[^\]]*\]|[\\_*].'
+LITERAL = r'"[^"]*"|\[[^\]]*\]|[\\_*].'
 _KEYWORD = r"general|boolean|am/pm|a/p|(?<=[0#?.])e[-+]"
-_WORD = re.compile(rf"{_LITERAL}|{_KEYWORD}|([^\W\d_]+)", re.IGNORECASE)
-_SLASH = re.compile(rf"{_LITERAL}|{_KEYWORD}|(/)", re.IGNORECASE)
+_WORD = re.compile(rf"{LITERAL}|{_KEYWORD}|([^\W\d_]+)", re.IGNORECASE)
+_SLASH = re.compile(rf"{LITERAL}|{_KEYWORD}|(/)", re.IGNORECASE)
 _DATE_WORD = re.compile(r"(?:y{2,4}|m{1,5}|d{1,4}|h{1,2}|s{1,2}|q{1,2}|ww|n{2,4}|a{3,4}|(?<=d)t(?=h))+", re.IGNORECASE)
 
 
@@ -57,13 +60,21 @@ def format_key(book: Book, code: str) -> int:
 def format_code(book: Book, key: int) -> str:
     """The en-US code of one of the workbook's formats."""
     found = book.document.NumberFormats.getByKey(key)
-    # The conversion adds a format to its table, so it is not done in the workbook's.
-    formats = _scratch().NumberFormats
-    try:
-        code = str(formats.getByKey(formats.addNewConverted(found.FormatString, found.Locale, _english())).FormatString)
-    except MalformedNumberFormatException:
-        return str(found.FormatString)
+    code = _converted(found.FormatString, found.Locale, _english())
     return _replace_slashes(code, _date_separator(found.Locale)) if found.Type & DATE else code
+
+
+def office_code(code: str) -> str:
+    """An en-US code as the TEXT function needs it, which reads it in the office's locale."""
+    return _converted(code if "?" in code else _replace_slashes(code, "\\/"), _english(), struct("lang.Locale"))
+
+
+def _converted(code: str, source: Uno, target: Uno) -> str:
+    formats = _scratch().NumberFormats  # A conversion adds a format to its table, so not the workbook's.
+    try:
+        return str(formats.getByKey(formats.addNewConverted(code, source, target)).FormatString)
+    except MalformedNumberFormatException:
+        return code
 
 
 def format_kind(book: Book, key: int) -> int:
@@ -78,7 +89,7 @@ def is_general(key: int) -> bool:
 
 def _spelled_out(code: str, locale: Uno) -> str:
     """Calc takes nearly any text for a code: `money` would show a month and a year, and `0 m` is no length."""
-    bare = re.sub(_LITERAL, "", code)
+    bare = re.sub(LITERAL, "", code)
     if '"' in bare or re.search(r"\.[#0]*,[#0]", bare):
         raise Refusal(f"{code!r:.80} is not an en-US number format. {_ADVICE}.")
     if re.search(r"[0#?]", re.sub(r"(?i)s\]?\.0+", "", bare)) and not re.search(r"(?i)yy|dd|mm", bare):

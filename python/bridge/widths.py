@@ -142,7 +142,8 @@ def _widest_numbers(book: Book, key: int, numbers: list[float], whole: bool) -> 
     extremes = {min(numbers), max(numbers)}
     if is_general(key):  # It drops decimals to fit.
         places = _GENERAL_DECIMALS if whole else 0
-        return {round(number, places) for number in [*extremes, *numbers[: 20 * places]]}
+        rounded = {round(number, places) for number in [*extremes, *numbers[: 20 * places]]}
+        return {min(rounded), max(rounded), *nlargest(_LONGEST_MEASURED, rounded, key=lambda n: len(f"{n:.15g}"))}
     return extremes | {_WIDE_DATE} if format_kind(book, key) & DATE else extremes
 
 

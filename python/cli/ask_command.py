@@ -48,7 +48,7 @@ class _Terminal(Audience):
             return Verdict("reject", "on the command line this needs the option --allow")
         if not sys.stdin.isatty():
             self.unasked = True
-            return Verdict("reject", "nobody is there to approve it")
+            return await super().approve(card)
         for change in card.changes:
             cells = (f"  {cell.address}: {cell.before!r} -> {cell.after!r}" for cell in change.cells[:10])
             _note("\n".join(filter(None, [change.title, change.detail, change.loss, change.code, *cells])))

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import sys
+from importlib.metadata import version
 from typing import Any
 
 from mcp import types
@@ -56,7 +57,13 @@ async def run(workbook: Workbook, options: argparse.Namespace) -> None:
     if not options.output:
         print(_READ_ONLY, file=sys.stderr)
     guide = _GUIDE if options.output else f"{_GUIDE} {_READ_ONLY}"
-    server: Server[Any] = Server("calc-agent", instructions=guide, on_list_tools=list_tools, on_call_tool=call_tool)
+    server: Server[Any] = Server(
+        "calc-agent",
+        version=version("calc-agent"),
+        instructions=guide,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
     async with one_at_a_time:  # The last edit's save.

@@ -50,7 +50,7 @@ class Draft:
 
     def reply(self, origin: str) -> Reply:
         if not self.ended:
-            raise Interrupted(_("The provider's reply broke off. Retry."))
+            raise Interrupted()
         if self.cut and not self.calls:
             raise Unfinished(self.text)
         if not self.calls and not self.text.strip():

@@ -19,6 +19,9 @@ class Failure(Refusal):
 class Interrupted(Failure):
     """Asking again may help."""
 
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text or _("The provider's reply broke off. Retry."))
+
 
 class Overflow(Failure):
     """`window` is the model's size in tokens where the provider named it, else 0."""

@@ -117,7 +117,7 @@ class Model:
             message = _("The provider sent nothing for {seconds} seconds. Retry, or choose another model.")
             raise Failure(message.format(seconds=self._patience)) from None
         except (httpx2.RequestError, ssl.SSLError):
-            raise Interrupted(_("The provider's reply broke off. Retry.")) from None
+            raise Interrupted() from None
 
 
 def _check_endpoint(endpoint: str) -> None:

@@ -35,6 +35,14 @@ class _Formulas:
     arrays: list[tuple[Area, str]] = field(default_factory=list)
     frozen: dict[tuple[int, int], float | str | None] = field(default_factory=dict)
 
+    def add(self, run: Area, texts: list[str]) -> None:
+        """Runs that follow each other in a column are set together."""
+        if self.columns and (self.columns[-1][0].left, self.columns[-1][0].bottom + 1) == (run.left, run.top):
+            above, earlier = self.columns.pop()
+            earlier += texts
+            run, texts = replace(run, top=above.top), earlier
+        self.columns.append((run, texts))
+
 
 def _lists(document: Uno) -> list[Uno]:
     styles = document.StyleFamilies
@@ -178,25 +186,23 @@ def _read_formulas(source: Source, sheet: str) -> _Formulas:
     blocks = [Area(sheet, *block) for block in filled_blocks(book, book.used(sheet), FORMULAS)]
     for area in (block.part(0, offset, block.height) for block in blocks for offset in range(block.width)):
         texts = [text for (text,) in book.cells(area).getFormulaArray()]
-        runs = like_runs(texts, area.top, area.left, calc=True)
-        for top, length, _pattern in runs:
-            run, spelled = replace(area, top=top, bottom=top + length - 1), texts[top - area.top :][:length]
-            if not source.stands(spelled[0].strip("{}")):
+        for top, length, _pattern in like_runs(texts, area.top, area.left, calc=True):
+            run = replace(area, top=top, bottom=top + length - 1)
+            spelled = [*map(source.spelled, texts[top - area.top : run.bottom - area.top + 1])]
+            if not source.stands(texts[top - area.top].strip("{}")):
                 values = book.cells(run).getDataArray()
                 found.frozen.update({(row, area.left): value for row, (value,) in enumerate(values, top)})
-            elif not spelled[0].startswith("{"):
-                found.columns.append((run, [*map(source.spelled, spelled)]))
+            elif spelled[0].startswith("{"):
+                found.arrays += _arrays(book, run, spelled)
             else:
-                found.arrays += _arrays(book, run, [*map(source.spelled, spelled)])
+                found.add(run, spelled)
     return found
 
 
 def _arrays(book: Book, run: Area, texts: list[str]) -> Iterator[tuple[Area, str]]:
     """Those whose first cell lies in a run."""
     for offset, text in enumerate(texts):
-        cursor = book.sheet(run.sheet).createCursorByRange(book.cells(run.part(offset, 0)))
-        cursor.collapseToCurrentArray()
-        array = book.area_of(cursor.RangeAddress)
+        array = book.array_at(run.part(offset, 0))
         if array.part(0, 0) == run.part(offset, 0):
             yield array, text[1:-1]
 

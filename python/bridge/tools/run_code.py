@@ -21,7 +21,6 @@ from ..receipts import Receipt
 from ..staging import footprint
 from ..table_shape import arrange_columns
 from ..transaction import Transaction
-from ..widths import fit
 from ..writing import put, put_cells
 
 _ONLY_READING = ("chart", "rule", "function")
@@ -197,5 +196,4 @@ def _write_cells(tx: Transaction, area: Area, column: Cells, overwrite: bool) ->
     if is_new:
         put(tx, span, rows, blend=span.height > 1)
     else:
-        put_cells(tx, area.sheet, {(area.top + row, span.left): value for row, value in values.items()}, blend=False)
-        fit(tx.book, span)
+        put_cells(tx, area.sheet, {(area.top + row, span.left): value for row, value in values.items()})

@@ -153,10 +153,7 @@ def _is_written_back(book: Book, area: Area, rows: list[list[Value]] | None) -> 
 
 def _array_from(book: Book, area: Area) -> Area | None:
     """An array that starts where `area` does and reaches out of it. As in Excel, its first cell stands for it."""
-    first = book.cells(area.part(0, 0))
-    if not first.getFormulaArray()[0][0].startswith("{"):
+    if not book.cells(area.part(0, 0)).getFormulaArray()[0][0].startswith("{"):
         return None
-    cursor = book.sheet(area.sheet).createCursorByRange(first)
-    cursor.collapseToCurrentArray()
-    array = book.area_of(cursor.RangeAddress)
+    array = book.array_at(area.part(0, 0))
     return array if (array.top, array.left) == (area.top, area.left) and not area.contains(array) else None

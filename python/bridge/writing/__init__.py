@@ -40,15 +40,15 @@ def put(tx: Transaction, area: Area, rows: Sequence[Sequence[Value]], *, blend: 
     return entry.spills
 
 
-def put_cells(tx: Transaction, sheet: str, values: Mapping[Place, Value], *, blend: bool = True) -> None:
-    """Write scattered cells, given by row and column. Without `blend`, columns are not widened."""
+def put_cells(tx: Transaction, sheet: str, values: Mapping[Place, Value]) -> None:
+    """Write scattered cells, given by row and column."""
     gap = _LONGEST_BRIDGE if _may_rewrite(tx, sheet) else 0
     for column, found in groupby(sorted(values, key=lambda place: place[::-1]), lambda place: place[1]):
-        for top, bottom in _stretches([row for row, _ in found], gap):
+        rows = [row for row, _ in found]
+        for top, bottom in _stretches(rows, gap):
             area = Area(sheet, top, column, bottom, column)
             _write(tx, area, [[values.get((row, column), _KEEP) for row in range(top, bottom + 1)]])
-            if blend:
-                fit(tx.book, area)
+        fit(tx.book, Area(sheet, rows[0], column, rows[-1], column))
 
 
 def fill(tx: Transaction, area: Area, formula: str, *, array: bool = False) -> list[Area]:
