@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..interop import Uno, struct
 from ..model.errors import Refusal
 from .colors import parse_color
-from .look_undo import record_formats
+from .recording import record_formats
 
 _OUTLINE, _INNER = ("Top", "Bottom", "Left", "Right"), ("Horizontal", "Vertical")
 _SIDES = {

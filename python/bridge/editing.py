@@ -19,6 +19,7 @@ from . import guards
 from .book import Book
 from .carrying import Drift
 from .journal import sheet_changes
+from .leftovers import Leftovers
 from .new_errors import ErrorWatch
 from .receipts import Receipt, noted, sample_text
 from .staging import describe, footprint
@@ -33,6 +34,7 @@ log = logging.getLogger(__name__)
 _TITLE_CHARACTERS = 60
 _FULL_SAMPLES = 6
 _REORDERING = ("table", "run_code")
+_SHIFTING = (*_REORDERING, "grid", "sheet")
 
 
 class Busy(Exception):
@@ -160,7 +162,9 @@ class _Run:
     def _make(self, edits: list[Tool], hold: Hold) -> list[Outcome]:
         try:
             self._calculate()
-            errors, tx = ErrorWatch(self._book), Transaction(self._book, self._request.consents, hold, self._drift)
+            leftovers = Leftovers(self._book.document) if any(edit.tool() in _SHIFTING for edit in edits) else None
+            errors = ErrorWatch(self._book)
+            tx = Transaction(self._book, self._request.consents, hold, self._drift, leftovers)
             for position, edit in enumerate(edits):
                 self.position = position
                 self._make_one(tx, edit, errors)

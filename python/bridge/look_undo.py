@@ -2,28 +2,10 @@
 
 from __future__ import annotations
 
-from ..interop import Uno
-from ..model.addresses import LAST_COLUMN, Area
-from .book import Book
-from .occupancy import hull
+from ..model.addresses import Area
+from .recording import record_rules_in, use_columns
 from .transaction import Transaction
 from .undo import unrecorded
-
-_SELDOM_SET = ("CharRelief", "CharContoured", "CharShadowed", "CharOverline")
-
-
-def record_formats(cells: Uno) -> None:
-    """A change that changes nothing, whose undo restores all formats of the cells as they are now."""
-    states = zip(_SELDOM_SET, cells.getPropertyStates(_SELDOM_SET))
-    cells.setPropertyToDefault(max(states, key=lambda state: state[1].value == "DEFAULT_VALUE")[0])
-
-
-def record_rules(book: Book, sheet: str) -> None:
-    """Undo in part of a conditional format's range cuts up or shifts the rule. Undo of all its range mends it."""
-    rules = book.sheet(sheet).ConditionalFormats.ConditionalFormats
-    parts = [book.area_of(address) for rule in rules for address in rule.Range.RangeAddresses]
-    if parts:
-        record_formats(book.cells(hull(parts)))
 
 
 class Restyling:
@@ -35,14 +17,8 @@ class Restyling:
 
     def __enter__(self) -> None:
         self._tx.remember(self._fit_rows, lambda: None)
-        if self._book.cells(self._area).getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE":
-            record_rules(self._book, self._area.sheet)
-        # 7.4 cannot undo formats in columns that were never used. Any change uses the columns up to its own.
-        last = self._book.cells(self._area.part(0, self._area.width - 1)).getCellByPosition(0, 0)
-        if self._area.right < LAST_COLUMN:
-            record_formats(last)
-        elif not last.Formula:  # A format there would only go into the pattern for unused columns.
-            unrecorded(self._book.document, lambda: last.setFormula(""))
+        record_rules_in(self._book, [self._area])
+        use_columns(self._book, self._area)
 
     def __exit__(self, *error: object) -> None:
         if self._book.cells(self._area).Size.Width != self._width:  # Wrapped text now needs fewer lines.

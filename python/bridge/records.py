@@ -21,11 +21,11 @@ from ..model.values import Formula
 from . import guards, table_shape
 from .book import Book
 from .effects import took_effect
-from .look_undo import record_rules
 from .occupancy import filled_blocks, hull
-from .pivots.output import keep_sources
 from .reading import CONTENT, FORMULAS, hidden_rows, read_entries
 from .record_links import Links
+from .recording import record_rules
+from .relocation import Relocation
 from .tables import Table, tables_on
 from .transaction import Transaction
 from .writing import fill
@@ -74,8 +74,8 @@ def arrange(tx: Transaction, body: Area, order: Sequence[int | None]) -> list[st
     if added:
         # References to the table grow only with rows that go inside it.
         position = body.height - (body.height > 1)
-        record_rules(tx.book, body.sheet)
-        _insert(tx, body, position, added)
+        with Relocation(tx):
+            _insert(tx, body, position, added)
         slots[position:position] = range(body.height, body.height + added)
         body = replace(body, bottom=body.bottom + added)
     staying = set(wanted)
@@ -98,10 +98,10 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
     ends_pivot = not rows.isdisjoint(links.pivot_ends)
     if (is_slow or ends_pivot) and not (links.obstacle or book.document.RecordChanges):
         blocks = _gather(tx, body, rows, sorted(links.cuts))
-    keep_sources(tx, [replace(body, top=top, bottom=bottom) for top, bottom in blocks])
     if not alone and hidden_rows(book, body):
         _close_up_hiding(tx, body, blocks)
-    with table_shape.rows_below_kept(tx, body, -len(rows), alone):
+    leaving = [replace(body, top=top, bottom=bottom) for top, bottom in blocks]
+    with Relocation(tx, leaving), table_shape.rows_below_kept(tx, body, -len(rows), alone):
         for top, bottom in reversed(blocks):
             with _chains_mended(book, body, links, top, top - bottom - 1):
                 table_shape.shift_rows(book, replace(body, top=top, bottom=bottom), alone, remove=True)

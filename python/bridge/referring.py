@@ -1,27 +1,30 @@
-"""Other sheets' formulas that refer to an area. Calc's undo of a move, or of a sheet's removal, leaves them wrong."""
+"""Formulas elsewhere that a move, or a sheet's removal, changes. Calc's undo leaves them wrong."""
 
 from __future__ import annotations
 
+import re
 from copy import copy
 from dataclasses import replace
-from functools import partial
+from itertools import groupby
 
-from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ..model.addresses import Area
 from ..model.errors import Refusal
-from ..model.formulas.patterns import pattern_of
 from .book import Book
 from .dependents import Run, Uses, formula_runs
-from .reading import COMMENTS, CONTENT
-from .transaction import Transaction
-from .undo import unrecorded
+from .guards import each_cell
+from .occupancy import hull
+from .recording import record_cells
 
-_CHUNK_ROWS = 500
-_LONGEST_PROTECTED_RUN = 5_000
+_MOST_LOCKED = 5_000
+_RANGE_ON_A_SHEET = re.compile(r"\.\$?[A-Z]*\$?[0-9]*:")
 
 
-def referring(book: Book, sheet: str, part: Area | None = None) -> list[Run]:
-    """To a sheet, or to a part of it. They may lie outside the scope, so nothing of them may be told."""
-    area = part or Area(sheet, 0, 0, LAST_ROW, LAST_COLUMN)
+def referring(book: Book, area: Area, *, moves: bool = False) -> list[Run]:
+    """Those of other sheets that use an area. They may lie outside the scope, so nothing of them may be told.
+
+    Where the area `moves`, those of its own sheet count too, and all that the move respells, wherever they point:
+    `$Data.A1:A9` becomes `$Data.A1:$Data.A9`.
+    """
     whole = copy(book)
     whole.scope = None
     uses = Uses(whole)
@@ -30,57 +33,35 @@ def referring(book: Book, sheet: str, part: Area | None = None) -> list[Run]:
         ends = uses.of_run(run)
         return any(area.overlap(replace(first, bottom=max(first.bottom, last.bottom))) for first, last in ends)
 
-    others = (name for name in whole.sheet_names() if name != sheet)
-    return [run for name in others for run in formula_runs(whole, whole.used(name)) if reaches(run)]
+    def is_concerned(run: Run) -> bool:
+        if run.area.sheet != area.sheet and reaches(run):
+            return True
+        return moves and not _obstacle(book, run) and bool(_RANGE_ON_A_SHEET.search(run.first) or reaches(run))
+
+    sheets = (name for name in whole.sheet_names() if moves or name != area.sheet)
+    return [run for name in sheets for run in formula_runs(whole, whole.used(name)) if is_concerned(run)]
 
 
-def restore_on_undo(tx: Transaction, runs: list[Run]) -> None:
-    """Call it before the change, so that it runs after Calc's own undo."""
-    book = tx.book
-    if any(run.area.height > _LONGEST_PROTECTED_RUN and _is_protected(book, run.area) for run in runs):
-        raise Refusal(
-            f"Over {_LONGEST_PROTECTED_RUN:,} formulas on a protected sheet refer to these cells, and an undo would "
-            "take minutes to restore them. Ask the user whether to lift that protection."
-        )
-    if runs:
-        tx.remember(partial(_restore, book, runs), lambda: None)
-
-
-def _is_protected(book: Book, area: Area) -> bool:
-    return bool(book.cells(area).Spreadsheet.isProtected())
-
-
-def _restore(book: Book, runs: list[Run]) -> None:
-    for area, first, _last in runs:
-        pattern = pattern_of(first, area.top, area.left, calc=True)
-        formulas = [first, *(pattern.at(row, area.left) for row in range(area.top + 1, area.bottom + 1))]
-        if [row[0] for row in book.cells(area).getFormulaArray()] == formulas:
+def record_formulas(book: Book, runs: list[Run]) -> None:
+    for name, found in groupby(runs, lambda run: run.area.sheet):
+        own, sheet = list(found), book.document.Sheets.getByName(name)
+        if record_cells(book, hull([run.area for run in own])) or record_cells(book, book.used_on(sheet)):
             continue
-        if first.startswith("{"):
-            _restore_arrays(book, area, formulas)
-        else:
-            _rewrite(book, area, formulas)
+        for run in own:
+            if obstacle := _obstacle(book, run):
+                raise Refusal(
+                    f"These cells are used by {obstacle} on a protected sheet, which an undo could not restore. "
+                    "Ask the user whether to lift that protection."
+                )
+            for area in each_cell(run.area):
+                cell = sheet.getCellByPosition(area.left, area.top)
+                cell.Formula = cell.Formula
 
 
-def _restore_arrays(book: Book, area: Area, formulas: list[str]) -> None:
-    for row, formula in enumerate(formulas):
-        cell = book.cells(area).getCellByPosition(0, row)
-        array = cell.Spreadsheet.createCursorByRange(cell)
-        array.collapseToCurrentArray()
-        # On 26.8, the other cells of an array spell its formula as if it were filled.
-        if cell.Formula != formula and book.area_of(array.RangeAddress).part(0, 0) == area.part(row, 0):
-            unrecorded(book.document, partial(array.setArrayFormula, formula[1:-1]))
-
-
-def _rewrite(book: Book, area: Area, formulas: list[str]) -> None:
-    """Emptied first and from the bottom up: otherwise Calc regroups like formulas in quadratic time."""
-    cells = book.cells(area)
-    unrecorded(book.document, partial(cells.clearContents, CONTENT))
-    # The bulk setter deletes comments, and fails on locked cells.
-    if _is_protected(book, area) or cells.queryContentCells(COMMENTS).Count:
-        for row in reversed(range(area.height)):
-            unrecorded(book.document, partial(cells.getCellByPosition(0, row).setFormula, formulas[row]))
-        return
-    for chunk in reversed(list(area.slices(_CHUNK_ROWS))):
-        rows = [[formula] for formula in formulas[chunk.top - area.top : chunk.bottom - area.top + 1]]
-        unrecorded(book.document, partial(book.cells(chunk).setFormulaArray, rows))
+def _obstacle(book: Book, run: Run) -> str:
+    """Locked formulas can only be recorded one by one, which takes time and would break up an array."""
+    if not book.document.Sheets.getByName(run.area.sheet).isProtected():
+        return ""
+    if run.first.startswith("{"):
+        return "an array formula"
+    return f"over {_MOST_LOCKED:,} formulas" * (run.area.height > _MOST_LOCKED)

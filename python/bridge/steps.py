@@ -12,7 +12,7 @@ from ..interop import Uno
 from ..model.errors import Refusal
 from ..model.language import _
 from ..model.transcript import Change
-from .undo import Reversal, in_front
+from .undo import Reversal, undo_top
 
 _STEPS_KEPT = 100  # As many as Calc can undo.
 
@@ -66,6 +66,5 @@ class Steps:
 
     def undo(self, steps: list[Step]) -> None:
         """`steps` are what `on_top` gave."""
-        with in_front(self._document):
-            for _step in steps:
-                self._document.UndoManager.undo()
+        for _step in steps:
+            undo_top(self._document)

@@ -17,7 +17,8 @@ from .grid.lines import columns_of
 from .grid.shifting import close_gap, make_room
 from .occupancy import filled_blocks
 from .reading import COMMENTS, CONTENT, error_areas
-from .referring import referring, restore_on_undo
+from .relocation import Relocation, move_cells
+from .shapes import shapes_of
 from .tables import tables_on
 from .transaction import Transaction
 
@@ -39,8 +40,7 @@ def has_rows_to_itself(book: Book, body: Area) -> bool:
     return not any(
         corner.Y - shape.Size.Height < shape.Position.Y < corner.Y + size.Height
         and not corner.X <= shape.Position.X < corner.X + size.Width
-        for shape in book.sheet(body.sheet).DrawPage
-        if shape.ShapeType != "com.sun.star.drawing.CaptionShape"
+        for shape in shapes_of(book.sheet(body.sheet))
     )
 
 
@@ -90,9 +90,18 @@ def arrange_columns(tx: Transaction, table: Area, part: Area, layout: Sequence[i
     if growth > 0 and _holds_anything(book, replace(beyond, right=beyond.left + growth)):
         raise Refusal(f"There is no room for {growth} more columns beside {table}. Insert columns first.")
     guards.check_pivots(book, table)
-    errors, kept = _count_errors(book, table), [source for source in layout if source is not None]
-    if kept != sorted(kept):
-        restore_on_undo(tx, referring(book, table.sheet))
+    if list(layout) != list(range(part.width)):
+        errors = _count_errors(book, table)
+        with Relocation(tx, [table]):
+            _arrange_columns(book, table, part, layout, whole, has_neighbour)
+        if _count_errors(book, replace(table, right=table.right + growth)) > errors:
+            raise Refusal(f"Formulas in {table} need a column that the result drops. Keep it, or hide it with `grid`.")
+
+
+def _arrange_columns(
+    book: Book, table: Area, part: Area, layout: Sequence[int | None], whole: bool, has_neighbour: bool
+) -> None:
+    growth = len(layout) - part.width
 
     def column(offset: int, count: int = 1) -> Area:
         return Area(table.sheet, table.top, part.left + offset, table.bottom, part.left + offset + count - 1)
@@ -115,8 +124,6 @@ def arrange_columns(tx: Transaction, table: Area, part: Area, layout: Sequence[i
         present.insert(offset, source)
     if growth and has_neighbour:
         _shift_columns(book, column(table.right + 1 - part.left + growth, abs(growth)), False, remove=growth > 0)
-    if _count_errors(book, replace(table, right=table.right + growth)) > errors:
-        raise Refusal(f"Formulas in {table} need a column that the result drops. Keep it, or hide it with `grid`.")
 
 
 def _count_errors(book: Book, area: Area) -> int:
@@ -128,5 +135,6 @@ def _move_left(book: Book, source: Area, target: Area, whole: bool) -> None:
     source = source.part(0, 1, source.height)
     if whole:
         book.cells(target).Columns.Width = book.cells(source).Columns.Width
-    book.sheet(source.sheet).moveRange(book.corner(target), book.cells(source).RangeAddress)
+    if not move_cells(book, source, target):
+        raise Refusal(f"LibreOffice declined to move {source} to {target}.")
     _shift_columns(book, source, whole, remove=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Callable, Sequence
 
 from ..interop import Uno
@@ -12,8 +13,9 @@ from ..model.transcript import Change
 from . import guards
 from .book import Book
 from .carrying import Drift
+from .leftovers import Leftovers
 from .previews import BeforeImage
-from .undo import Reversal
+from .undo import Reversal, after_undo
 from .window import Hold
 
 
@@ -24,11 +26,13 @@ class NeedsConsent(Refusal):
 
 
 class Transaction:
-    def __init__(self, book: Book, consents: Sequence[Consent], hold: Hold, drift: Drift) -> None:
+    def __init__(
+        self, book: Book, consents: Sequence[Consent], hold: Hold, drift: Drift, leftovers: Leftovers | None = None
+    ) -> None:
         self.book = book
         self._claimed = BeforeImage(book)
         self._consents, self._hold, self._drift = consents, hold, drift
-        self._cells = 0
+        self._cells, self._leftovers = 0, leftovers
 
     def claim(self, area: Area, *, overwrite: bool, rows: guards.Rows | None = None) -> Uno:
         """Check that the content of an area may be set, to `rows` if they are known, and give its UNO range."""
@@ -55,6 +59,12 @@ class Transaction:
         self._hold.extend_to_undo()
         self.book.document.UndoManager.addUndoAction(Reversal(back, again))
         self.book.document.setModified(True)
+
+    def mend_after_undo(self) -> None:
+        """For an edit that shifts cells or changes a filter."""
+        if self._leftovers:
+            self.remember(partial(after_undo, self.book.document, self._leftovers.mend), lambda: None)
+            self._leftovers = None
 
     def settle(self, title: str) -> Change:
         """What the edit that has just ended did to the cells that it claimed."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Callable, Iterator, TypeVar
 
 import unohelper
@@ -11,6 +11,7 @@ from com.sun.star.document import XUndoAction, XUndoManagerListener
 from com.sun.star.util import InvalidStateException
 
 from ..interop import Uno, configuration, service
+from ..main_thread import post
 from ..model.errors import Refusal
 
 T = TypeVar("T")
@@ -23,8 +24,15 @@ _NO_UNDO = (
 )
 
 
+_repairs: list[Callable[[], object]] = []
+
+
 def unrecorded(document: Uno, call: Callable[[], T]) -> T:
-    """Make ONE call without an undo entry. The lock does not hold beyond one editing call."""
+    """Make ONE call without an undo entry. The lock is lost as soon as the call paints.
+
+    Most calls record before they paint. But one that changes content, hides rows or moves a sheet paints first where a
+    conditional format depends on those cells, and one that changes a database range does so on 26.8.
+    """
     document.UndoManager.lock()
     try:
         return call()
@@ -32,8 +40,38 @@ def unrecorded(document: Uno, call: Callable[[], T]) -> T:
         document.UndoManager.unlock()
 
 
+def never_recorded(document: Uno) -> ExitStack:
+    """A context in which nothing is recorded, whatever paints. During an undo or redo it would hang the office."""
+    manager, stack = document.UndoManager, ExitStack()
+    check_undo(document)
+    manager.enterUndoContext("")  # Switching undo off empties the innermost context, else the user's whole history.
+    stack.callback(manager.leaveUndoContext)
+    document.IsUndoEnabled = False
+    stack.callback(setattr, document, "IsUndoEnabled", True)
+    return stack
+
+
+def after_undo(document: Uno, repair: Callable[[], object]) -> None:
+    """From within an undo: run `repair` once that has ended, unless another undo or an edit comes first."""
+    titles = document.UndoManager.getAllUndoActionTitles
+    expected = titles()
+    _repairs.append(lambda: titles() == expected and repair())
+    post(_repair)
+
+
+def _repair() -> None:
+    while _repairs:
+        _repairs.pop(0)()
+
+
+def undo_top(document: Uno) -> None:
+    with in_front(document):
+        document.UndoManager.undo()
+    _repair()
+
+
 class Reversal(unohelper.Base, XUndoAction):
-    """Every editing call in `back` and `again` must go through `unrecorded`, or the office crashes."""
+    """Anything that Calc records during `back` crashes the office. See `unrecorded` for the calls that are safe."""
 
     Title = ""
 
@@ -117,8 +155,7 @@ def one_step(document: Uno, title: str) -> Iterator[Recording]:
     except BaseException:
         recording.leave(manager)
         if recording.recorded:
-            with in_front(document):
-                manager.undo()
+            undo_top(document)
             manager.clearRedo()
         for key in _format_keys(document) - formats:
             if document.NumberFormats.getByKey(key).UserDefined:

@@ -68,6 +68,7 @@ class Book:
     def undo(self):
         self.document.CurrentController.Frame.activate()  # Calc undoes changes to sheets in the active view.
         self.document.UndoManager.undo()
+        self.office.service("com.sun.star.awt.Toolkit").processEventsToIdle()  # Some repairs follow the undo.
 
     def redo(self):
         self.document.CurrentController.Frame.activate()

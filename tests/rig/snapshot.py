@@ -60,6 +60,8 @@ def _styles(document):
 
 def _head(element, styles, skip=()):
     def value(key, text):
+        if key == "row-height" and ("use-optimal-row-height", "true") in pairs:
+            return f"{float(text[:-2]):.2f}"  # A row that Calc measures differs by 0.06 mm from one that it does not.
         if not (key.endswith("style-name") and text in styles):
             return text
         return "{" + " ".join(_head(part, styles, ("name", "volatile")) for part in styles[text].iter()) + "}"

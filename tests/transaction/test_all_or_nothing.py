@@ -49,22 +49,45 @@ def protected(book):
     book.sheet().protect("")
 
 
+def busy(book):
+    """All that holds an address besides formulas."""
+    filled(book)
+    document, sheet, address = book.document, book.sheet(), lambda text: book.cells(text).RangeAddress
+    book.given("G1", [[3], [5], [7]])
+    book.cells("G5:G6").setArrayFormula("=G1:G2*2")
+    book.cells("F8:G8").merge(True)
+    document.NamedRanges.addNewByName("Limit", "$Sheet1.$G$2", book.cell("A1").CellAddress, 0)
+    sheet.NamedRanges.addNewByName("First", "$Sheet1.$A$2:$B$3", book.cell("A1").CellAddress, 0)
+    document.DatabaseRanges.addNewByName("Data", address("A1:D9"))
+    book.given("Spare!A20", [["=SUM($Sheet1.G1:G3)", "=Limit", "=SUM(Data[Units])"]])
+    book.cells("Spare!A20:C20").NumberFormat = book.cells("G5:G6").NumberFormat = TWO_DECIMALS
+    sheet.setPrintAreas([address("A1:D9")])
+    sheet.setTitleRows(address("A1:D1"))
+    book.call("rule", action="dropdown", range="F2:F3", formula="G1:G3")
+    book.call("rule", action="dropdown", range="Report!A5", formula="Sheet1!A2:A9")
+    book.call("rule", action="highlight", range="C2:C9", formula="=C2>$G$2")
+    book.call("rule", action="highlight", range="Report!A1:B1", formula="=A1>Sheet1!$G$1")
+    book.call("chart", title="Limits", type="line", data="G1:G3", target="K2")
+
+
+def charted(book):
+    book.call("chart", title="Units", data="Sheet1!A1:A9,Sheet1!C1:C9", target="Report!D2")
+    book.call("pivot", name="Totals", source="A1:D9", rows=["Region"], values=[{"field": "Units"}], target="Spare!E1")
+
+
 def state(book):
     return book.undo_titles(), book.document.UndoManager.isRedoPossible(), book.document.isModified()
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("target", [empty, filled, filtered, protected])
+@pytest.mark.parametrize("target", [empty, filled, filtered, protected, busy])
 def test_a_message_is_all_or_nothing(book, target, seed, tmp_path):
     chance = random.Random(f"{target.__name__} {seed}")
     calls = [random_call(chance) for _ in range(chance.randint(1, 4))]
     book.begin(attachments=attachments(tmp_path))
     target(book)
     if target is not empty and chance.random() < 0.3:  # Something to update, and an earlier step on the stack.
-        book.call("chart", title="Units", data="Sheet1!A1:A9,Sheet1!C1:C9", target="Report!D2")
-        book.call(
-            "pivot", name="Totals", source="A1:D9", rows=["Region"], values=[{"field": "Units"}], target="Spare!E1"
-        )
+        charted(book)
     book.document.setModified(False)
     before, untouched = book.snapshot(), state(book)
     for position in range(len(calls) + 1):

@@ -9,7 +9,6 @@ import uuid
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from typing import Iterator
 
 from ...interop import Uno, struct
@@ -20,9 +19,9 @@ from .. import guards
 from ..book import Book
 from ..pivots.catalog import find_pivot
 from ..reading import CONTENT, FORMULAS, content_areas
+from ..shapes import free_name, label
 from ..targets import sheet_meant
 from ..transaction import Transaction
-from ..undo import unrecorded
 from . import derived
 from .catalog import Shown, charts_on, describe, extent, mark
 from .choosing import check_fit, fitting_type
@@ -32,6 +31,7 @@ from .options import chosen, defaults, dress, overlaid, series_names
 from .parts import assign
 from .placing import HEIGHT, WIDTH, Box, box_of, content_under, free_box, shapes_on
 from .plots import Plot
+from .ranges import load_charts
 
 _RIGHT_TO_LEFT = 1  # WritingMode2
 _SMALLEST = 3_000
@@ -46,7 +46,7 @@ def create(tx: Transaction, call: Chart, plot: Plot, old: Shown | None = None) -
     if type_name in ("stock", "candlestick"):
         type_name = "candlestick" if len(plot.series) == 4 else "stock"
     kind = kind_of(type_name)
-    name, place = (old.name, (old.sheet, old.box)) if old else (call.name or _free_name(book), None)
+    name, place = (old.name, (old.sheet, old.box)) if old else (call.name or free_name(book.document, "Chart"), None)
     if old:
         remove(tx, old)
     if type_name in DERIVED:
@@ -138,12 +138,8 @@ def remove(tx: Transaction, shown: Shown) -> None:
     charts = tx.book.sheet(shown.sheet).Charts
     if not charts.hasByName(shown.shape.PersistName):
         raise Refusal(f"{shown.name!r} is one of LibreOffice's own pivot charts, which only the user can change.")
+    tx.remember(partial(load_charts, tx.book.document), lambda: None)
     charts.removeByName(shown.shape.PersistName)
-
-
-def _free_name(book: Book) -> str:
-    taken = {shape.Name for sheet in book.document.Sheets for shape in sheet.DrawPage}
-    return next(name for name in (f"Chart {number}" for number in count(1)) if name not in taken)
 
 
 def _surroundings(book: Book, plot: Plot) -> Area:
@@ -187,10 +183,9 @@ def _new_chart(tx: Transaction, sheet: str, box: Box, plot: Plot, name: str, des
     x = -box.x - box.width if page.TableLayout == _RIGHT_TO_LEFT else box.x
     rectangle = struct("awt.Rectangle", X=x, Y=box.y, Width=box.width, Height=box.height)
     page.Charts.addNewByName(stored, rectangle, [book.cells(area).RangeAddress for area in plot.areas], True, True)
+    tx.remember(lambda: None, partial(load_charts, book.document))
     shape: Uno = page.DrawPage.getByIndex(page.DrawPage.Count - 1)
-    for field, text in (("Name", name), ("Description", description)):
-        # Undoing a recorded name records it again, which crashes the office if another edit is in the step.
-        unrecorded(book.document, partial(setattr, shape, field, text))
+    label(book.document, shape, Name=name, Description=description)
     model = shape.Model
     model.lockControllers()
     try:

@@ -10,11 +10,11 @@ from ...model.range_lists import name_ranges
 from ...model.tools.grid import Grid
 from .. import records
 from ..book import Book
-from ..pivots.output import keep_sources
 from ..record_links import Links
+from ..relocation import Relocation
 from ..transaction import Transaction
 from .lines import filtered_rows, shown_rows
-from .shifting import close_gap, from_the_end, is_vertical, keep_rules
+from .shifting import close_gap, from_the_end, is_vertical
 
 _FEW_BANDS = 20
 # Each deletion moves every formula and keeps a copy of it for undo, in about 2 µs.
@@ -23,14 +23,13 @@ _MOST_MOVES = 5_000_000
 
 def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     book, areas = tx.book, doomed(tx.book, call, areas)
-    keep_rules(book, areas)
-    keep_sources(tx, areas)
     used = replace(book.used(areas[0].sheet), top=0, left=0)
     bands = [area for area in areas if area.whole_rows and area.overlap(used) and area.bottom <= used.bottom]
     scattered = set(bands if len(bands) > _FEW_BANDS else ())
-    for area in from_the_end(areas, call.shift):
-        if area not in scattered:
-            close_gap(book, area, call.shift)
+    with Relocation(tx, [area for area in areas if area not in scattered]):
+        for area in from_the_end(areas, call.shift):
+            if area not in scattered:
+                close_gap(book, area, call.shift)
     if scattered:
         _delete_scattered(tx, replace(used, top=bands[0].top), bands)
     count = f" ({sum(area.height for area in areas):,} rows)" if len(areas) > 1 and areas[0].whole_rows else ""

@@ -84,26 +84,9 @@ def autofit(tx: Transaction, call: Grid, areas: list[Area]) -> str:
 
 
 def hide(tx: Transaction, call: Grid, areas: list[Area]) -> str:
-    book = tx.book
     for area in areas:
-        found = lines(book, area)
-        if area.whole_columns:
-            found.IsVisible = False
-    _set_visible(tx, [band for area in areas if area.whole_rows for band in shown_rows(book, area)], False)
+        lines(tx.book, area).IsVisible = False
     return f"Hid {name_ranges(areas)}."
-
-
-def _set_visible(tx: Transaction, bands: list[Area], visible: bool) -> None:
-    """Calc's own undo lays out the whole sheet anew for each band."""
-    book = tx.book
-
-    def assign(state: bool) -> None:
-        for band in bands:
-            unrecorded(book.document, partial(setattr, book.cells(band).Rows, "IsVisible", state))
-
-    if bands:
-        tx.remember(partial(assign, not visible), partial(assign, visible))
-        assign(visible)
 
 
 def show(tx: Transaction, call: Grid, areas: list[Area]) -> str:
@@ -116,6 +99,9 @@ def show(tx: Transaction, call: Grid, areas: list[Area]) -> str:
             filtered = set(filtered_rows(book, area))
             kept += len(filtered)
             stretches = runs(row for row in _each_hidden_row(book, area) if row not in filtered)
-            _set_visible(tx, [replace(area, top=top, bottom=bottom) for top, bottom in stretches], True)
+            if stretches and not filtered:  # The undo of each call lays out the whole sheet anew.
+                stretches = [(stretches[0][0], stretches[-1][1])]
+            for top, bottom in stretches:
+                book.cells(replace(area, top=top, bottom=bottom)).Rows.IsVisible = True
     but = f", but for {kept:,} rows that a filter hides. Clear the filter with `table` to see those" if kept else ""
     return f"Showed {name_ranges(areas)}{but}."

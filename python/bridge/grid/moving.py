@@ -13,10 +13,10 @@ from ..book import Book
 from ..dependents import formula_runs
 from ..effects import took_effect
 from ..formulas import reaches_outside
-from ..look_undo import Restyling, record_rules
+from ..look_undo import Restyling
 from ..reading import read_values
 from ..receipts import Receipt
-from ..referring import referring, restore_on_undo
+from ..relocation import Relocation, move_cells
 from ..transaction import Transaction
 from ..widths import fit
 from ..writing import put
@@ -90,21 +90,22 @@ def carry(tx: Transaction, call: Grid) -> Receipt:
     source, target = places(book, call)
     check(book, call, source, target)
     said = f"{source} to"
-    if call.shift:
-        source = _make_room(book, source, target, call.shift)
-    if call.action == "copy_values":
-        return _copy_values(tx, source, target)
-    filled = book.clip(source)
-    landing = target.part(0, 0, min(filled.height, target.height), filled.width)
-    held = book.cells(target)
-    _transfer(tx, call, source, target, landing)
-    if source.whole_columns:
-        for old, new in zip(lines(book, replace(source, right=filled.right)), lines(book, target)):
-            new.Width = old.Width if old.IsVisible else new.Width
-    fit(book, landing)
-    if call.action == "move" and call.shift and (source.whole_rows or source.whole_columns):
-        guards.check_unprotected(book, source.sheet)
-        close_gap(book, source, None)
+    with Relocation(tx, [source] * (call.action == "move")):
+        if call.shift:
+            source = _make_room(book, source, target, call.shift)
+        if call.action == "copy_values":
+            return _copy_values(tx, source, target)
+        filled = book.clip(source)
+        landing = target.part(0, 0, min(filled.height, target.height), filled.width)
+        held = book.cells(target)
+        _transfer(tx, call, source, target, landing)
+        if source.whole_columns:
+            for old, new in zip(lines(book, replace(source, right=filled.right)), lines(book, target)):
+                new.Width = old.Width if old.IsVisible else new.Width
+        fit(book, landing)
+        if call.action == "move" and call.shift and (source.whole_rows or source.whole_columns):
+            guards.check_unprotected(book, source.sheet)
+            close_gap(book, source, None)
     now = book.area_of(held.RangeAddress) if call.shift else target
     sample = book.cells(now.part(0, 0, landing.height, landing.width))
     if call.action == "move":
@@ -130,13 +131,9 @@ def _transfer(tx: Transaction, call: Grid, source: Area, target: Area, landing: 
         if moves:
             tx.claim(book.clip(source), overwrite=True)
         tx.claim(max(landing, book.clip(target), key=lambda area: area.size), overwrite=True)
-    if moves:
-        record_rules(book, source.sheet)
-        restore_on_undo(tx, referring(book, source.sheet, source))
-    sheet = book.sheet(target.sheet)
-    transfer = partial(sheet.moveRange if moves else sheet.copyRange, book.corner(target))
+    copy = partial(book.sheet(target.sheet).copyRange, book.corner(target), book.cells(source).RangeAddress)
     with Restyling(tx, landing):
-        if not took_effect(book, partial(transfer, book.cells(source).RangeAddress)):
+        if not (move_cells(book, source, target) if moves else took_effect(book, copy)):
             guards.check_arrays(book, source)
             raise Refusal(f"LibreOffice declined to {call.action} {source} to {target}.")
 

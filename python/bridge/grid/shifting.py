@@ -14,8 +14,8 @@ from ...model.tools.grid import Grid
 from .. import guards
 from ..book import Book
 from ..effects import took_effect
-from ..look_undo import record_rules
 from ..pivots.catalog import all_pivots
+from ..relocation import Relocation, use_shifted_columns
 from ..transaction import Transaction
 from .lines import filtered_rows, lines
 from .new_rows import welcome
@@ -26,10 +26,10 @@ _VERTICAL = ("down", "up")
 def insert(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     """Each address is one from before the call."""
     notes = []
-    keep_rules(tx.book, areas)
-    for area in from_the_end(areas, call.shift):
-        make_room(tx.book, area, call.shift)
-        notes += welcome(tx, area) if area.whole_rows else []
+    with Relocation(tx):
+        for area in from_the_end(areas, call.shift):
+            make_room(tx.book, area, call.shift)
+            notes += welcome(tx, area) if area.whole_rows else []
     moved = "down" if is_vertical(areas[0], call.shift) else "right"
     each = ", each counted before the others" if len(areas) > 1 else ""
     return " ".join([f"Inserted {name_ranges(areas)}{each}. What was there moved {moved}.", *notes[:5]])
@@ -54,11 +54,6 @@ def close_gap(book: Book, area: Area, shift: str | None) -> None:
     vertical = is_vertical(area, shift)
     mode = "ROWS" if area.whole_rows else "COLUMNS" if area.whole_columns else "UP" if vertical else "LEFT"
     _shift(book, "removeRange", area, strip, uno.Enum("com.sun.star.sheet.CellDeleteMode", mode))
-
-
-def keep_rules(book: Book, areas: list[Area]) -> None:
-    for sheet in {area.sheet for area in areas}:
-        record_rules(book, sheet)
 
 
 def is_vertical(area: Area, shift: str | None) -> bool:
@@ -110,6 +105,7 @@ def _plotted_and_pivoted(book: Book) -> list[Area]:
 
 
 def _shift(book: Book, method: str, area: Area, strip: Area, mode: object) -> None:
+    use_shifted_columns(book, area)
     cells = book.cells(area)
     if took_effect(book, partial(getattr(cells.Spreadsheet, method), cells.RangeAddress, mode)):
         return

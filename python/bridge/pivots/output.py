@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
-from typing import Callable
+from typing import Callable, Sequence
 
 from ...interop import Uno
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
@@ -12,13 +11,12 @@ from ...model.errors import Refusal
 from .. import guards
 from ..book import Book
 from ..figures import plain_code
-from ..look_undo import record_formats
 from ..looks import BOLD, look_of, paint, together
 from ..number_formats import format_key, is_general
-from ..occupancy import filled_blocks
+from ..occupancy import filled_blocks, hull
 from ..reading import COMMENTS, CONTENT
+from ..recording import record_cells, record_rules
 from ..transaction import Transaction
-from ..undo import unrecorded
 from ..widths import Ruler, show_text
 from .catalog import Found, all_pivots, pivots_on
 from .design import Design
@@ -26,7 +24,7 @@ from .fields import keep_only, kept_items, placed_fields
 from .sources import unshared
 
 _HEADER = {"CellBackColor": 0xDDEBF7, "CharWeight": BOLD, "CharColor": 0x1F3864}
-_GROWTH_ROWS, _GROWTH_COLUMNS = 1_000, 20
+_GROWTH_COLUMNS = 200
 _BUTTON = 600
 """The width of the button in a field's heading."""
 
@@ -48,16 +46,14 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
     before = found.area
     check = _watch(found, before, before, overwrite)
     kept = {name: kept_items(field) for name, field in placed_fields(table).items()} if found.is_ours else {}
-    filled: list[Area] = []
-    _record(tx, found, filled)
+    _record(found)
     # Undo restores the settings that a pivot has after a change, so the first change must be none.
     _redraw(table)
     # A source that no pivot has is read afresh. The second step gives up the empty edge that this may take.
     for _step in range(2):
         fresh = unshared(book, source)
         table.SourceRange = book.cells(fresh).RangeAddress
-        if check(source) and found.area != before:
-            filled.append(found.area)
+        check(source)
         if fresh == source:
             break
     # Calc notes what a filter hides, and would let new items through.
@@ -67,7 +63,7 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
     _finish(tx, found)
 
 
-def keep_sources(tx: Transaction, doomed: list[Area]) -> None:
+def keep_sources(tx: Transaction, doomed: Sequence[Area]) -> None:
     """Before a deletion. Its undo would not give a source its edge back, but that of a change to the pivot does."""
     book = tx.book
     for found in all_pivots(book):
@@ -80,7 +76,7 @@ def keep_sources(tx: Transaction, doomed: list[Area]) -> None:
         shown = cells.getDataArray()
         looks = [(book.areas_in(area, alike), look_of(alike)) for alike in cells.getUniqueCellFormatRanges()]
         if not is_protected:
-            _record(tx, found, [])
+            _record(found)
             _redraw(found.table)
         if is_protected or found.area != area or cells.getDataArray() != shown:
             raise Refusal(
@@ -92,34 +88,24 @@ def keep_sources(tx: Transaction, doomed: list[Area]) -> None:
 
 
 def erase(tx: Transaction, found: Found) -> None:
-    _record(tx, found, [])
+    _record(found)
     tx.book.sheet(found.sheet).DataPilotTables.removeByName(found.name)
 
 
-def _record(tx: Transaction, found: Found, filled: list[Area]) -> None:
-    """Undo in newer versions computes the pivot anew: from today's data, without its formats, and leaving rows behind.
-
-    `filled` is for the caller to extend with the areas that the pivot comes to cover and that held nothing else.
-    """
-    book, area = tx.book, found.area
-    values = book.cells(area).getDataArray()
-    bottom, right = min(area.bottom + _GROWTH_ROWS, LAST_ROW), min(area.right + _GROWTH_COLUMNS, LAST_COLUMN)
-    record_formats(book.cells(replace(area, bottom=bottom, right=right)))
-
-    def back() -> None:
-        for covered in filled:
-            unrecorded(book.document, partial(book.cells(covered).clearContents, CONTENT))
-        if book.cells(area).getDataArray() != values:
-            unrecorded(book.document, lambda: book.cells(area).setDataArray(values))
-
-    tx.remember(back, lambda: None)
+def _record(found: Found) -> None:
+    """Undo in newer versions computes the pivot anew: from today's data, unformatted, and leaving rows behind."""
+    book, area = found.book, found.area
+    reach = replace(area, bottom=LAST_ROW, right=min(area.right + _GROWTH_COLUMNS, LAST_COLUMN))
+    record_rules(book, area.sheet)
+    if not record_cells(book, reach):
+        record_cells(book, hull([reach, book.used_on(book.cells(area).Spreadsheet)]))
 
 
 def _redraw(table: Uno) -> None:
     table.ShowFilterButton = table.ShowFilterButton
 
 
-def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Callable[[Area], bool]:
+def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Callable[[Area], None]:
     """Note what a pivot might run into, since its size is known only once it stands. Gives the check for then."""
     book = found.book
     reach = replace(corner, bottom=LAST_ROW, right=LAST_COLUMN)
@@ -127,8 +113,7 @@ def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Cal
     merges = [] if overwrite else guards.merges(book, reach)
     others = {other.name: other.area for other in pivots_on(book, found.sheet) if other != found}
 
-    def check(source: Area) -> bool:
-        """Whether nothing was overwritten."""
+    def check(source: Area) -> None:
         area = found.needed
         opening = f"The pivot needs {area}, which"
         guards.check_size(area, area.size)
@@ -143,7 +128,6 @@ def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Cal
         hit = next((part for part in met if part and not (own and own.contains(part))), None)
         if hit and not overwrite:
             raise Refusal(f"{opening} holds data in {hit.local}. Choose another `target`, or set overwrite.")
-        return not hit
 
     return check
 

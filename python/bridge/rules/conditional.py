@@ -17,11 +17,12 @@ from ...model.addresses import Area
 from ...model.errors import Refusal
 from .. import guards
 from ..book import Book
-from ..look_undo import Restyling, record_formats, record_rules
+from ..look_undo import Restyling
 from ..occupancy import hull
 from ..reading import hidden_rows
+from ..recording import record_formats, record_rules
 from ..transaction import Transaction
-from ..undo import unrecorded
+from ..undo import never_recorded, unrecorded
 
 _MARKING_VERSION = (26, 8)
 """The oldest version in which a new format was seen to mark its cells."""
@@ -69,7 +70,8 @@ def add(tx: Transaction, area: Area, build: Build) -> None:
     with Restyling(tx, area):
         record_formats(book.cells(area))
         tx.remember(lambda: [formats.removeByID(number) for number in made], make)
-        make()
+        with never_recorded(document):
+            make()
         if by_copy:
             _mark_by_copy(tx, area)
     unrecorded(document, partial(book.cells(area).clearContents, 0))  # Paints.

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
 from .. import guards
 from ..book import Book
 from ..reading import COMMENTS
+from ..shapes import CAPTION
 from ..survey.comments import comment_lines
 from ..transaction import Transaction
 from ..undo import unrecorded
 from .places import areas
 
-_CAPTION = "com.sun.star.drawing.CaptionShape"
 _THREAD_IN_XLSX = "[Threaded comment]"
 
 
@@ -54,19 +56,37 @@ def note(tx: Transaction, call: Sheet) -> str:
 
 def _insert(tx: Transaction, cell: Area, text: str) -> None:
     book = tx.book
+    book.cells(cell).Spreadsheet.Annotations.insertNew(book.corner(cell), text)
+    # If columns were inserted in the same step, redo moves the note's box away.
+    tx.remember(lambda: None, partial(_mend, book, cell.sheet, {(cell.top, cell.left): text}))
 
-    def insert() -> None:
-        book.cells(cell).Spreadsheet.Annotations.insertNew(book.corner(cell), text)
 
-    def mend() -> None:
-        """If columns were inserted in the same step, redo moves the note's shape away, and a save leaves it out."""
-        cells = book.cells(cell)
-        anchors = (shape.Anchor.AbsoluteName for shape in cells.Spreadsheet.DrawPage if shape.ShapeType == _CAPTION)
-        if cells.AbsoluteName not in anchors:
-            unrecorded(book.document, insert)
+def keep_copied_notes(tx: Transaction, original: str, copy: str) -> None:
+    """Redo of a sheet's copy empties its notes."""
+    book = tx.book
 
-    insert()
-    tx.remember(lambda: None, mend)
+    def again() -> None:
+        cell = book.document.Sheets.getByName(original).getCellByPosition
+        places = _boxed(book, original)
+        _mend(book, copy, {(row, column): cell(column, row).Annotation.String for row, column in places})
+
+    if book.sheet(original).Annotations.hasElements():
+        tx.remember(lambda: None, again)
+
+
+def _mend(book: Book, sheet: str, texts: dict[tuple[int, int], str]) -> None:
+    """A note's text is in its box, and a save leaves out a note whose box is astray."""
+    boxed = _boxed(book, sheet)
+    for place, text in texts.items():
+        cell = book.cells(Area(sheet, *place, *place)).getCellByPosition(0, 0)
+        if place not in boxed or cell.Annotation.String != text:
+            unrecorded(book.document, partial(cell.Spreadsheet.Annotations.insertNew, cell.CellAddress, text))
+
+
+def _boxed(book: Book, sheet: str) -> set[tuple[int, int]]:
+    shapes = book.document.Sheets.getByName(sheet).DrawPage
+    anchors = (shape.Anchor.RangeAddress for shape in shapes if shape.ShapeType == CAPTION)
+    return {(anchor.StartRow, anchor.StartColumn) for anchor in anchors}
 
 
 def _has_note(book: Book, cell: Area) -> bool:

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
-from functools import partial
+from contextlib import ExitStack
 from itertools import chain, count
 from typing import Iterable
 
+from ...interop import Uno
+from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
 from .. import guards
 from ..book import Book
+from ..charts.ranges import point_at_copy
 from ..colors import parse_color, show_color
 from ..dependents import Run
 from ..reading import COMMENTS
-from ..referring import referring, restore_on_undo
+from ..referring import record_formulas, referring
+from ..relocation import Relocation
+from ..shapes import free_name, label, shapes_of
 from ..transaction import Transaction
-from ..undo import unrecorded
+from .notes import keep_copied_notes
 
 _LONGEST_NAME = 31  # In an xlsx file.
 _FORBIDDEN = re.compile(r"[\[\]*?:/\\\x00-\x1f]|^'|'$")
@@ -32,7 +37,7 @@ def checked_name(name: str) -> str:
     return name
 
 
-def _free_name(book: Book, name: str) -> str:
+def _unused(book: Book, name: str) -> str:
     name = checked_name(name)
     if book.document.Sheets.hasByName(name):
         raise Refusal(f"The name {name!r} is taken. Choose another.")
@@ -65,7 +70,7 @@ def _admit(tx: Transaction, call: Sheet, name: str) -> str:
 def add(tx: Transaction, call: Sheet) -> str:
     book, sheets = tx.book, tx.book.document.Sheets
     guards.check_structure(book)
-    name = _free_name(book, call.name) if call.name else fitting_name(f"Sheet{sheets.Count + 1}", sheets.ElementNames)
+    name = _unused(book, call.name) if call.name else fitting_name(f"Sheet{sheets.Count + 1}", sheets.ElementNames)
     index = sheets.Count if call.position is None else _index(book, call.position, book.sheet_names())
     sheets.insertNewByName(name, index)
     return f"Added {_admit(tx, call, name)}. A range without a sheet still means {book.home!r}."
@@ -75,11 +80,29 @@ def copy(tx: Transaction, call: Sheet) -> str:
     book, source = tx.book, tx.book.sheet(call.name or "")
     guards.check_structure(book)
     original, sheets = source.Name, book.document.Sheets
-    name = _free_name(book, call.new_name) if call.new_name else fitting_name(original, sheets.ElementNames)
+    name = _unused(book, call.new_name) if call.new_name else fitting_name(original, sheets.ElementNames)
     after = source.RangeAddress.Sheet + 1
     index = after if call.position is None else _index(book, call.position, book.sheet_names())
-    sheets.copyByName(original, name, index)
+    _copy_to_end(book.document, source, name)
+    keep_copied_notes(tx, original, name)
+    with Relocation(tx):  # Undo first points the charts back, or they would lose their cells with the sheet.
+        point_at_copy(sheets.getByName(name), original)
+        _put(book, name, index)
     return f"Copied {original!r} to {_admit(tx, call, name)}."
+
+
+def _copy_to_end(document: Uno, source: Uno, name: str) -> None:
+    """Anywhere else, redo puts the boxes of its notes on the next sheet, and saving then fails."""
+    named = {place: shape.Name for place, shape in enumerate(shapes_of(source)) if shape.Name}
+    originals = shapes_of(source)
+    with ExitStack() as names:  # Calc would rename the copies, and record that.
+        for place, text in named.items():
+            names.callback(label, document, originals[place], Name=text)
+            label(document, originals[place], Name="")
+        document.Sheets.copyByName(source.Name, name, document.Sheets.Count)
+    copies = shapes_of(document.Sheets.getByName(name))
+    for place, text in named.items():
+        label(document, copies[place], Name=free_name(document, text.rstrip("0123456789 ") or text))
 
 
 def rename(tx: Transaction, call: Sheet) -> str:
@@ -87,7 +110,7 @@ def rename(tx: Transaction, call: Sheet) -> str:
     guards.check_structure(book)
     new = checked_name(call.new_name or "")
     sheet = book.sheet(old)
-    sheet.Name = new if new.casefold() == old.casefold() else _free_name(book, new)
+    sheet.Name = new if new.casefold() == old.casefold() else _unused(book, new)
     if sheet.Name != new:
         raise Refusal(f"LibreOffice declined to rename {old!r} to {new!r}.")
     book.follow(old, new)
@@ -100,20 +123,18 @@ def move(tx: Transaction, call: Sheet) -> str:
     index = _index(book, call.position or 0, [other for other in book.sheet_names() if other != name])
     now = book.sheet(name).RangeAddress.Sheet
     if index not in (now, now + 1):
-        place = index - (index > now)
-        _put(book, name, place)
-        # On 26.8, Calc's own undo does nothing for a sheet that went to the end.
-        tx.remember(partial(_put, book, name, now), partial(_put, book, name, place))
+        with Relocation(tx):
+            _put(book, name, index - (index > now))
     return f"The sheets are now: {', '.join(book.sheet_names())}."
 
 
 def _put(book: Book, name: str, place: int) -> None:
-    """Sheets only move towards the front, since versions differ in what a later index means."""
+    """Sheets only move towards the front, since versions differ in what a later index means, and in its undo."""
     sheets = book.document.Sheets
     order = list(sheets.ElementNames)
     now = order.index(name)
     for index, moved in [(place, name)] if place < now else enumerate(order[now + 1 : place + 1], now):
-        unrecorded(book.document, partial(sheets.moveByName, moved, index))
+        sheets.moveByName(moved, index)
 
 
 def set_visible(tx: Transaction, call: Sheet) -> str:
@@ -140,6 +161,10 @@ def _check_not_last(book: Book, name: str) -> None:
         raise Refusal(f"{name!r} is the only sheet that shows, and a workbook needs one. Add or show another first.")
 
 
+def _all_of(sheet: str) -> Area:
+    return Area(sheet, 0, 0, LAST_ROW, LAST_COLUMN)
+
+
 def check_delete(book: Book, name: str) -> list[Run]:
     """Gives the formulas of other sheets that refer to it."""
     guards.check_structure(book)
@@ -147,7 +172,7 @@ def check_delete(book: Book, name: str) -> list[Run]:
     _check_not_last(book, name)
     if book.sheet_names() == [name]:
         raise Refusal(f"{name!r} is the only sheet that the user chose. Add another first.")
-    runs = referring(book, name)
+    runs = referring(book, _all_of(name))
     if not {run.area.sheet for run in runs} <= set(book.sheet_names()):
         raise Refusal(f"Sheets that the user has not chosen depend on {name!r}. Ask them to choose all sheets.")
     return runs
@@ -155,10 +180,12 @@ def check_delete(book: Book, name: str) -> list[Run]:
 
 def delete(tx: Transaction, call: Sheet) -> str:
     book, name = tx.book, tx.book.sheet_name(call.name or "")
-    restore_on_undo(tx, check_delete(book, name))
-    if book.sheet(name).Annotations.Count:  # On 7.4 they would come back empty from an undo.
-        book.sheet(name).clearContents(COMMENTS)
-    book.document.Sheets.removeByName(name)
+    runs = check_delete(book, name)
+    with Relocation(tx, [_all_of(name)]):
+        record_formulas(book, runs)
+        if book.sheet(name).Annotations.Count:  # On 7.4 they would come back empty from an undo.
+            book.sheet(name).clearContents(COMMENTS)
+        book.document.Sheets.removeByName(name)
     if book.scope is not None:
         book.scope = [other for other in book.scope if other != name]
     if book.home != name:

@@ -18,13 +18,13 @@ from ...model.errors import Refusal
 from ...model.tools.table import Condition
 from ...model.tools.table import Table as Call
 from ...model.values import parse, show
+from ..autofilters import conditions_of, own_filter
 from ..book import Book
 from ..dates import Calendar
 from ..guards import check_unprotected
 from ..receipts import Receipt, sample_text
 from ..tables import Table
 from ..transaction import Transaction
-from ..undo import unrecorded
 
 # FilterOperator2
 _OPERATORS = {"empty": 0, "not_empty": 1, "equals": 2, "not": 3, ">": 4, ">=": 5, "<": 6, "<=": 7}
@@ -48,7 +48,7 @@ def filter_table(tx: Transaction, table: Table, call: Call) -> Receipt:
     named = {table.column(name) - area.left for name in [*call.by, *(each.column for each in call.where)]}
     if not named <= set(range(area.width)):
         raise Refusal(f"The filter here covers only {area}. Filter by one of its columns.")
-    old = _conditions(ranges)
+    old = conditions_of(ranges)
     kept = [[field for field in group if field.Field not in named] for group in _grouped(old)]
     kept = kept if named and not call.match_any and all(kept) else []
     _set(tx, ranges, _groups(book, table, call, area.left, kept), table.body.bottom)
@@ -58,24 +58,12 @@ def filter_table(tx: Transaction, table: Table, call: Call) -> Receipt:
 
 
 def _existing(book: Book, area: Area) -> Uno:
-    """The range that holds the table's filter, or could. The menu puts one in the sheet's unnamed range."""
-    index, unnamed = book.corner(area).Sheet, book.document.getPropertyValue("UnnamedDatabaseRanges")
-    own = [unnamed.getByTable(index)] if unnamed.hasByTable(index) else []
+    """The range that holds the table's filter, or could."""
+    own = [*filter(None, [own_filter(book.document, book.corner(area).Sheet)])]
     met = [each for each in [*own, *book.document.DatabaseRanges] if book.area_of(each.DataArea).overlap(area)]
-    filtering = (each for each in met if each.AutoFilter or _conditions(each))
+    filtering = (each for each in met if each.AutoFilter or conditions_of(each))
     tables = (each for each in met if each not in own and each.DataArea.StartRow == area.top)
     return next(chain(filtering, tables), None)
-
-
-def _conditions(ranges: Uno) -> list[Uno]:
-    """Calc hands out its texts marked as numbers, and would take them back as such."""
-    fields = list(ranges.getFilterDescriptor().getFilterFields3())
-    for field in fields:
-        values = field.Values
-        for value in values:
-            value.FilterType = value.FilterType or int(not value.IsNumeric)
-        field.Values = values
-    return fields
 
 
 def _created(book: Book, area: Area) -> Uno:
@@ -95,12 +83,8 @@ def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> 
     cells, is_named = ranges.ReferredCells, document.DatabaseRanges.hasByName(ranges.Name)
     if is_named:
         ranges.ContainsHeader = ranges.AutoFilter = True
-    old = None if is_named else _descriptor(cells, _grouped(_conditions(ranges)))
+    tx.mend_after_undo()
     cells.filter(_descriptor(cells, groups))  # Undo of the range's `refresh` would empty comments.
-    # Calc's undo restores the rows, but not the unnamed range's conditions. Only `filter` is safe during an undo, and
-    # not even that on a sheet with conditional formats.
-    if old is not None and not cells.Spreadsheet.ConditionalFormats.getLength():
-        tx.remember(lambda: unrecorded(document, lambda: cells.filter(old)), lambda: None)
     if any(len(field.Values) > 1 for field in chain(*groups)):  # As lists, they show as ticks in the column's menu.
         lists = _joined("sheet.TableFilterField3", groups, lambda field: {"Values": field.Values})
         ranges.getFilterDescriptor().setFilterFields3(lists)

@@ -8,17 +8,16 @@ from typing import Callable, Iterable, Iterator, Tuple, TypeVar
 from ...interop import Uno
 from ...model.addresses import Area, runs
 from ..book import Book
-from ..look_undo import record_rules
 from ..occupancy import filled_blocks
 from ..reading import COMMENTS, CONTENT
+from ..recording import TO_BOTTOM as TO_BOTTOM
+from ..recording import record_cells, record_rules_in
 from ..transaction import Transaction
-from ..undo import unrecorded
+from ..undo import never_recorded, unrecorded
 
 T = TypeVar("T")
 Place = Tuple[int, int]
 """A cell's row and column."""
-
-TO_BOTTOM = 0  # FillDirection
 
 
 def places(book: Book, area: Area, kinds: int) -> set[Place]:
@@ -57,12 +56,10 @@ def around(area: Area, holes: Iterable[Place]) -> Iterator[Area]:
 
 def empty(tx: Transaction, *areas: Area) -> None:
     """Clear blocks of one sheet, so that undo clears them again. The setters' undo only puts back what there was."""
-    blocks = [tx.book.cells(area) for area in areas]
-    if any(cells.getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE" for cells in blocks):
-        record_rules(tx.book, areas[0].sheet)
-    for area, cells in zip(areas, blocks):
-        cells.clearContents(CONTENT)
-        cells.fillAuto(TO_BOTTOM, area.height)  # A fill of no rows does nothing, but its undo restores the block.
+    record_rules_in(tx.book, areas)
+    for area in areas:
+        tx.book.cells(area).clearContents(CONTENT)
+        record_cells(tx.book, area)
 
 
 def set_array(tx: Transaction, area: Area, text: str) -> None:
@@ -79,13 +76,11 @@ def set_commented(tx: Transaction, cell: Area, setter: str, value: float | str) 
 def _set(tx: Transaction, area: Area, call: Callable[[Uno], object]) -> None:
     """Fill empty cells by a call whose own redo would read its text as if it were typed, in the user's language."""
     book = tx.book
-
-    def again() -> None:
-        unrecorded(book.document, lambda: call(book.cells(area)))
-
     if book.document.RecordChanges:  # Only Calc's own undo removes a tracked change.
         call(book.cells(area))
-        tx.remember(lambda: None, again)
     else:
-        again()
-        tx.remember(lambda: unrecorded(book.document, lambda: book.cells(area).clearContents(CONTENT)), again)
+        record_rules_in(book, [area])
+        record_cells(book, area)
+        with never_recorded(book.document):
+            call(book.cells(area))
+    tx.remember(lambda: None, lambda: unrecorded(book.document, lambda: call(book.cells(area))))

@@ -1,0 +1,54 @@
+"""What no undo of Calc's restores: the addresses in validation, and a sheet's own AutoFilter."""
+
+from __future__ import annotations
+
+from ..interop import Uno
+from .autofilters import conditions_of, own_filter
+from .undo import never_recorded
+
+
+class Leftovers:
+    """Noted before a step, and mended once it is undone. Sheets outside the scope are included."""
+
+    def __init__(self, document: Uno) -> None:
+        self._document = document
+        self._validations = [
+            (alike.RangeAddresses, rule)
+            for sheet in document.Sheets
+            if sheet.getPropertyState("Validation").value != "DEFAULT_VALUE"
+            for alike in sheet.getUniqueCellFormatRanges()
+            for rule in [alike.Validation]
+            if rule.Type.value != "ANY"
+        ]
+        owns = (own_filter(document, index) for index in range(document.Sheets.Count))
+        self._filters = [(own.DataArea, conditions_of(own)) for own in owns if own]
+
+    def __bool__(self) -> bool:
+        return bool(self._validations or self._filters)
+
+    def mend(self) -> None:
+        document = self._document
+        for addresses, rule in self._validations:
+            cells = document.createInstance("com.sun.star.sheet.SheetCellRanges")
+            cells.addRangeAddresses(addresses, False)
+            if _terms(cells.Validation) != _terms(rule):
+                with never_recorded(document):
+                    cells.Validation = rule
+        for address, conditions in self._filters:
+            own = own_filter(document, address.Sheet)
+            if own and not _has_grown(address, own.DataArea):
+                with never_recorded(document):
+                    own.DataArea = address
+            if own and conditions_of(own) != conditions:
+                with never_recorded(document):
+                    own.getFilterDescriptor().setFilterFields3(conditions)
+
+
+def _terms(rule: Uno) -> tuple[object, ...]:
+    return rule.Formula1, rule.Formula2, rule.SourcePosition
+
+
+def _has_grown(before: Uno, now: Uno) -> bool:
+    """Or is the same. Rows that a filter has taken in stay, as with the menu's: its redo needs them."""
+    corners = ("StartRow", "StartColumn", "EndColumn")
+    return all(getattr(before, name) == getattr(now, name) for name in corners) and now.EndRow >= before.EndRow

@@ -1,0 +1,66 @@
+"""Changes that change nothing. Made before an edit, their undo restores what the edit's own undo leaves out."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Sequence
+
+from ..interop import Uno, struct
+from ..model.addresses import LAST_COLUMN, Area
+from .book import Book
+from .effects import took_effect
+from .occupancy import hull
+from .undo import unrecorded
+
+TO_BOTTOM = 0  # FillDirection
+_SELDOM_SET = ("CharRelief", "CharContoured", "CharShadowed", "CharOverline")
+_PASSING_NAME = "CalcAgentUndo"
+
+
+def record_formats(cells: Uno) -> None:
+    states = zip(_SELDOM_SET, cells.getPropertyStates(_SELDOM_SET))
+    cells.setPropertyToDefault(max(states, key=lambda state: state[1].value == "DEFAULT_VALUE")[0])
+
+
+def record_rules(book: Book, sheet: str) -> None:
+    """Undo in part of a conditional format's range cuts up or shifts the rule. Undo of all its range mends it."""
+    rules = book.document.Sheets.getByName(sheet).ConditionalFormats.ConditionalFormats
+    parts = [book.area_of(address) for rule in rules for address in rule.Range.RangeAddresses]
+    if parts:
+        record_formats(book.cells(hull(parts)))
+
+
+def record_rules_in(book: Book, areas: Sequence[Area]) -> None:
+    """If any reach into these areas of one sheet."""
+    if any(book.cells(area).getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE" for area in areas):
+        record_rules(book, areas[0].sheet)
+
+
+def record_cells(book: Book, area: Area) -> bool:
+    """Content and formats, by a fill of no rows. Not locked cells, nor part of an array. Record rules first."""
+    return took_effect(book, partial(book.cells(area).fillAuto, TO_BOTTOM, area.height))
+
+
+def record_names(book: Book) -> None:
+    """Named ranges, named tables and print ranges."""
+    document = book.document
+    for names in (document.NamedRanges, *(sheet.NamedRanges for sheet in document.Sheets)):
+        if names.Count:
+            names.addNewByName(_PASSING_NAME, "0", struct("table.CellAddress"), 0)
+            names.removeByName(_PASSING_NAME)
+    if document.DatabaseRanges.Count:
+        document.DatabaseRanges.addNewByName(_PASSING_NAME, struct("table.CellRangeAddress"))
+        document.DatabaseRanges.removeByName(_PASSING_NAME)
+    for sheet in document.Sheets:
+        if sheet.PrintAreas or sheet.PrintTitleRows or sheet.PrintTitleColumns:
+            sheet.PrintTitleRows = sheet.PrintTitleRows  # Its record holds those of all sheets.
+            break
+
+
+def use_columns(book: Book, area: Area) -> None:
+    """7.4 cannot undo formats in columns that were never used. Any change uses the columns up to its own."""
+    last = book.cells(area.part(0, area.width - 1)).getCellByPosition(0, 0)
+    if area.right < LAST_COLUMN:
+        record_formats(last)
+    elif not last.Formula:  # A format there would only go into the pattern for unused columns.
+        unrecorded(book.document, lambda: last.setFormula(""))

@@ -1,0 +1,54 @@
+"""Cells that change their place or go away, and all that refers to them by address."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import Sequence
+
+from ..model.addresses import LAST_COLUMN, Area
+from .book import Book
+from .charts.ranges import PlottedRanges
+from .effects import took_effect
+from .pivots.output import keep_sources
+from .recording import record_cells, record_names, record_rules, use_columns
+from .referring import record_formulas, referring
+from .transaction import Transaction
+
+
+class Relocation:
+    """A context in which cells are inserted, deleted or moved, so that undo and redo are whole.
+
+    `leaving` are the cells that go from their place.
+    """
+
+    def __init__(self, tx: Transaction, leaving: Sequence[Area] = ()) -> None:
+        self._tx, self._leaving = tx, leaving
+
+    def __enter__(self) -> None:
+        book = self._tx.book
+        self._tx.mend_after_undo()
+        if plotted := PlottedRanges(book.document):
+            self._tx.remember(plotted.restore, lambda: None)
+        for sheet in book.document.Sheets.ElementNames:
+            record_rules(book, sheet)
+        keep_sources(self._tx, self._leaving)
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if error is None and (plotted := PlottedRanges(self._tx.book.document)):
+            self._tx.remember(lambda: None, plotted.restore)
+
+
+def use_shifted_columns(book: Book, area: Area) -> None:
+    """Before columns or cells are inserted or deleted sideways."""
+    if not area.whole_rows:
+        use_columns(book, replace(area, right=min(area.right + 1, LAST_COLUMN)))
+
+
+def move_cells(book: Book, source: Area, target: Area) -> bool:
+    """Within a `Relocation`. Gives whether Calc did it."""
+    record_formulas(book, referring(book, source, moves=True))
+    record_names(book)  # Their undo spoils formulas that use a moved table's columns, so it must come first.
+    record_cells(book, book.clip(target))  # The move's own undo does not recalculate what uses the target.
+    move = book.sheet(target.sheet).moveRange
+    return took_effect(book, partial(move, book.corner(target), book.cells(source).RangeAddress))
