@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from ..interop import Uno, struct
 from ..model.errors import Refusal
 from .colors import parse_color
-from .recording import record_formats
 
 _OUTLINE, _INNER = ("Top", "Bottom", "Left", "Right"), ("Horizontal", "Vertical")
 _SIDES = {
@@ -46,8 +45,7 @@ def parse_borders(text: str) -> Borders:
 
 
 def draw(cells: Uno, borders: Borders) -> None:
-    """The sides that are not named stay as they are."""
-    record_formats(cells)  # Undo of `TableBorder2` alone leaves the lines.
+    """The sides that are not named stay as they are. Undo needs a `Restyling` around this."""
     line = struct("table.BorderLine2", Color=borders.color, LineWidth=borders.width, LineStyle=borders.style)
     table = struct("table.TableBorder2")
     for side in borders.sides:

@@ -136,12 +136,12 @@ class _Run:
         self.position = 0
         scope, home, title = book.scope and list(book.scope), book.home, _title(edits)
         version = 0 if edits[0].stands_alone() else book.versions.before_edit()
-        modified = document.isModified()
+        modified, trail = document.isModified(), book.versions.trail.recording(book, edits, self._request.consents)
         book.journal.pause()
         book.editing = True
         try:
             # Taken inside the step, the lock would be recorded, and even a refusal would cost the user their redo.
-            with in_front(document), Hold(document, len(edits)) as hold, one_step(document, title) as recording:
+            with trail, in_front(document), Hold(document, len(edits)) as hold, one_step(document, title) as recording:
                 outcomes = self._make(edits, hold)
         except Exception:
             book.scope, book.home = scope, home

@@ -164,7 +164,7 @@ def check_arrays(book: Book, area: Area) -> None:
             cursor.collapseToCurrentArray()
             seen.append(book.area_of(cursor.RangeAddress))
             if not area.contains(seen[-1]):
-                raise Refusal(f"{area} cuts the array formula in {seen[-1].local}. Replace or clear all of that range.")
+                raise Refusal(f"{area} cuts the array formula in {seen[-1].local}. Include all of that range.")
 
 
 def _shared_edges(book: Book, area: Area) -> Iterator[Area]:

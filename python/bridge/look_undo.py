@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..model.addresses import Area
-from .recording import record_rules_in, use_columns
+from .recording import record_formats, record_rules_in, use_columns
 from .transaction import Transaction
 from .undo import unrecorded
 
@@ -19,6 +19,7 @@ class Restyling:
         self._tx.remember(self._fit_rows, lambda: None)
         record_rules_in(self._book, [self._area])
         use_columns(self._book, self._area)
+        record_formats(self._book, self._area)  # Calc's own undo leaves borders, and the marks of rules.
 
     def __exit__(self, *error: object) -> None:
         if self._book.cells(self._area).Size.Width != self._width:  # Wrapped text now needs fewer lines.

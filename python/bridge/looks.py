@@ -8,16 +8,15 @@ from typing import Any, Dict, Iterable, Sequence
 import uno
 
 from ..interop import Uno, struct
-from ..model.addresses import LAST_ROW, Area, runs
+from ..model.addresses import Area
 from ..model.errors import Refusal
-from . import headings
+from . import guards, headings
 from .book import Book
 from .colors import NO_COLOR
 from .look_undo import Restyling
 from .number_formats import DATE, LOGICAL, PERCENT, TEXT, TIME, format_code, format_kind, is_general
 from .reading import content_areas
 from .transaction import Transaction
-from .widths import fit
 
 Look = Dict[str, Any]
 """UNO's cell properties by name."""
@@ -39,7 +38,7 @@ _PROPERTIES = (
 )
 _NUMBERS = 1 | 2 | 16  # CellFlags
 _MOST_BLOCKS, _MOST_TILES = 2_000, 20_000
-_SAMPLE_ROWS, _MEASURED_ROWS = 200, 2_000
+_SAMPLE_ROWS = 200
 WIDEST_TABLE = 256
 
 
@@ -101,15 +100,18 @@ def clear(book: Book, area: Area) -> bool:
         for alike in book.cells(area).getUniqueCellFormatRanges()
         if format_kind(book, alike.NumberFormat) & (DATE | TIME | LOGICAL) and alike.queryContentCells(_NUMBERS).Count
     ]
-    _reset(book.cells(area))
+    _reset(book, area)
     for blocks, key in kept:
         together(book, blocks).NumberFormat = key
     return bool(kept)
 
 
-def _reset(cells: Uno) -> None:
-    # `clearContents` would take merges, rules and locks too.
-    for name in _own(cells):
+def _reset(book: Book, area: Area) -> None:
+    """`clearContents` would take merges, rules and locks too."""
+    cells = book.cells(area)
+    if own := _own(cells):
+        guards.check_arrays(book, area)  # Calc resets nothing in a part of one.
+    for name in own:
         cells.setPropertyToDefault(name)
     if cells.CellStyle != DEFAULT_STYLE:
         cells.CellStyle = DEFAULT_STYLE
@@ -133,7 +135,7 @@ def copy(book: Book, source: Area, target: Area) -> None:
         bottom, right = top + block.height * tall - 1, left + block.width * wide - 1
         return target.overlap(Area(target.sheet, top, left, bottom, right))
 
-    _reset(book.cells(target))
+    _reset(book, target)
     for look, blocks in found:
         tiles = [tile(block, top, left) for top in tops for left in lefts for block in blocks] if look else []
         if any(tiles):
@@ -161,7 +163,7 @@ def _sums_above(cells: Uno, row: Area) -> bool:
 
 
 def blend(tx: Transaction, area: Area) -> None:
-    """After a write into an area that was empty: dress it like the table that it extends, and let its values show.
+    """After a write into an area that was empty: dress it like the table that it extends.
 
     Formats that the cells already had are kept.
     """
@@ -179,9 +181,6 @@ def blend(tx: Transaction, area: Area) -> None:
         elif table.left < area.left:
             with Restyling(tx, area):
                 _continue_columns(book, area)
-        if table.width > 1 and table.height > 1:
-            _show_text_of_new_columns(book, area)
-    fit(book, area)
 
 
 def _last_record(book: Book, area: Area, table: Area) -> Area | None:
@@ -266,14 +265,3 @@ def _dress(cells: Uno, look: Look) -> None:
     if own or cells.CellStyle != DEFAULT_STYLE:  # A style would replace what is set.
         own.append("CellStyle")
     paint(cells, {name: value for name, value in look.items() if name not in own})
-
-
-def _show_text_of_new_columns(book: Book, area: Area) -> None:
-    """Only columns that hold nothing else: the width of the others is the user's choice."""
-    new = [
-        left
-        for left in range(area.left, area.right + 1)
-        if all(map(area.contains, content_areas(book, Area(area.sheet, 0, left, LAST_ROW, left))))
-    ]
-    for left, right in runs(new):
-        fit(book, Area(area.sheet, area.top, left, min(area.bottom, area.top + _MEASURED_ROWS - 1), right), text=True)

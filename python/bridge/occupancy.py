@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from operator import itemgetter
-from typing import Iterable, Iterator, List
+from typing import Iterator, List
 
 from ..model.addresses import Area
 from .book import Block, Book, blocks_in
@@ -81,7 +81,3 @@ def bounds(sheet: str, blocks: Blocks) -> Area:
 def hull(areas: list[Area]) -> Area:
     """The least area that holds all these, which are on one sheet."""
     return bounds(areas[0].sheet, [(area.top, area.left, area.bottom, area.right) for area in areas])
-
-
-def bounds_of(sheet: str, areas: Iterable[Area]) -> Area:
-    return bounds(sheet, [(area.top, area.left, area.bottom, area.right) for area in areas])

@@ -17,7 +17,12 @@ _SELDOM_SET = ("CharRelief", "CharContoured", "CharShadowed", "CharOverline")
 _PASSING_NAME = "CalcAgentUndo"
 
 
-def record_formats(cells: Uno) -> None:
+def record_formats(book: Book, area: Area) -> None:
+    if not took_effect(book, partial(_touch, book.cells(area))):  # Calc declines a part of an array.
+        _touch(book.cells(hull([area, book.used_on(book.cells(area).Spreadsheet)])))
+
+
+def _touch(cells: Uno) -> None:
     states = zip(_SELDOM_SET, cells.getPropertyStates(_SELDOM_SET))
     cells.setPropertyToDefault(max(states, key=lambda state: state[1].value == "DEFAULT_VALUE")[0])
 
@@ -27,7 +32,7 @@ def record_rules(book: Book, sheet: str) -> None:
     rules = book.document.Sheets.getByName(sheet).ConditionalFormats.ConditionalFormats
     parts = [book.area_of(address) for rule in rules for address in rule.Range.RangeAddresses]
     if parts:
-        record_formats(book.cells(hull(parts)))
+        record_formats(book, hull(parts))
 
 
 def record_rules_in(book: Book, areas: Sequence[Area]) -> None:
@@ -61,6 +66,6 @@ def use_columns(book: Book, area: Area) -> None:
     """7.4 cannot undo formats in columns that were never used. Any change uses the columns up to its own."""
     last = book.cells(area.part(0, area.width - 1)).getCellByPosition(0, 0)
     if area.right < LAST_COLUMN:
-        record_formats(last)
+        _touch(last)
     elif not last.Formula:  # A format there would only go into the pattern for unused columns.
         unrecorded(book.document, lambda: last.setFormula(""))

@@ -38,16 +38,6 @@ _LONGEST_MEASURED = 5
 _GENERAL_DECIMALS = 4
 
 
-def show_numbers(book: Book, area: Area) -> None:
-    """Widen the columns in which a number of `area` would show as ###."""
-    fit(book, area)
-
-
-def show_text(book: Book, area: Area) -> None:
-    """Widen the columns of `area` for its numbers and, within reason, its text."""
-    fit(book, area, text=True)
-
-
 def fit_new(book: Book, area: Area, known: Known | None = None) -> None:
     """After a write into empty cells. In a table, text widens only columns that hold nothing else."""
     cursor = book.sheet(area.sheet).createCursorByRange(book.cells(area))

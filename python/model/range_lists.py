@@ -8,7 +8,6 @@ from typing import Sequence
 
 from .addresses import find_area
 from .errors import Refusal
-from .language import _
 
 _PIECE = re.compile(r"(?:'(?:[^']|'')*'(?=[!.]|\s*(?:[,;]|$))|[^,;])+")
 _LINE = re.compile(r"(.+!)?([0-9]+|[A-Za-z])(?:-([0-9]+))?")
@@ -44,4 +43,4 @@ def name_ranges(ranges: Sequence[object]) -> str:
     """For a label or a receipt: the first few, and how many more there are."""
     first = ", ".join(map(str, ranges[:_NAMED]))
     more = len(ranges) - _NAMED
-    return _("{first} and {count:,} more").format(first=first, count=more) if more > 0 else first
+    return f"{first}, … (+{more:,})" if more > 0 else first

@@ -58,6 +58,7 @@ def grid(chance):
             {"action": "insert", "range": block(chance), "shift": chance.choice(["down", "right"])},
             {"action": "delete", "range": block(chance), "shift": chance.choice(["up", "left"])},
             {"action": moving, "range": block(chance), "to": corner, "overwrite": True},
+            {"action": moving, "range": chance.choice(["A1:D9", "G1:G3", "C2:C9"]), "to": corner, "overwrite": True},
             {"action": moving, "range": "B:B", "to": "E:E", "shift": "right"},
             {"action": "size", "range": "B:C", "width": 20},
             {"action": "size", "range": "2:4", "height": 30},

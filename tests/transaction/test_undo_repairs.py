@@ -1,4 +1,15 @@
-"""What Calc's own undo would leave damaged."""
+"""What Calc's own undo would leave damaged. `book.edit` compares the whole document after undo and after redo."""
+
+import pytest
+
+from rig.workbooks import busy, charted, filled, filtered
+
+FILTER = {"action": "filter", "range": "A1", "where": [{"column": "Units", "test": ">", "values": [3]}]}
+
+
+def plotted(book, sheet):
+    (chart,) = book.sheet(sheet).Charts
+    return [pair.Values.SourceRangeRepresentation for pair in chart.EmbeddedObject.UsedData.DataSequences]
 
 
 def test_a_deleted_sheet_comes_back_with_its_comments(book):
@@ -8,3 +19,86 @@ def test_a_deleted_sheet_comes_back_with_its_comments(book):
     book.edit("sheet", action="delete", name="Sheet1")
     book.undo()
     assert book.cell("Sheet1!A2").Annotation.String == "Checked"
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("grid", {"action": "move", "range": "A1:D9", "to": "Spare!K1"}),
+        ("grid", {"action": "move", "range": "C2:C4", "to": "G1", "overwrite": True}),
+        ("grid", {"action": "delete", "range": "9:9"}),
+        ("grid", {"action": "delete", "range": "I4:K5", "shift": "left"}),
+        ("sheet", {"action": "delete", "name": "Sheet1"}),
+        ("format", {"range": "E6:G6", "borders": "all"}),
+    ],
+)
+def test_all_that_holds_an_address_gets_it_back(book, tool, arguments):
+    busy(book)
+    charted(book)
+    book.edit(tool, **arguments)
+
+
+def test_formulas_on_a_protected_sheet_follow_a_move_back(book):
+    filled(book)
+    book.sheet("Report").protect("")
+    book.edit("grid", action="move", range="A1:D9", to="A11")
+    assert book.formulas("Report!B1") == [["=$Sheet1.B13"]]
+
+
+def test_a_move_onto_cells_leaves_no_stale_result_when_undone(book):
+    filled(book)
+    book.edit("grid", action="move", range="E12:F14", to="B6", overwrite=True)
+    book.undo()
+    assert book.values("D6:D8") == [[10], [12], [14]]
+
+
+def test_the_menus_filter_is_restored_beside_a_conditional_format(book):
+    filtered(book)
+    book.call("rule", action="highlight", range="C2:C9", formula="=C2>SUBTOTAL(1,$C$2:$C$9)")
+    book.edit("table", **FILTER)
+
+
+def test_undo_survives_a_conditional_format_that_watches_the_cells(book):
+    filled(book)
+    book.given("F1", [["=SUBTOTAL(9;C2:C9)+SUM(H1:H2)"]])
+    book.call("rule", action="highlight", range="F2", formula="=$F$1>3")
+    book.edit("grid", action="hide", range="3:4")
+    book.edit("write", range="H1:H2", formula="=C2:C3*2")
+    book.edit("rule", action="bars", range="D2:D9")
+    book.edit("sheet", action="move", name="Sheet1", position=3)
+    assert book.document.Sheets.ElementNames == ("Report", "Spare", "Sheet1")
+
+
+def test_a_chart_that_is_replaced_in_the_same_step_gets_its_rows_back(book):
+    filled(book)
+    charted(book)
+    book.edits(("grid", {"action": "delete", "range": "9:9"}), ("chart", {"title": "Units", "labels": True}))
+    book.undo()
+    assert plotted(book, "Report") == ["$Sheet1.$A$2:$A$9", "$Sheet1.$C$2:$C$9"]
+
+
+def test_a_redone_chart_follows_its_cells(book):
+    filled(book)
+    book.call("chart", title="Units", data="A1:A9,C1:C9", target="Report!D2")
+    book.undo()
+    book.redo()
+    book.sheet().Rows.insertByIndex(2, 1)
+    assert plotted(book, "Report") == ["$Sheet1.$A$2:$A$10", "$Sheet1.$C$2:$C$10"]
+
+
+def test_a_copied_sheet_has_its_own_chart_and_keeps_its_notes_through_redo(book):
+    busy(book)
+    charted(book)
+    book.edits(
+        ("sheet", {"action": "copy", "name": "Sheet1", "new_name": "February"}),
+        ("write", {"range": "February!G1", "values": [[4]], "overwrite": True}),
+    )
+    assert (plotted(book, "Sheet1"), plotted(book, "February")) == (["$Sheet1.$G$1:$G$3"], ["$February.$G$1:$G$3"])
+    saved = book.reopened("ods")
+    assert saved.cell("February!C3").Annotation.String == "A comment"
+    saved.close()
+
+
+def test_formats_are_not_cleared_in_a_part_of_an_array(book):
+    busy(book)
+    assert "G5:G6" in book.refused("format", range="G6", clear=True)

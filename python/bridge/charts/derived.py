@@ -14,16 +14,17 @@ from ...model.language import _
 from ...model.tools.chart import Chart
 from ...model.values import Formula, Value
 from ..book import Book
+from ..colors import WHITE
 from ..looks import BOLD
 from ..number_formats import format_code, format_key
 from ..occupancy import filled_blocks
 from ..transaction import Transaction
-from ..widths import show_text
+from ..widths import fit
 from ..writing import put
 from .choosing import check_fit
 from .drawing import FALL, PALETTE, RISE, rounded_format, set_gaps
 from .kinds import KINDS
-from .parts import WHITE, X, Y, assign, axis_of, enum, rescale, series_of, system_of
+from .parts import X, Y, assign, axis_of, enum, rescale, series_of, system_of
 from .placing import box_of, shapes_on
 from .plots import Plot, Series, numbers_in, text_of, values_in
 
@@ -56,7 +57,7 @@ def derive(tx: Transaction, plot: Plot, type_name: str, beside: Area) -> Plot:
         book.cells(body.part(0, 0, body.height)).NumberFormat = book.cells(_name(plot, 0)).NumberFormat
     if type_name == "pareto":
         book.cells(replace(body, left=body.right)).NumberFormat = format_key(book, "0%")
-    show_text(book, area)
+    fit(book, area, text=True)
     series = tuple(Series(body.part(0, x, body.height), area.part(0, x)) for x in range(first, area.width))
     names = (plot.y_name, _("Count")) if type_name == "histogram" else (plot.x_name, plot.y_name)
     note = f"It plots the formulas that were added in {area}."

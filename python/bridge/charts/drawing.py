@@ -7,7 +7,7 @@ from datetime import date
 
 from ...interop import Uno, struct
 from ..book import Book
-from ..colors import mix
+from ..colors import WHITE, mix
 from ..figures import plain_code
 from ..number_formats import format_code, format_key, is_general
 from .forecasts import Role, roles_of
@@ -19,7 +19,6 @@ from .parts import (
     LINE,
     NUMBERS,
     PERCENTS,
-    WHITE,
     X,
     Y,
     assign,

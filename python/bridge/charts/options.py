@@ -9,7 +9,7 @@ from ...model.errors import Refusal
 from ...model.tidying import folded
 from ...model.tools.chart import Chart
 from ..book import Book
-from ..colors import is_dark, mix, parse_color, show_color
+from ..colors import WHITE, is_dark, mix, parse_color, show_color
 from ..headings import are_bare_dates, are_periods, names_time
 from ..looks import BOLD
 from .choosing import default_title, second_axis
@@ -18,7 +18,6 @@ from .kinds import Kind
 from .parts import (
     INK,
     MUTED,
-    WHITE,
     X,
     Y,
     assign,

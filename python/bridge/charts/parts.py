@@ -9,7 +9,7 @@ import uno
 from ...interop import Uno, service
 from ...model.addresses import Area, find_area
 
-INK, MUTED, LINE, GRID, WHITE = 0x262B33, 0x59616E, 0xB8BEC7, 0xE6E9ED, 0xFFFFFF
+INK, MUTED, LINE, GRID = 0x262B33, 0x59616E, 0xB8BEC7, 0xE6E9ED
 NUMBERS, PERCENTS, CATEGORIES, DATES = 0, 1, 2, 4  # AxisType
 X, Y = 0, 1
 """The dimensions of the categories and of the values, also where bars lie sideways."""

@@ -7,17 +7,16 @@ from dataclasses import replace
 from datetime import date
 from typing import Sequence
 
-from ...model.addresses import Area, quote_sheet
+from ...model.addresses import Area
 from ...model.errors import Refusal
+from ...model.range_lists import split_ranges
 from ...model.values import Value
 from ..book import Book
-from ..headings import are_periods, is_total_label, names_time, runs_across
+from ..headings import are_periods, is_total_word, names_time, runs_across
 from ..pivots.catalog import Found, find_pivot, pivots_on
 from ..tables import Table, table_at
 from .pivot_plots import pivot_plot
 from .plots import MOST_SERIES, Plot, Series, check_size, text_of, values_in
-
-_PARTS = re.compile(r"(?:'(?:[^']|'')*'(?=[!.])|[^,;])+")
 
 
 def plot_of(book: Book, data: str, series_in: str | None, type_name: str | None) -> Plot:
@@ -43,13 +42,7 @@ def _means(area: Area, pivot: Found) -> bool:
 def _areas(book: Book, data: str) -> list[Area]:
     if data in book.sheet_names():
         return [book.area(data)]
-    areas: list[Area] = []
-    for name in book.sheet_names():  # A comma may be in the name of a sheet.
-        data = quote_sheet(name) + data[len(name) :] if data.startswith(name + "!") else data
-    for part in _PARTS.findall(data) or [data]:
-        bare = areas and re.fullmatch(r"[$A-Za-z0-9]+:[$A-Za-z0-9]+", part.strip())
-        areas.append(book.area(f"{quote_sheet(areas[-1].sheet)}!{part.strip()}" if bare else part))
-    return areas
+    return [book.area(part) for part in split_ranges(data)]
 
 
 def range_plot(book: Book, areas: Sequence[Area], series_in: str | None, type_name: str | None) -> Plot:
@@ -109,7 +102,7 @@ def _rows(book: Book, areas: Sequence[Area]) -> list[Series]:
     _alike(list(map(Series, rows)))
     named = width > 1 and any(isinstance(v, str) for b in blocks for v in values_in(book, b.part(0, 0, b.height)))
     last = values_in(book, header)[-1] if header and width > 3 else None
-    summed = is_total_label([last, 0.0]) or (names_time(last) and runs_across(values_in(book, header)))
+    summed = is_total_word(last) or (names_time(last) and runs_across(values_in(book, header)))
     return [
         Series(replace(row, left=row.left + named, right=row.right - summed), row.part(0, 0) if named else None)
         for row in rows
@@ -134,7 +127,7 @@ def _plot(book: Book, lines: list[Series], type_name: str | None, *, led: bool =
         first = 0
         notes.append(f"The first range, {lines[0].values}, is the axis. To plot it, put a range of labels before it.")
     wanted = [index for index in wanted if index != first]
-    if len(wanted) > 2 and is_total_label([text_of(book, lines[wanted[-1]].label), 0.0]):
+    if len(wanted) > 2 and is_total_word(text_of(book, lines[wanted[-1]].label)):
         wanted.pop()
     if not wanted:
         needs = "two columns of numbers" if is_xy else "numbers"

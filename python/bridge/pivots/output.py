@@ -17,7 +17,7 @@ from ..occupancy import filled_blocks, hull
 from ..reading import COMMENTS, CONTENT
 from ..recording import record_cells, record_rules
 from ..transaction import Transaction
-from ..widths import Ruler, show_text
+from ..widths import Ruler, fit
 from .catalog import Found, all_pivots, pivots_on
 from .design import Design
 from .fields import keep_only, kept_items, placed_fields
@@ -143,7 +143,7 @@ def _finish(tx: Transaction, found: Found) -> None:
     if figures.top > grid.top:
         paint(book.cells(replace(grid, bottom=figures.top - 1)), _HEADER)
     _format_plain_numbers(book, figures)
-    show_text(book, area)
+    fit(book, area, text=True)
     for column in range(grid.left, figures.left):
         heading = book.cells(Area(area.sheet, figures.top - 1, column, figures.top - 1, column))
         need = round(Ruler(heading).width(heading.getCellByPosition(0, 0).String)) + _BUTTON

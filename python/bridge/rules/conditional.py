@@ -20,7 +20,7 @@ from ..book import Book
 from ..look_undo import Restyling
 from ..occupancy import hull
 from ..reading import hidden_rows
-from ..recording import record_formats, record_rules
+from ..recording import record_rules
 from ..transaction import Transaction
 from ..undo import never_recorded, unrecorded
 
@@ -68,7 +68,6 @@ def add(tx: Transaction, area: Area, build: Build) -> None:
         made[:] = [build(area).ID]
 
     with Restyling(tx, area):
-        record_formats(book.cells(area))
         tx.remember(lambda: [formats.removeByID(number) for number in made], make)
         with never_recorded(document):
             make()
@@ -131,6 +130,7 @@ def remove(tx: Transaction, area: Area) -> int:
 
     count = len(formats_in(book, area))
     if count:
+        guards.check_arrays(book, area)
         with Restyling(tx, area):
             record_rules(book, area.sheet)
             tx.remember(lambda: None, take_off)

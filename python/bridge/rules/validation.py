@@ -12,6 +12,7 @@ from ...model.addresses import Area, find_area, quote_sheet
 from ...model.errors import Refusal
 from ...model.tools.rule import Rule
 from ...model.values import parse, show
+from .. import guards
 from ..book import Book
 from ..formulas import to_calc
 from ..look_undo import Restyling
@@ -91,6 +92,7 @@ def _entries(call: Rule) -> str:
 def remove(tx: Transaction, area: Area) -> bool:
     found = bool(validations_in(tx.book, area))
     if found:
+        guards.check_arrays(tx.book, area)
         with Restyling(tx, area):
             tx.book.cells(area).setPropertyToDefault("Validation")
     return found
