@@ -100,7 +100,7 @@ class Saving(Component, XJob):
 
 
 def Prompt(context: object) -> object:
-    """Not offered as a `sheet.AddIn`, which would start Python with Calc. Its interface is unknown at registration."""
+    """Not offered as a `sheet.AddIn`, which would load it whenever Calc starts. Registration lacks its interface."""
     return load("bridge.prompts.function").Function()
 
 

@@ -12,14 +12,20 @@ _NARROW_SPACE = "\u202f"
 
 _catalog = gettext.NullTranslations()
 _thousands = ","
+_language = "en"
 
 
 def speak(language: str) -> None:
     """Use the catalog for a tag such as `de-AT` or `zh-CN`, or English where there is none, as for `zh-TW`."""
-    global _catalog, _thousands
+    global _catalog, _thousands, _language
+    _language = language
     _catalog = gettext.translation(DOMAIN, str(FOLDER), [language.replace("-", "_")], fallback=True)
     # 1,234 is a fraction in Germany and Spain, and 1.234 is one in Switzerland and Mexico. A space misleads nobody.
     _thousands = "," if language.partition("-")[0] in _GROUPING_BY_COMMA else _NARROW_SPACE
+
+
+def spoken() -> str:
+    return _language
 
 
 def _(text: str) -> str:

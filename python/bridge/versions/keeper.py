@@ -23,11 +23,11 @@ from ...interop import Uno, properties, service
 from ...model.errors import Refusal
 from ...model.language import _
 from ...model.requests import Version, VersionKind
-from ...model.trail import Made
 from ...user_profile import own_folder
 from ..window import LONG_CELLS, Hold
-from .shelf import TRAILED, WHOLE, Entry, Shelf
-from .trail import Trail, replay, unpack
+from . import bundles
+from .shelf import BUNDLE, WHOLE, Entry, Shelf
+from .trail import Trail
 
 log = logging.getLogger(__name__)
 
@@ -126,25 +126,27 @@ class Keeper(unohelper.Base, XDocumentEventListener):
             return replace(entry, base=file.as_uri()), partial(shutil.copyfile, file)
         origin = self.shelf.find(self.trail.origin) if entry.version.kind != "restore" else None
         if origin and self.trail.leads_here(self.shelf.file(origin)):
-            return replace(entry, base=origin.base, format=TRAILED), partial(self.trail.write, self.shelf.file(origin))
+            pack = partial(bundles.pack, self.shelf.file(origin), self.trail.messages)
+            return replace(entry, base=origin.base, format=BUNDLE), pack
         return entry, partial(self._store, self._document, entry.filter)
 
     def open(self, entry: Entry | None, stack: ExitStack) -> Uno:
         """A version, or else the workbook's file, unseen. It is closed with `stack`."""
-        file, document = self.shelf.file(entry) if entry else self.file(), None
-        messages: list[Made] = []
+        file, folder, document = self.shelf.file(entry) if entry else self.file(), None, None
+        assert file
         with suppress(UnoException, zipfile.BadZipFile):
-            if entry and entry.format == TRAILED:
+            if entry and entry.format == BUNDLE:
                 stack.enter_context(Hold(self._document, 1, _("Rebuilding a version of the workbook…"))).show()
-                file, messages = unpack(self.shelf.file(entry), stack.enter_context(tempfile.TemporaryDirectory()))
-            assert file
+                folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                file = bundles.unpack(file, folder)
             base = entry.base if entry else self._document.URL
-            options = properties(DocumentBaseURL=base, ReadOnly=not messages, **_UNSEEN_AND_INERT, **self._key())
+            options = properties(DocumentBaseURL=base, ReadOnly=not folder, **_UNSEEN_AND_INERT, **self._key())
             document = service("com.sun.star.frame.Desktop").loadComponentFromURL(file.as_uri(), "_blank", 0, options)
         if document is None:
             raise Refusal(_("This version cannot be opened: it is damaged, or has another password."))
         stack.callback(document.close, True)
-        replay(document, messages)
+        if folder:
+            bundles.complete(document, folder)
         return document
 
     def restore(self, number: int) -> Uno:
@@ -207,7 +209,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
             draft, whole = self.shelf.folder / f"draft{entry.suffix}", replace(entry, base="", format=WHOLE)
             self._store(document, entry.filter, draft)
         self.shelf.add(whole, draft.replace)
-        if entry.format == TRAILED:
+        if entry.format == BUNDLE:
             self.shelf.file(entry).unlink()
         return whole
 

@@ -18,7 +18,7 @@ from ...model.requests import Version
 
 log = logging.getLogger(__name__)
 
-WHOLE, TRAILED = 1, 2
+WHOLE, BUNDLE = 1, 2
 """The formats of a version: a workbook's file, or an earlier one zipped with the edits that lead on from it."""
 _DAY_SECONDS = 86_400
 
@@ -49,7 +49,7 @@ class Shelf:
                 found.append(decode(Entry, json.loads(note.read_bytes())))
             except (OSError, ValueError, Refusal) as error:
                 log.warning("%s cannot be read: %s", note, error)
-        usable = (entry for entry in found if entry.format in (WHOLE, TRAILED) and self.file(entry).exists())
+        usable = (entry for entry in found if entry.format in (WHOLE, BUNDLE) and self.file(entry).exists())
         return sorted(usable, key=lambda entry: -entry.version.number)
 
     def file(self, entry: Entry) -> Path:
