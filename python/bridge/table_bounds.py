@@ -26,12 +26,6 @@ def named_tables(book: Book, sheet: str) -> list[Uno]:
     return [table for table in paced(book, book.document.DatabaseRanges) if table.DataArea.Sheet == index]
 
 
-def unnamed_ranges(book: Book, sheet: str) -> list[Uno]:
-    """The one range, if any, in which a sheet keeps a filter or a sort from the menu."""
-    index, unnamed = book.sheet(sheet).RangeAddress.Sheet, book.document.getPropertyValue("UnnamedDatabaseRanges")
-    return [unnamed.getByTable(index)] if unnamed.hasByTable(index) else []
-
-
 class Layout:
     """Cuts a sheet at its empty columns, and at those empty rows that do not lie inside a table."""
 

@@ -9,6 +9,7 @@ from ...interop import Uno, configuration
 from ...model import limits
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area, letters, quote_sheet
 from ...model.formulas.definitions import MARK
+from ..autofilters import own_filter
 from ..book import Book
 from ..charts.catalog import list_charts
 from ..colors import NO_COLOR, WHITE, show_color
@@ -19,7 +20,7 @@ from ..guards import merges
 from ..pivots.catalog import list_pivots
 from ..reading import SLICE_CELLS, hidden_columns, hidden_rows, paced
 from ..rules.catalog import rule_lines
-from ..table_bounds import named_tables, unnamed_ranges
+from ..table_bounds import named_tables
 from .causes import failing_areas
 from .wording import clipped, column_spans, counted, listed, places, row_spans
 
@@ -109,7 +110,8 @@ def _range_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
     named = named_tables(book, sheet)
     if named:
         yield "Named tables: " + listed([f"{each.Name} {book.area_of(each.DataArea).local}" for each in named], most)
-    filters = [_filter(book, each) for each in [*named, *unnamed_ranges(book, sheet)]]
+    own = own_filter(book.document, book.sheet(sheet).RangeAddress.Sheet)
+    filters = [_filter(book, each) for each in [*named, own] if each]
     if any(filters):
         yield "Filter: " + listed([*filter(None, filters)], most, "; ")
 
