@@ -49,6 +49,8 @@ class Panel:
     def opened(self, url):
         former = self.window.book.document
         self.window.open(url)
+        self.window.open_panel()
+        self.window.settle()
         yield
         self.window.close()
         self.window.use(former)
@@ -56,7 +58,6 @@ class Panel:
     def _script(self, *replies):
         self._endpoint.requests.clear()
         self._endpoint.script(*replies)
-        self.window.open_panel()
 
     def _await_end(self):
         until(lambda: not self.window.panel["busy"], "the answer's end")
@@ -121,7 +122,9 @@ def panel(folder):
         settings = dumps({"version": 1, "settings": Settings(preset="full")})
         (profile / "user" / "calc-agent" / "settings.json").write_text(settings)
         opening = open_window(stack.enter_context(screen()), profile, folder, environment=endpoint.environment)
-        yield Panel(stack.enter_context(opening), endpoint)
+        panel = Panel(stack.enter_context(opening), endpoint)
+        panel.question()  # The engine starts.
+        yield panel
 
 
 @contextmanager

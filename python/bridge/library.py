@@ -9,6 +9,7 @@ from ..model import prompts, requests
 from ..model.codec import Message
 from ..model.errors import Refusal
 from ..model.language import _
+from ..model.wire import Encoded
 from . import editing, files, hints, overview
 from .book import Book
 from .carrying import Drift
@@ -106,11 +107,12 @@ def _look(book: Book, request: requests.Look) -> requests.Outcome:
     return noted(outcome, note)
 
 
-def _fetch(book: Book, request: requests.Fetch) -> requests.Fetched:
+def _fetch(book: Book, request: requests.Fetch) -> requests.Fetched | Encoded:
     try:
         data = implementation(request.call).fetch(book, request.call, request.staged)
+        reply = Encoded(requests.Fetched(data), book.breathe)
         if Drift(book).carry([request.call], 0) != request.call:
             raise Refusal("The user has moved the cells that this call names. Send it again.")
-        return requests.Fetched(data)
+        return reply
     except Refusal as refusal:
         return requests.Fetched(refusal=noted(refused(refusal), book.journal.tell()))

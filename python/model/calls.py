@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from dataclasses import MISSING, field, fields, is_dataclass
+from functools import lru_cache
 from typing import Any, Literal, get_args, get_origin
 
 from .codec import Message, hints
@@ -72,6 +73,7 @@ def _schema(hint: Any) -> dict[str, Any]:
     return _object_schema(hint) if is_dataclass(hint) else {"type": _TYPES.get(hint, "string")}
 
 
+@lru_cache(maxsize=None)
 def _object_schema(hint: Any) -> dict[str, Any]:
     properties, required = {}, []
     for argument in fields(hint):

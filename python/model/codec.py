@@ -6,7 +6,7 @@ import json
 from dataclasses import MISSING, fields, is_dataclass
 from functools import lru_cache
 from itertools import chain
-from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import Any, Iterator, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from .errors import Refusal
 
@@ -28,12 +28,20 @@ class Message:
 
 
 def dumps(value: object) -> str:
-    return json.dumps(value, default=_body, check_circular=False, separators=(",", ":"))
+    return _ENCODER.encode(value)
+
+
+def dumps_in_pieces(value: object) -> Iterator[str]:
+    """Slower, but the caller can do something else between them."""
+    return _ENCODER.iterencode(value)
 
 
 def _body(value: Any) -> dict[str, Any]:
     body = {name: getattr(value, name) for name in _names(value.__class__)}
     return {"@": type(value).__name__, **body} if isinstance(value, Message) else body
+
+
+_ENCODER = json.JSONEncoder(default=_body, check_circular=False, separators=(",", ":"))
 
 
 @lru_cache(maxsize=None)

@@ -34,7 +34,7 @@ def unpack(packed: Iterable[Any]) -> list[Value]:
 
 def pack_band(columns: list[list[Value]]) -> str:
     """Some rows of a large table. As text they take no time to pass on, and little memory."""
-    return json.dumps(columns, default=_pair, check_circular=False, separators=(",", ":"))
+    return json.dumps(columns, default=_pair, check_circular=False, ensure_ascii=False, separators=(",", ":"))
 
 
 def unpack_bands(bands: Iterable[str]) -> list[list[Value]]:

@@ -10,15 +10,29 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import IO, Any, Callable, Generic, TypeVar, get_args
 
-from .codec import Message, decode, dumps
+from .codec import Message, decode, dumps, dumps_in_pieces
 from .errors import Disconnected, Refusal
 
 R = TypeVar("R")
 log = logging.getLogger(__name__)
 
+_BYTES_A_PAUSE = 50_000
+
 
 class Request(Message, Generic[R]):
     """A message whose reply has the type `R`."""
+
+
+class Encoded:
+    """A reply that is too large to encode at one go on the window's thread. `pause` is called now and then."""
+
+    def __init__(self, reply: object, pause: Callable[[], object]) -> None:
+        self.data, paused = bytearray(), 0
+        for piece in dumps_in_pieces(reply):
+            self.data += piece.encode()
+            if len(self.data) > paused + _BYTES_A_PAUSE:
+                paused = len(self.data)
+                pause()
 
 
 class Peer:
@@ -52,9 +66,11 @@ class Peer:
             self._outgoing.close()
 
     def _send(self, packet: dict[str, Any]) -> None:
-        line = dumps(packet).encode() + b"\n"
+        self._write(dumps(packet).encode(), b"\n")
+
+    def _write(self, *parts: bytes | bytearray) -> None:
         with self._writing, suppress(OSError, ValueError):  # The reading thread reports a broken pipe.
-            self._outgoing.write(line)
+            self._outgoing.writelines(parts)
             self._outgoing.flush()
 
     def _listen(self) -> None:
@@ -90,6 +106,8 @@ class Peer:
         error = Refusal("Stopped.") if work.cancelled() else work.exception()
         if error is not None:
             return self._fail(number, error)
+        if isinstance(work.result(), Encoded):
+            return self._write(b'{"id":%d,"reply":' % number, work.result().data, b"}\n")
         try:
             return self._send({"id": number, "reply": work.result()})
         except TypeError as unsendable:
