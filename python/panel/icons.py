@@ -72,6 +72,8 @@ def disc(pixels: int, color: int) -> bytes:
 @lru_cache(maxsize=None)
 def _disc_opacities(pixels: int) -> list[bytes]:
     offsets = [index + 0.5 - pixels / 2 for index in range(pixels // 2)]
-    edge = pixels / 2 + 0.5
-    quarter = [bytes(round(255 * min(1, max(0, edge - math.hypot(x, y)))) for x in offsets) for y in offsets]
+    depths = [[pixels / 2 + 0.5 - math.hypot(x, y) for x in offsets] for y in offsets]
+    quarter = [
+        bytes([255 if depth >= 1 else 0 if depth <= 0 else round(255 * depth) for depth in row]) for row in depths
+    ]
     return [row + row[::-1] for row in quarter + quarter[::-1]]

@@ -38,7 +38,7 @@ def pack(file: Path, messages: list[Made], bundle: Path) -> None:
 @lru_cache(maxsize=None)
 def _own_code() -> bytes:
     package, content = Path(__file__).parents[2], io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         for pattern in ("*.py", "bridge/**/*.py", "model/**/*.py", "model/**/*.mo"):
             for path in package.glob(pattern):
                 archive.write(path, path.relative_to(package))

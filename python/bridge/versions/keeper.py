@@ -47,7 +47,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
         self.trail = Trail(document)
         self._document = document
         self.name = ""
-        self._stamp = 0.0
+        self._stamp, self._was_saved = 0.0, False
         self._before_answer: int | None = None
 
     def switch_on(self, name: str = "") -> None:
@@ -84,6 +84,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
             return
         try:
             self.trail.drop()
+            self._was_saved = True
             former, self.name, self._stamp = self.shelf, self._document.URL, self._file_stamp()
             self._drop_readable(former)
             former.hand_over(self.shelf)
@@ -115,7 +116,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
         # Edits would lie unencrypted beside the file, and a small workbook is saved in no time.
         if entry.format == WHOLE and not encrypted and _used_cells(self._document) >= LONG_CELLS:
             undo = self._document.UndoManager
-            as_opened = bool(entry.base) and not (undo.isUndoPossible() or undo.isRedoPossible())
+            as_opened = bool(entry.base) and not (self._was_saved or undo.isUndoPossible() or undo.isRedoPossible())
             self.trail.start(version.number, lossless=as_opened or suffix in _OPEN_DOCUMENT)
         return version
 

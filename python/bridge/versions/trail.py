@@ -76,11 +76,13 @@ class Trail(UndoListener, XModifyListener):
         """Whether making the edits again in the origin's `file` gives the workbook as it is."""
         if file.suffix not in _ZIPPED or not self._can_be_edited_again():
             return False
+        if file.suffix != ".ods" and max(map(len, self._document.Sheets.ElementNames)) > _LONGEST_EXCEL_SHEET:
+            return False
         with zipfile.ZipFile(file) as archive:
             if any(map(_MACROS.search, archive.namelist())):  # They would not run.
                 return False
             if all(edit.tool() in _CELL_TOOLS for message in self.messages for edit in message.edits):
-                return self._lossless or max(map(len, self._document.Sheets.ElementNames)) <= _LONGEST_EXCEL_SHEET
+                return True
             if not self._lossless or _CALLS_VOLATILE.search(dumps(self.messages).encode()):
                 return False
             if self._steady is None:  # A sort by RAND, or a filter by TODAY, would come out otherwise the next time.
