@@ -160,9 +160,7 @@ def check_arrays(book: Book, area: Area) -> None:
             cell = edge.part(*divmod(offset, edge.width))
             if seen and seen[-1].contains(cell):
                 continue
-            cursor = book.sheet(area.sheet).createCursorByRange(book.cells(cell))
-            cursor.collapseToCurrentArray()
-            seen.append(book.area_of(cursor.RangeAddress))
+            seen.append(book.array_at(cell))
             if not area.contains(seen[-1]):
                 raise Refusal(f"{area} cuts the array formula in {seen[-1].local}. Include all of that range.")
 

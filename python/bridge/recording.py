@@ -42,7 +42,10 @@ def record_rules_in(book: Book, areas: Sequence[Area]) -> None:
 
 
 def record_cells(book: Book, area: Area) -> bool:
-    """Content and formats, by a fill of no rows. Not locked cells, nor part of an array. Record rules first."""
+    """Content and formats, by a fill of no rows. Record the rules first.
+
+    Calc declines locked cells, a part of an array, and over 24 million cells.
+    """
     return took_effect(book, partial(book.cells(area).fillAuto, TO_BOTTOM, area.height))
 
 

@@ -27,7 +27,6 @@ def test_a_deleted_sheet_comes_back_with_its_comments(book):
         ("grid", {"action": "move", "range": "A1:D9", "to": "Spare!K1"}),
         ("grid", {"action": "move", "range": "C2:C4", "to": "G1", "overwrite": True}),
         ("grid", {"action": "delete", "range": "9:9"}),
-        ("grid", {"action": "delete", "range": "I4:K5", "shift": "left"}),
         ("sheet", {"action": "delete", "name": "Sheet1"}),
         ("format", {"range": "E6:G6", "borders": "all"}),
     ],
@@ -36,6 +35,14 @@ def test_all_that_holds_an_address_gets_it_back(book, tool, arguments):
     busy(book)
     charted(book)
     book.edit(tool, **arguments)
+
+
+def test_cells_deleted_from_unused_columns_leave_no_formats(book):
+    filled(book)
+    before = book.snapshot()
+    book.call("grid", action="delete", range="E3:F6", shift="left")
+    book.undo()
+    assert book.snapshot() == before
 
 
 def test_formulas_on_a_protected_sheet_follow_a_move_back(book):

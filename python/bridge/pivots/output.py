@@ -13,7 +13,7 @@ from ..book import Book
 from ..figures import plain_code
 from ..looks import BOLD, look_of, paint, together
 from ..number_formats import format_key, is_general
-from ..occupancy import filled_blocks, hull
+from ..occupancy import filled_blocks
 from ..reading import COMMENTS, CONTENT
 from ..recording import record_cells, record_rules
 from ..transaction import Transaction
@@ -46,7 +46,7 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
     before = found.area
     check = _watch(found, before, before, overwrite)
     kept = {name: kept_items(field) for name, field in placed_fields(table).items()} if found.is_ours else {}
-    _record(found)
+    _record(found, source.height)
     # Undo restores the settings that a pivot has after a change, so the first change must be none.
     _redraw(table)
     # A source that no pivot has is read afresh. The second step gives up the empty edge that this may take.
@@ -92,13 +92,18 @@ def erase(tx: Transaction, found: Found) -> None:
     tx.book.sheet(found.sheet).DataPilotTables.removeByName(found.name)
 
 
-def _record(found: Found) -> None:
-    """Undo in newer versions computes the pivot anew: from today's data, unformatted, and leaving rows behind."""
+def _record(found: Found, rows: int = 0) -> None:
+    """Undo in newer versions computes the pivot anew: from today's data, unformatted, and leaving cells behind.
+
+    It may grow by so many `rows`.
+    """
     book, area = found.book, found.area
-    reach = replace(area, bottom=LAST_ROW, right=min(area.right + _GROWTH_COLUMNS, LAST_COLUMN))
     record_rules(book, area.sheet)
-    if not record_cells(book, reach):
-        record_cells(book, hull([reach, book.used_on(book.cells(area).Spreadsheet)]))
+    for columns in (_GROWTH_COLUMNS, 0) if rows else (0,):
+        bottom, right = min(area.bottom + rows, LAST_ROW), min(area.right + columns, LAST_COLUMN)
+        if record_cells(book, replace(area, bottom=bottom, right=right)):
+            return
+    record_cells(book, area)
 
 
 def _redraw(table: Uno) -> None:
