@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from dataclasses import MISSING, field, fields, is_dataclass
 from functools import lru_cache
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, cast, get_args, get_origin
 
 from .codec import Message, hints
 
@@ -70,7 +70,7 @@ def _schema(hint: Any) -> dict[str, Any]:
         return {"type": "array", "items": _schema(get_args(hint)[0])}
     if get_origin(hint) is Literal:
         return {"type": "string", "enum": list(get_args(hint))}
-    return _object_schema(hint) if is_dataclass(hint) else {"type": _TYPES.get(hint, "string")}
+    return _object_schema(cast(Any, hint)) if is_dataclass(hint) else {"type": _TYPES.get(hint, "string")}
 
 
 @lru_cache(maxsize=None)
