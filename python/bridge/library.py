@@ -8,7 +8,6 @@ from ..interop import service
 from ..model import prompts, requests
 from ..model.codec import Message
 from ..model.errors import Refusal
-from ..model.language import _
 from ..model.wire import Encoded
 from . import editing, files, hints, overview
 from .book import Book
@@ -17,7 +16,7 @@ from .prompts.serving import serve_prompts
 from .receipts import noted
 from .sheets.workbooks import unattended
 from .tools import implementation, refused
-from .window import is_typing
+from .window import check_not_typing
 
 _books: dict[str, Book] = {}
 
@@ -84,8 +83,7 @@ def _serve_panel(book: Book, request: Message) -> object:
     book.versions.switch_on()
     if isinstance(request, requests.ListVersions):
         return [entry.version for entry in book.versions.entries()]
-    if is_typing(book.document):
-        raise Refusal(_("A cell is being edited. Finish it with Enter or Escape first."))
+    check_not_typing(book.document)
     if isinstance(request, requests.MarkVersion):
         return book.versions.keep("mark", request.label)
     if isinstance(request, requests.RestoreVersion):

@@ -12,9 +12,10 @@ from .values import Formula, Value, show
 
 _UNSEEN = r"\x00-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u2060\u3000\ufeff"
 _NEEDS_QUOTES = re.compile(rf'[|{_UNSEEN}]|^[ "]| $|^\[[A-Z]+[0-9]+\]')
+_WORDS = re.compile(rf"(?!TRUE$|FALSE$)[^\W\d][^|{_UNSEEN}]*(?<! )")
+"""Most text, which needs neither quotes nor a leading `'`."""
 _ESCAPED = re.compile(f"[{_UNSEEN}]")
 _COUNTABLE_GAP = 3
-_WORDED = (str, Formula)
 
 
 def quoted(text: str) -> str:
@@ -24,8 +25,10 @@ def quoted(text: str) -> str:
 
 def cell_text(value: Value) -> str:
     """As `show`, but in JSON's quotes where it holds `|`, a line break, outer spaces or an unseen character."""
+    if type(value) is str and _WORDS.fullmatch(value):
+        return value
     text = show(value)
-    return quoted(text) if isinstance(value, _WORDED) and _NEEDS_QUOTES.search(text) else text
+    return quoted(text) if type(value) in (str, Formula) and _NEEDS_QUOTES.search(text) else text
 
 
 def grid_text(area: Area, rows: Iterable[Sequence[Value]]) -> str:

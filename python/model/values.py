@@ -78,10 +78,10 @@ def _parse_text(text: str) -> Value:
 
 
 def show(value: Value) -> str:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else float.__repr__(value)
     if isinstance(value, str):
         return value if not value or _parse_text(value) == value else "'" + value
-    if isinstance(value, float):
-        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else repr(float(value))
     if value is None:
         return ""
     if isinstance(value, bool):
