@@ -162,7 +162,8 @@ class Window:
 
     def use_successor(self, former):
         """The workbook that takes the place of the only one. A version is loaded over a blank one, and is modified."""
-        search = "result = [each.RuntimeUID for each in documents() if each.isModified()]"
+        shown = "each.isModified() and each.CurrentController.Frame.ContainerWindow.isVisible()"
+        search = f"result = [each.RuntimeUID for each in documents() if {shown}]"
         self.use(self._document(until(lambda: set(self._run(search)) - {former}, lambda: self.log).pop()))
 
     def _document(self, book):

@@ -58,7 +58,7 @@ def test_a_card_is_answered_by_keyboard_alone(window, model):
     model.script(calls(("write", {"range": "C1", "values": [["Note"]]})), "Written.")
     window.ask("Add a heading")
     window.find("Reject")
-    for label in ("Reject", "Apply all", "Apply"):
+    for label in ("Reject", "Apply all in this answer", "Apply"):
         window.press("shift+Tab")
         until(lambda label=label: window.panel["focus"] == label, lambda: window.panel["focus"])
     window.press("Return")

@@ -5,11 +5,11 @@ from rig.endpoint import calls
 from rig.window import until
 
 
-def answer(window, model):
-    model.script(calls(("write", {"range": "B2", "values": [[999]], "overwrite": True})), "Changed.")
+def answer(window, model, value=999):
+    model.script(calls(("write", {"range": "B2", "values": [[value]], "overwrite": True})), f"Changed to {value}.")
     window.ask("Change North")
     window.click("Apply all")
-    window.finishes("Changed.")
+    window.finishes(f"Changed to {value}.")
 
 
 def go_back(window, dialog):
@@ -38,20 +38,23 @@ def test_going_to_the_version_before_an_answer(start, endpoint, tmp_path):
     go_back(window, dialog)
     assert url == window.book.document.URL
     assert window.book.values("B2") == [[120]]
-    window.sees("Changed.")
+    window.sees("Changed to 999.")
     assert "Traceback" not in window.log
 
 
-def test_a_temporary_conversation_in_an_untitled_workbook_goes_along_to_a_version(start, endpoint):
+def test_a_large_untitled_workbook_goes_back_to_a_bundle_with_its_temporary_conversation(start, endpoint):
     window = start(environment=endpoint.environment)
     window.book.given("A1", [["Region", "Revenue"], ["North", 120]])
+    window.book.given("Far!J5000", [[1]])
     window.open_panel()
     window.click("More")
     window.choose(0)
     window.sees("not saved")
+    answer(window, endpoint, 500)
     answer(window, endpoint)
+    assert len(list(window.profile.glob("user/calc-agent/versions/*/*.zip"))) == 1
     window.click("Before agent edits")
     go_back(window, OpenDialog(window, "Versions"))
-    assert window.book.values("B2") == [[120]]
-    window.sees("Changed.")
+    assert window.book.values("B2") == [[500]]
+    window.sees("Changed to 999.")
     assert window.evaluate("result = panel.screen.chat.conversation.kind") == "temporary"
