@@ -27,18 +27,18 @@ def _touch(cells: Uno) -> None:
     cells.setPropertyToDefault(max(states, key=lambda state: state[1].value == "DEFAULT_VALUE")[0])
 
 
-def record_rules(book: Book, sheet: str) -> None:
-    """Undo in part of a conditional format's range cuts up or shifts the rule. Undo of all its range mends it."""
+def record_rules(book: Book, sheet: str, areas: Sequence[Area] = ()) -> None:
+    """Undo in `areas` that hold part of a conditional format cuts it up or shifts it. Undo of them all mends it."""
     rules = book.document.Sheets.getByName(sheet).ConditionalFormats.ConditionalFormats
     parts = [book.area_of(address) for rule in rules for address in rule.Range.RangeAddresses]
     if parts:
-        record_formats(book, hull(parts))
+        record_formats(book, hull([*parts, *areas]))
 
 
 def record_rules_in(book: Book, areas: Sequence[Area]) -> None:
     """If any reach into these areas of one sheet."""
     if any(book.cells(area).getPropertyState("ConditionalFormat").value != "DEFAULT_VALUE" for area in areas):
-        record_rules(book, areas[0].sheet)
+        record_rules(book, areas[0].sheet, areas)
 
 
 def record_cells(book: Book, area: Area) -> bool:

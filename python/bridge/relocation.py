@@ -11,7 +11,7 @@ from .book import Book
 from .charts.ranges import PlottedRanges
 from .effects import took_effect
 from .pivots.output import keep_sources
-from .recording import record_cells, record_names, record_rules, use_columns
+from .recording import record_cells, record_names, record_rules, record_rules_in, use_columns
 from .referring import record_formulas, referring
 from .transaction import Transaction
 
@@ -49,6 +49,16 @@ def move_cells(book: Book, source: Area, target: Area) -> bool:
     """Within a `Relocation`. Gives whether Calc did it."""
     record_formulas(book, referring(book, source, moves=True))
     record_names(book)  # Their undo spoils formulas that use a moved table's columns, so it must come first.
-    record_cells(book, book.clip(target))  # The move's own undo does not recalculate what uses the target.
-    move = book.sheet(target.sheet).moveRange
-    return took_effect(book, partial(move, book.corner(target), book.cells(source).RangeAddress))
+    return _transfer(book, "moveRange", source, target)
+
+
+def copy_cells(book: Book, source: Area, target: Area) -> bool:
+    """Gives whether Calc did it."""
+    return _transfer(book, "copyRange", source, target)
+
+
+def _transfer(book: Book, method: str, source: Area, target: Area) -> bool:
+    record_rules_in(book, [book.clip(target)])
+    record_cells(book, book.clip(target))  # Their own undo does not recalculate what uses the target.
+    transfer = getattr(book.sheet(target.sheet), method)
+    return took_effect(book, partial(transfer, book.corner(target), book.cells(source).RangeAddress))

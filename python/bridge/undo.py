@@ -48,6 +48,7 @@ def never_recorded(document: Uno) -> ExitStack:
     stack.callback(manager.leaveUndoContext)
     document.IsUndoEnabled = False
     stack.callback(setattr, document, "IsUndoEnabled", True)
+    stack.callback(setattr, document, "IsUndoEnabled", False)  # After an `unrecorded`, drawings would else stay off.
     return stack
 
 

@@ -52,9 +52,10 @@ def test_formulas_on_a_protected_sheet_follow_a_move_back(book):
     assert book.formulas("Report!B1") == [["=$Sheet1.B13"]]
 
 
-def test_a_move_onto_cells_leaves_no_stale_result_when_undone(book):
+@pytest.mark.parametrize("action", ["move", "copy"])
+def test_empty_cells_put_onto_others_leave_no_stale_result_when_undone(book, action):
     filled(book)
-    book.edit("grid", action="move", range="E12:F14", to="B6", overwrite=True)
+    book.edit("grid", action=action, range="E12:F14", to="B6", overwrite=True)
     book.undo()
     assert book.values("D6:D8") == [[10], [12], [14]]
 
@@ -79,7 +80,11 @@ def test_undo_survives_a_conditional_format_that_watches_the_cells(book):
 def test_a_chart_that_is_replaced_in_the_same_step_gets_its_rows_back(book):
     filled(book)
     charted(book)
-    book.edits(("grid", {"action": "delete", "range": "9:9"}), ("chart", {"title": "Units", "labels": True}))
+    book.edits(
+        ("grid", {"action": "delete", "range": "9:9"}),
+        ("rule", {"action": "bars", "range": "C2:C8"}),
+        ("chart", {"title": "Units", "labels": True}),
+    )
     book.undo()
     assert plotted(book, "Report") == ["$Sheet1.$A$2:$A$9", "$Sheet1.$C$2:$C$9"]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 
 from ...model.addresses import Area
 from ...model.errors import Refusal
@@ -11,12 +10,11 @@ from ...model.tools.grid import Grid
 from .. import guards
 from ..book import Book
 from ..dependents import formula_runs
-from ..effects import took_effect
 from ..formulas import reaches_outside
 from ..look_undo import Restyling
 from ..reading import read_values
 from ..receipts import Receipt
-from ..relocation import Relocation, move_cells
+from ..relocation import Relocation, copy_cells, move_cells
 from ..transaction import Transaction
 from ..widths import fit
 from ..writing import put
@@ -131,9 +129,8 @@ def _transfer(tx: Transaction, call: Grid, source: Area, target: Area, landing: 
         if moves:
             tx.claim(book.clip(source), overwrite=True)
         tx.claim(max(landing, book.clip(target), key=lambda area: area.size), overwrite=True)
-    copy = partial(book.sheet(target.sheet).copyRange, book.corner(target), book.cells(source).RangeAddress)
     with Restyling(tx, landing):
-        if not (move_cells(book, source, target) if moves else took_effect(book, copy)):
+        if not (move_cells if moves else copy_cells)(book, source, target):
             guards.check_arrays(book, source)
             raise Refusal(f"LibreOffice declined to {call.action} {source} to {target}.")
 
