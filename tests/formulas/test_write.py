@@ -157,7 +157,7 @@ def test_the_days_between_two_dates_show_as_a_number(local_book):
     between = ["=EDATE(A1,1)-A1", "=A1-EOMONTH(A1,-1)", '=IF(A1="","",(WORKDAY(A1,3)-A1)+1)', "=EDATE(A1,1)-B1"]
     receipt = local_book.edit("write", range="A1", values=[["2025-01-15", 5, *between]])
     assert "1|2025-01-15|5|31|15|6|2025-02-10" in receipt
-    assert "60|1826" in local_book.edit("write", range="H1:H60", formula="=EDATE($A$1,ROW())-$A$1")
+    assert "60|1826" in local_book.edit("write", range="H1:H60", formula='=IF(ROW()=1,"",EDATE($A$1,ROW())-$A$1)')
 
 
 def test_a_receipt_counts_the_errors_that_the_edit_repaired(book):

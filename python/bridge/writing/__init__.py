@@ -68,7 +68,9 @@ def fill(tx: Transaction, area: Area, formula: str, *, array: bool = False) -> l
 def _finish(tx: Transaction, area: Area, blend: bool, known: Known | None = None) -> None:
     if blend:
         looks.blend(tx, area)
-    (fit_new if blend else fit)(tx.book, area, known=known)
+        fit_new(tx.book, area, known)
+    else:
+        fit(tx.book, area, known=known)
 
 
 def _is_same(old: Value, new: Value) -> bool:

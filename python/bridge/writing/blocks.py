@@ -10,7 +10,6 @@ from ...model.addresses import Area, runs
 from ..book import Book
 from ..occupancy import filled_blocks
 from ..reading import COMMENTS, CONTENT
-from ..recording import TO_BOTTOM as TO_BOTTOM
 from ..recording import record_cells, record_rules_in
 from ..transaction import Transaction
 from ..undo import never_recorded, unrecorded

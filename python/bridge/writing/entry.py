@@ -15,8 +15,9 @@ from ..formulas.days import UNTYPED_DATES, dates_in
 from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, make_columns, size_formula, size_of
 from ..guards import each_cell
 from ..reading import CONTENT, error_areas
+from ..recording import TO_BOTTOM
 from ..transaction import Transaction
-from .blocks import TO_BOTTOM, Place, commented, set_array, set_commented
+from .blocks import Place, commented, set_array, set_commented
 from .formats import Formats
 
 _SHORTEST_FILL = 40
@@ -202,11 +203,12 @@ def _fillable(book: Book, area: Area) -> Iterator[Area]:
     cells = book.cells(area)
     visible = book.areas_in(area, cells.queryVisibleCells())
     alike = [block for found in cells.getUniqueCellFormatRanges() for block in book.areas_in(area, found)]
-    shown = {row for block in visible if block.width == area.width for row in range(block.top, block.bottom + 1)}
+    whole = [block for block in visible if block.width == area.width]
+    starts, stops, shown = {block.top for block in whole}, {block.bottom + 1 for block in whole}, False
     cuts = sorted({edge for block in visible + alike for edge in (block.top, block.bottom + 1)})
     for top, end in zip(cuts, cuts[1:]):
-        band = replace(area, top=top, bottom=end - 1)
-        if band.height >= _SHORTEST_FILL and top in shown and not book.cells(band).getIsMerged():
+        band, shown = replace(area, top=top, bottom=end - 1), top in starts or (shown and top not in stops)
+        if band.height >= _SHORTEST_FILL and shown and not book.cells(band).getIsMerged():
             yield band
 
 

@@ -74,10 +74,10 @@ class Formats:
 
     def show_days(self, blocks: list[Area], dates: int | None) -> None:
         """Correct the format that Calc gave such blocks, where it took a date for days or days for a date."""
-        if blocks and dates in (0, 1):
-            shown_as_date = format_kind(self._book, self._book.cells(blocks[0].part(0, 0)).NumberFormat) & DATE
-            if bool(shown_as_date) != dates:
-                self._set(blocks, _DAY if dates else _WHOLE)
+        keys = {alike.NumberFormat for block in blocks for alike in self._book.cells(block).getUniqueCellFormatRanges()}
+        shown = {int(bool(format_kind(self._book, key) & DATE)) for key in keys}
+        if dates in (0, 1) and shown - {dates}:
+            self._set(blocks, _DAY if dates else _WHOLE)
 
     def _set(self, blocks: list[Area], code: int) -> None:
         restore(

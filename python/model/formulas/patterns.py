@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from functools import partial
+from itertools import compress, count
+from operator import ne
 from typing import Iterator, NamedTuple, Sequence
 
 from ..addresses import LAST_COLUMN, LAST_ROW, column_of, letters
@@ -77,9 +80,9 @@ def like_runs(
 def like_run(formulas: Sequence[str], start: int, top: int, column: int, *, calc: bool = False) -> tuple[int, Pattern]:
     """The length and pattern of the run that begins with `formulas[start]`."""
     pattern = pattern_of(formulas[start], top + start, column, calc=calc)
-    spell, offsets = pattern.template.format, [top + offset + 1 for offset in pattern.rows]
-    names = [letters(column + offset) for offset in pattern.columns]
-    end = start + 1
-    while end < len(formulas) and formulas[end] == spell(*[end + offset for offset in offsets], c=names):
-        end += 1
-    return end - start, pattern
+    spell = partial(pattern.template.format, c=[letters(column + offset) for offset in pattern.columns])
+    later = range(start + 1, len(formulas))
+    # `later` itself only bounds the others; the template has no place for it.
+    expected = map(spell, *[count(top + later.start + offset + 1) for offset in pattern.rows], later)
+    unlike = compress(later, map(ne, map(formulas.__getitem__, later), expected))
+    return next(unlike, len(formulas)) - start, pattern
