@@ -17,7 +17,7 @@ from .menus import Entry, clipboard_text, copy, pop_up
 from .screen import Screen
 from .state import Caret
 
-_LEFT_BUTTON = 1
+_LEFT_BUTTON, _RIGHT_BUTTON = 1, 2
 _ARROW, _TEXT, _HAND = 0, 3, 28
 _NOTCH = 60
 _SLACK = 4
@@ -63,9 +63,9 @@ class Pointer:
 
     def _press(self, event: Uno) -> None:
         x, y = self._origin = self._screen.surface.point(event)
-        if event.PopupTrigger:  # It comes as a press of its own, of the left button.
+        if event.PopupTrigger and event.X < 0:  # The menu key, which has no place.
             self._screen.soon(partial(self._context_menu, Rect(x, y, 1, 1)))
-        if event.PopupTrigger or event.Buttons != _LEFT_BUTTON:
+        if event.PopupTrigger or event.Buttons != _LEFT_BUTTON:  # A right click is followed by such a left one.
             return
         self._pressed, self._from = self._action_at(x, y), None
         self._view.selected = self._view.focus = None
@@ -93,6 +93,8 @@ class Pointer:
 
     def _release(self, event: Uno) -> None:
         action, self._pressed, self._from = self._pressed, None, None
+        if event.Buttons == _RIGHT_BUTTON:  # A menu that opened on the press could be closed by a quick release.
+            self._screen.soon(partial(self._context_menu, Rect(*self._screen.surface.point(event), 1, 1)))
         if action and action != _SCROLL_BAR and action == self._action_at(*self._screen.surface.point(event)):
             self._composer.focus()
             self._screen.soon(partial(self._actions.perform, action))
