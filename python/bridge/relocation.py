@@ -39,10 +39,14 @@ class Relocation:
             self._tx.remember(lambda: None, plotted.restore)
 
 
-def use_shifted_columns(book: Book, area: Area) -> None:
-    """Before columns or cells are inserted or deleted sideways."""
-    if not area.whole_rows:
-        use_columns(book, replace(area, right=min(area.right + 1, LAST_COLUMN)))
+def prepare_shift(book: Book, area: Area, strip: Area) -> None:
+    """Before `area` is inserted or deleted, which moves `strip`."""
+    if area.whole_rows:
+        return
+    use_columns(book, replace(area, right=min(area.right + 1, LAST_COLUMN)))
+    if not area.whole_columns:  # Its own undo does not recalculate what uses a named table's column.
+        record_rules_in(book, [book.clip(strip)])
+        record_cells(book, book.clip(strip))
 
 
 def move_cells(book: Book, source: Area, target: Area) -> bool:

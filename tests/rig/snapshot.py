@@ -1,5 +1,6 @@
 """A whole document as lines that can be compared: its flat ODS, less what a save makes up anew each time."""
 
+import re
 import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -83,7 +84,10 @@ def _lines(element, styles, depth):
                 part.attrib.clear()
                 part.text = "" if _short(part.tag) == "date" else part.text
         count = next((int(value) for key, value in child.attrib.items() if _short(key) in _REPEATS), 1)
-        lines = [" " * depth + _head(child, styles, _REPEATS), *_lines(child, styles, depth + 1)]
+        head = _head(child, styles, _REPEATS)
+        if " class=chart:bar " in head:  # Loading a chart may give columns a marker, which they never show.
+            head = re.sub(r" symbol-\w+=[\w.]+", "", head)
+        lines = [" " * depth + head, *_lines(child, styles, depth + 1)]
         if groups and groups[-1][0] == lines:
             groups[-1][1] += count
         else:

@@ -14,8 +14,8 @@ def empty(book):
 
 def filled(book):
     rows = [[f"Item {n}", "NS"[n % 2], n, f"=C{n + 1}*2"] for n in range(1, 9)]
+    book.cells("D2:D9").NumberFormat = TWO_DECIMALS  # First, or Calc would one day give them the format of a factor.
     book.given("A1", [["Item", "Region", "Units", "Double"], *rows])
-    book.cells("D2:D9").NumberFormat = TWO_DECIMALS
     book.cells("A1:D1").CharWeight = 150.0
     book.sheet().Annotations.insertNew(book.cell("C3").CellAddress, "A comment")
     book.document.NamedRanges.addNewByName("Units", "$Sheet1.$C$2:$C$9", book.cell("A1").CellAddress, 0)

@@ -111,6 +111,12 @@ def test_a_copied_sheet_has_its_own_chart_and_keeps_its_notes_through_redo(book)
     saved.close()
 
 
+def test_a_pivot_that_would_cut_an_array_leaves_nothing(book):
+    busy(book)
+    pivot = {"name": "Totals", "source": "A1:D9", "rows": ["Region"], "values": [{"field": "Units"}]}
+    assert "array formula" in book.refused("pivot", **pivot, target="G2", overwrite=True)
+
+
 def test_formats_are_not_cleared_in_a_part_of_an_array(book):
     busy(book)
     assert "G5:G6" in book.refused("format", range="G6", clear=True)

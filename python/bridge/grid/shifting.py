@@ -15,7 +15,7 @@ from .. import guards
 from ..book import Book
 from ..effects import took_effect
 from ..pivots.catalog import all_pivots
-from ..relocation import Relocation, use_shifted_columns
+from ..relocation import Relocation, prepare_shift
 from ..transaction import Transaction
 from .lines import filtered_rows, lines
 from .new_rows import welcome
@@ -105,7 +105,7 @@ def _plotted_and_pivoted(book: Book) -> list[Area]:
 
 
 def _shift(book: Book, method: str, area: Area, strip: Area, mode: object) -> None:
-    use_shifted_columns(book, area)
+    prepare_shift(book, area, strip)
     cells = book.cells(area)
     if took_effect(book, partial(getattr(cells.Spreadsheet, method), cells.RangeAddress, mode)):
         return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Callable, Sequence
 
 from ...interop import Uno
@@ -10,6 +11,7 @@ from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ...model.errors import Refusal
 from .. import guards
 from ..book import Book
+from ..effects import took_effect
 from ..figures import plain_code
 from ..looks import BOLD, look_of, paint, together
 from ..number_formats import format_key, is_general
@@ -17,6 +19,7 @@ from ..occupancy import filled_blocks
 from ..reading import COMMENTS, CONTENT
 from ..recording import record_cells, record_rules
 from ..transaction import Transaction
+from ..undo import never_recorded
 from ..widths import Ruler, fit
 from .catalog import Found, all_pivots, pivots_on
 from .design import Design
@@ -33,11 +36,23 @@ def insert(tx: Transaction, name: str, corner: Area, design: Design, *, overwrit
     book, found = tx.book, Found(tx.book, corner.sheet, name)
     tables = book.sheet(corner.sheet).DataPilotTables
     check = _watch(found, corner, None, overwrite)
-    tables.insertNewByName(name, book.corner(corner), design.descriptor)
+    guards.check_arrays(book, corner)
+    if not took_effect(book, partial(tables.insertNewByName, name, book.corner(corner), design.descriptor)):
+        _discard(found)
+        raise Refusal(f"A pivot at {corner} would cut an array formula, or not fit. Choose another `target`.")
     check(found.source)
     design.filter_groups(found.table)
     _finish(tx, found)
     return found
+
+
+def _discard(found: Found) -> None:
+    """Calc keeps a pivot that it has declined, with no undo. Removing it empties its first cell."""
+    tables = found.book.sheet(found.sheet).DataPilotTables
+    if tables.hasByName(found.name):
+        _record(found)
+        with never_recorded(found.book.document):
+            tables.removeByName(found.name)
 
 
 def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> None:
@@ -64,7 +79,7 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
 
 
 def keep_sources(tx: Transaction, doomed: Sequence[Area]) -> None:
-    """Before a deletion. Its undo would not give a source its edge back, but that of a change to the pivot does."""
+    """Before cells go from their place. That undo does not give a source them back, but a pivot's own undo does."""
     book = tx.book
     for found in all_pivots(book):
         source = found.stored_source
@@ -81,7 +96,7 @@ def keep_sources(tx: Transaction, doomed: Sequence[Area]) -> None:
         if is_protected or found.area != area or cells.getDataArray() != shown:
             raise Refusal(
                 f"This takes the edge of {source}, the source of a pivot that is protected or out of date, and undo "
-                "could not give it back. Refresh that pivot first, or clear the cells instead."
+                "could not give it back. Refresh or remove that pivot first."
             )
         for blocks, look in looks:
             paint(together(book, blocks), look)
