@@ -24,6 +24,7 @@ from ..number_formats import format_key
 from ..previews import cell_count, content_change
 from ..reading import hidden_rows
 from ..receipts import Receipt, sample_text
+from ..relocation import copy_cells
 from ..sheets.tabs import fitting_name
 from ..transaction import Transaction
 from ..widths import fit
@@ -130,7 +131,8 @@ def _sheets(tx: Transaction, call: ImportSheets) -> Receipt:
     cells = tx.claim(area, overwrite=call.call.overwrite)
     if hidden_rows(book, area):
         raise Refusal(f"{area} has hidden rows. Show them first, or choose another place.")
-    book.sheet(area.sheet).copyRange(book.corner(area), book.cells(replace(area, sheet=names[0])).RangeAddress)
+    if not copy_cells(book, replace(area, sheet=names[0]), area):
+        raise Refusal(f"Calc declined to put the sheet at {area}. Choose another place, or import it as a new sheet.")
     tx.remember(lambda: None, transfer.take_back)
     transfer.take_back()
     return Receipt(f"Imported to {area}.{note}", cells)

@@ -123,11 +123,11 @@ class Entry:
         return next(((run.given, run.translation) for run in self._runs if run.area.contains(first)), ("", None))
 
     def _enter_plain(self, plain: list[_Run]) -> None:
-        book, notes = self._book, commented(self._book, self._area)
-        texts = {place: text for place, (_given, text) in self._stencilled.items()}
-        fills: list[Area] = []
+        book, fills = self._book, []
+        unlike = {place: text for place, (_given, text) in self._stencilled.items()}
+        alike: dict[Place, str] = {}
         for run in plain:
-            bands = list(_fillable(book, run.area))
+            bands, texts = list(_fillable(book, run.area)), unlike if run.area.height < _SHORTEST_FILL else alike
             fills += bands
             top = run.area.top
             for band in [*bands, None]:
@@ -135,16 +135,19 @@ class Entry:
                     for column in range(run.area.left, run.area.right + 1):
                         texts[row, column] = run.pattern.at(row, column)
                 top = band.bottom + 1 if band else top
-        for row, column in sorted(notes & set(texts)):
-            cell = Area(self._area.sheet, row, column, row, column)
-            set_commented(self._tx, cell, "setFormula", texts.pop((row, column)))
-        # From the top down, or in larger chunks, like formulas take quadratic time.
-        for block in sorted(_chunks(self._area.sheet, texts), reverse=True):
-            rows, columns = range(block.top, block.bottom + 1), range(block.left, block.right + 1)
-            book.cells(block).setFormulaArray([[texts[row, column] for column in columns] for row in rows])
+        self._set_texts(unlike, self._area.height)  # The undo of each call takes time for the whole column.
+        self._set_texts(alike, _CHUNK_ROWS)  # From the top down, or in larger chunks, these take quadratic time.
         for band in fills:
             book.cells(replace(band, bottom=band.top)).getDataArray()  # The result's format is then filled too.
             book.cells(band).fillAuto(TO_BOTTOM, 1)
+
+    def _set_texts(self, texts: dict[Place, str], chunk_rows: int) -> None:
+        sheet = self._area.sheet
+        for row, column in sorted(commented(self._book, self._area).intersection(texts)) if texts else ():
+            set_commented(self._tx, Area(sheet, row, column, row, column), "setFormula", texts.pop((row, column)))
+        for block in sorted(_chunks(sheet, texts, chunk_rows), reverse=True):
+            rows, columns = range(block.top, block.bottom + 1), range(block.left, block.right + 1)
+            self._book.cells(block).setFormulaArray([[texts[row, column] for column in columns] for row in rows])
 
     def _enter_arrays(self, run: _Run) -> None:
         area = run.area
@@ -212,7 +215,7 @@ def _fillable(book: Book, area: Area) -> Iterator[Area]:
             yield band
 
 
-def _chunks(sheet: str, texts: dict[Place, str]) -> Iterator[Area]:
+def _chunks(sheet: str, texts: dict[Place, str], most_rows: int) -> Iterator[Area]:
     rows: dict[int, list[int]] = {}
     for row, column in texts:
         rows.setdefault(column, []).append(row)
@@ -222,4 +225,4 @@ def _chunks(sheet: str, texts: dict[Place, str]) -> Iterator[Area]:
             spans.setdefault(span, []).append(column)
     for (top, bottom), columns in spans.items():
         for left, right in runs(columns):
-            yield from Area(sheet, top, left, bottom, right).slices(_CHUNK_ROWS * (right - left + 1))
+            yield from Area(sheet, top, left, bottom, right).slices(most_rows * (right - left + 1))
