@@ -11,6 +11,7 @@ from .errors import Refusal
 
 _PIECE = re.compile(r"(?:'(?:[^']|'')*'(?=[!.]|\s*(?:[,;]|$))|[^,;])+")
 _LINE = re.compile(r"(.+!)?([0-9]+|[A-Za-z])(?:-([0-9]+))?")
+_COLUMNS = re.compile(r"(.+!)?([A-Z]+)(:[A-Z]+)?")
 _NAMED = 3
 
 
@@ -20,7 +21,7 @@ def split_ranges(given: object) -> list[str]:
     if not all(type(text) in (str, int) for text in texts):
         raise Refusal(f"`range` must be text such as A1:C9 or A1:A9,C1:C9; got {given!r:.80}.")
     found, sheet = [], ""
-    for piece in (piece for text in texts for piece in _pieces(str(text))):
+    for piece in _with_columns([piece for text in texts for piece in _pieces(str(text))]):
         line = _LINE.fullmatch(piece)
         address = f"{line[1] or ''}{line[2]}:{line[3] or line[2]}" if line else piece
         area = find_area(address)
@@ -37,6 +38,14 @@ def _pieces(text: str) -> list[str]:
     pieces = [piece.strip() for piece in _PIECE.findall(text) if piece.strip()]
     comma_in_sheet = len(pieces) > 1 and find_area(text) and not find_area(pieces[0])
     return [text] if comma_in_sheet else pieces
+
+
+def _with_columns(pieces: list[str]) -> list[str]:
+    """Beside other columns, as in `C,AD`, capitals are a column. Without any, `VAT` is a name."""
+    matches = filter(None, map(_COLUMNS.fullmatch, pieces))
+    spelled = {match[0]: match[0] if match[3] else f"{match[0]}:{match[2]}" for match in matches}
+    columns = {piece: address for piece, address in spelled.items() if find_area(address)}
+    return [columns.get(piece, piece) for piece in pieces] if len(columns) > 1 else pieces
 
 
 def name_ranges(ranges: Sequence[object]) -> str:

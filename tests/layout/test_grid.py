@@ -74,6 +74,17 @@ def test_a_list_of_rows_means_the_rows_as_they_were(book):
     assert column(book, "A1:A5") == [1, "", 3, "", 6]
 
 
+def test_capitals_are_columns_beside_other_columns_and_else_a_name(book):
+    book.given("A1", [[*range(1, 33)]])
+    book.edit("grid", action="delete", range="C,AD,AE")
+    assert book.values("A1:AD1") == [[1, 2, *range(4, 30), 32, ""]]
+    for name, place in (("VAT", "$A:$A"), ("Tax", "$B:$B"), ("TOTAL", "$C:$C")):
+        book.document.NamedRanges.addNewByName(name, f"$Sheet1.{place}", book.cell("A1").CellAddress, 0)
+    assert book.edit("grid", action="hide", range="VAT") == "Hid Sheet1!A:A."
+    assert book.edit("grid", action="hide", range="Tax,TOTAL,VAT") == "Hid Sheet1!B:B, Sheet1!C:C, Sheet1!A:A."
+    assert book.edit("grid", action="hide", range=["AAB", "AA:AB"]) == "Hid Sheet1!AAB:AAB, Sheet1!AA:AB."
+
+
 def test_many_scattered_rows_go_as_they_would_one_by_one(book):
     for sheet in ("Sheet1", "ByHand"):
         book.given(f"{sheet}!A1", [[number] for number in range(1, 2001)])
