@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-from datetime import date
+from datetime import date, time
 from typing import Callable, Collection, Sequence
 
-from ..model.addresses import letters
+from ..model.addresses import column_of
 from ..model.numbers import looks_like_number
 from ..model.values import Value
 
@@ -51,6 +51,8 @@ _TIME_HEADING = re.compile(
 _DATE_HEADING = re.compile(r"(?i)(?<!to[ -])\bdate\b|datum\b")
 _SERIALS = range(18_264, 73_051)  # From 1950 to 2099.
 _FEWEST_STEPS = 2
+_REFERENCE = re.compile(r"(\D*)([0-9]{3,})")
+_LABEL_CHARACTERS = 100
 
 
 def is_word(value: Value) -> bool:
@@ -110,7 +112,9 @@ def _heads(row: Row, below: Sequence[Row]) -> bool:
     data = [value for value in _given(row) if not is_word(value)]
     if not data:
         repeated = sum(any(other[column] == value for other in below) for column, value in enumerate(row) if value)
-        return bool(contrasts(row, below)) or not (repeated or _is_one_of_many(row, below))
+        return bool(contrasts(row, below)) or not (
+            repeated or _is_one_of_many(row, below) or _is_numbered_alike(row, below)
+        )
     if is_axis(row, below):
         return True
     dated = all(isinstance(value, date) for value in data) or all(map(_is_year, data))
@@ -118,7 +122,7 @@ def _heads(row: Row, below: Sequence[Row]) -> bool:
 
 
 def is_axis(row: Row, below: Sequence[Row]) -> bool:
-    """Whether what is no word in a row heads its column all the same: dates, years, brackets or counted steps."""
+    """Whether what is no word in a row heads its column all the same: dates, times, years, brackets or steps."""
     columns = [column for column, value in enumerate(row) if value is not None and not is_word(value)]
     data = [row[column] for column in columns]
     under = _given([other[column] for other in below for column in columns])
@@ -133,7 +137,13 @@ def is_axis(row: Row, below: Sequence[Row]) -> bool:
     if all(map(_is_year, data)):
         return sum(map(_is_year, under)) * 2 < len(under) and (len(data) > 1 or bool(contrasts(row, below)))
     labels = all(isinstance(value, str) and not looks_like_number(value) for value in data)  # Such as `10-19`.
-    return labels and len(data) > _FEWEST_STEPS and sum(type(value) is float for value in under) * 2 > len(under)
+    times = all(isinstance(value, time) for value in data) and not any(isinstance(value, time) for value in under)
+    over_figures = sum(type(value) is float for value in under) * 2 > len(under)
+    return len(data) > _FEWEST_STEPS and (((labels or times) and over_figures) or (times and _tick_evenly(data)))
+
+
+def _tick_evenly(times: Row) -> bool:
+    return _step_evenly([value.hour * 60.0 + value.minute for value in times if isinstance(value, time)])
 
 
 def _counts_time(row: Row) -> bool:
@@ -151,6 +161,17 @@ def _is_one_of_many(row: Row, below: Sequence[Row]) -> bool:
     """In a list of codes, the first has the same letters, digits and length as all the others."""
     forms = {tuple(_form(str(value)) for value in other) for other in [row, *below]}
     return len(below) >= _MANY and len(forms) == 1
+
+
+def _is_numbered_alike(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a cell starts with a reference, such as `INV-1042`, of the kind that all the cells below start with."""
+
+    def kind(value: Value) -> tuple[str, int] | None:
+        start = _REFERENCE.match(value) if isinstance(value, str) else None
+        return (start[1], len(start[2])) if start and not _is_year(start[2]) else None
+
+    columns = ([kind(value) for value in column if value is not None] for column in zip(row, *below) if column[0])
+    return any(len(kinds) > _FEWEST_STEPS and None not in kinds and len(set(kinds)) == 1 for kinds in columns)
 
 
 def _form(text: str) -> str:
@@ -226,6 +247,7 @@ def is_total_label(row: Row) -> bool:
 
 def total_labels(texts: Collection[str]) -> list[str]:
     """Those that may label a total, such as `Total` and `North total`."""
+    texts = [text for text in texts if len(text) <= _LABEL_CHARACTERS]
     joined = " ".join(texts).casefold()
     if not any(stem in joined for stem in _TOTAL_STEMS):
         return []
@@ -234,9 +256,18 @@ def total_labels(texts: Collection[str]) -> list[str]:
 
 def sums_above(formula: str, row: int, column: int) -> bool:
     """Whether a formula in Calc's syntax aggregates the cells above it in its own column."""
+    return column in columns_summed(formula, row) or bool(_TABLE_TOTAL.fullmatch(formula))
+
+
+def columns_summed(formula: str, row: int) -> set[int]:
+    """The columns of which a formula in `row` aggregates cells that lie above it."""
     ranges = _AGGREGATE.findall(formula) if formula.startswith(("=", "{=")) else []
-    own = any(name == letters(column) and int(top) < int(bottom) <= row for name, top, bottom in ranges)
-    return own or bool(_TABLE_TOTAL.fullmatch(formula))
+    return {column_of(name) for name, top, bottom in ranges if int(top) < int(bottom) <= row}
+
+
+def sums_beside(summed: set[int], record: Row, left: int) -> bool:
+    """Whether one of the `summed` columns is the table's and empty in this row, so that its sum stands beside it."""
+    return any(0 <= column - left < len(record) and record[column - left] is None for column in summed)
 
 
 def only_sums(row: Row, summed: int, computed: int) -> bool:

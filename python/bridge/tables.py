@@ -166,8 +166,12 @@ def _count_totals(book: Book, body: Area) -> int:
     formulas = book.cells(foot).getFormulaArray()
     values = read_values(book, foot)
     sums = [
-        sum(headings.sums_above(text, row, column) for column, text in enumerate(texts, body.left))
-        for row, texts in enumerate(formulas, foot.top)
+        sum(
+            headings.sums_above(text, row, column)
+            or headings.sums_beside(headings.columns_summed(text, row), record, body.left)
+            for column, text in enumerate(texts, body.left)
+        )
+        for row, (texts, record) in enumerate(zip(formulas, values), foot.top)
     ]
     count = 0
     for row, summed, texts in reversed([*zip(values, sums, formulas)]):

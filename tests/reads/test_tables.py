@@ -16,6 +16,19 @@ def areas(book):
         (PEOPLE, ["Table B2:C4: header row 2; data rows 3:4"]),
         ([["Name"], ["Zoe"], ["Abe"]], ["Table B2:B4: header row 2; data rows 3:4"]),
         ([[f"AB-{number}"] for number in range(10, 20)], ["Table B2:B11: no header; data rows 2:11"]),
+        (
+            [["INV-1042 Desk", "Desk"], ["INV-1077 Lamp", "Lamp"], ["INV-1107 Oak chair", None]],
+            ["Table B2:C4: no header; data rows 2:4"],
+        ),
+        ([["2024 events"], ["2024 fair"], ["2024 summer party"]], ["Table B2:B4: header row 2; data rows 3:4"]),
+        (
+            [["Name", "Day", "Night"], ["Zoe", 8, 1], ["Abe", 2, 6], ["By night", "=SUM(D3:D4)", None]],
+            ["Table B2:D5: header row 2; data rows 3:4; total row 5"],
+        ),
+        (
+            [["Name", "Before", "Now"], ["Zoe", 0, 1], ["Abe", 1, 6], ["Kim", "=SUM(D3:D4)", 2]],
+            ["Table B2:D5: header row 2; data rows 3:5"],
+        ),
         (PEOPLE[1:], ["Table B2:C3: no header; data rows 2:3"]),
         ([["Staff", None], *PEOPLE], ['Table B3:C5: under "Staff" in row 2; header row 3; data rows 4:5']),
         ([["Staff", None], GAP, *PEOPLE], ['Table B4:C6: under "Staff" in rows 2:3; header row 4; data rows 5:6']),
@@ -56,6 +69,20 @@ def test_a_block_headed_by_periods_is_no_part_of_the_table_above(book, header):
     book.given("A1", [["Input", "Low", "Base", "High"], ["Growth", 0.02, 0.05, 0.09], ["Shares", 10, 12, 11]])
     book.given("A5", [header, ["Revenue", 50, 54, 58], ["Tax", 2, 3, 4]])
     assert areas(book) == ["Table A1:D3: header row 1; data rows 2:3", "Table A5:D7: header row 5; data rows 6:7"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([[None, "00:00", "02:00", "06:00"], ["Mon", 5, 6, 7], ["Tue", 4, 4, 9]], "header row 1; data rows 2:3"),
+        ([["Room", "08:00", "09:00", "10:00"], ["Hall", "Art", None, "Gym"]], "header row 1; data row 2"),
+        ([["Zoe", "08:00", "12:00", "16:00"], ["Abe", "09:00", "12:30", "17:00"]], "no header; data rows 1:2"),
+    ],
+)
+def test_times_head_a_table_unless_times_follow(book, rows, expected):
+    book.call("write", range="A1", values=rows)
+    assert book.values("C1")[0][0] < 1
+    assert areas(book) == [f"Table A1:D{len(rows)}: {expected}"]
 
 
 def test_a_record_with_dates_after_an_empty_row_is_no_header(book):

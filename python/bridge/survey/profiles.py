@@ -85,7 +85,11 @@ class Profile:
     def subtotals(self) -> list[int]:
         """Rows inside the body that sum up others, by their formula or by their label and figures."""
         summed = Counter(row for column in self.columns for row in column.sums)
-        single = Counter(run.area.top for column in self.columns for run in column.runs if run.area.height == 1)
+        lone = [(run, column) for column in self.columns for run in column.runs if run.area.height == 1]
+        summed.update(
+            run.area.top for run, column in lone if run.area.top not in column.sums and self._sums_beside(run)
+        )
+        single = Counter(run.area.top for run, _column in lone)
         found = {row for row in summed if headings.only_sums(self._record(row), summed[row], single[row])}
         labels = [(column, headings.total_labels(column.texts)) for column in self.columns]
         start = 0
@@ -95,6 +99,10 @@ class Profile:
                 found.add(row)
             start = place + 1
         return sorted(found)
+
+    def _sums_beside(self, run: Run) -> bool:
+        summed = headings.columns_summed(run.text, run.area.top)
+        return bool(summed) and headings.sums_beside(summed, self._record(run.area.top), self.table.area.left)
 
     def _record(self, row: int) -> list[Any]:
         place = bisect_left(self.rows, row)
