@@ -112,7 +112,25 @@ def test_the_map_is_bounded_and_says_what_it_left_out(book):
 
 def test_a_column_of_mostly_zeros_says_where_the_other_numbers_are(book):
     book.given("A1", [["Order", "Refund"], *[[f"o{row}", {40: 12.5, 700: 80}.get(row, 0)] for row in range(2, 1001)]])
-    assert 'B "Refund": numbers 12.5..80 (rows 40, 700) among 997 zeros' in brief(book)
+    assert 'B "Refund": numbers: 997 are zero, the others are 12.5..80 (rows 40, 700)' in brief(book)
+    book.call("format", range="B:B", number_format="0")
+    assert "(rows 40, 700), format 0" in brief(book)
+
+
+def test_formats_are_named_with_their_cells(local_book):
+    local_book.given(
+        "A1", [["Item", "Figure"], ["Net", 40], ["Tax", 8], ["Share", 0.2], ["Count", None], ["Due", None]]
+    )
+    local_book.call("format", range="B2:B3,B6", number_format="#,##0.00")
+    local_book.call("format", range="B4", number_format="0%")
+    (line,) = (line for line in brief(local_book).splitlines() if line.startswith("Formats: "))
+    assert set(line[len("Formats: ") :].split("; ")) == {"#,##0.00 in B2:B3, B6", "0% in B4"}
+
+
+def test_like_rows_of_sums_are_all_subtotals(book):
+    hours = [["Name", "Day", "Night"], ["Zoe", 8, None], ["Abe", None, 6], ["Kim", 4, 2]]
+    book.given("A1", [*hours, ["By day", "=SUM(B2:B4)", None], ["By night", "=SUM(C2:C4)", None], ["Rate", 12, 15]])
+    assert "data rows 2:7; subtotals in rows 5:6" in brief(book)
 
 
 @pytest.mark.parametrize("height", [3, 900])

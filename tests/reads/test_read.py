@@ -115,6 +115,14 @@ def test_long_texts_are_paged_and_never_cut_in_silence(book):
     assert "too long to show whole" in book.call("read", range="C1")
 
 
+def test_details_give_sizes_as_grid_takes_them(book):
+    book.given("A1", [[1, 2, 3]])
+    book.call("grid", action="size", range="A1:B1", width=20, height=30)
+    book.call("grid", action="size", range="C", width=7.5)
+    text = book.call("read", range="A1:C1", show="details")
+    assert "Column widths (characters): A:B 20, C 7.5\nRow heights (pt): 1 30" in text
+
+
 def test_details_give_the_look_and_the_comments(local_book):
     local_book.given("A1", [["Price", None], [1234.5, None]])
     local_book.call("format", range="A2", number_format="#,##0.00")

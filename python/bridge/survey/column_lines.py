@@ -56,16 +56,16 @@ def _numbers(book: Book, column: Column) -> Iterator[tuple[int, str]]:
         if kind == "numbers" and all(map(float.is_integer, counts)):
             kind = "integers"
             ends += ", unique" * (len(counts) == total > _CATEGORIES * 4)
-        text = f"{kind} {ends}"
+        text = f"{kind}: {_apart_from_zeros(column, zeros, ends)}" if zeros else f"{kind} {ends}"
         if kind != "booleans" and not is_general(key):
-            text += f" as {short_format(book, key)}"
-        yield total, f"{text} {_apart_from_zeros(column, zeros)}" if zeros else text
+            text += f", format {short_format(book, key)}"
+        yield total, text
 
 
-def _apart_from_zeros(column: Column, zeros: int) -> str:
+def _apart_from_zeros(column: Column, zeros: int, ends: str) -> str:
     """The first rows of such a column tend to show only zeros, so the model is told where to look."""
     rows = (row for row, value in zip(column.rows, column.cells) if type(value) is float and value)
-    return f"(rows {rows_named(rows, _EXCEPTIONS)}) among {zeros:,} zeros"
+    return f"{zeros:,} are zero, the others are {ends} (rows {rows_named(rows, _EXCEPTIONS)})"
 
 
 def short_format(book: Book, key: int) -> str:

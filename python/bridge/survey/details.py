@@ -1,9 +1,9 @@
-"""The look of cells, in the words of the `format` tool."""
+"""The look of cells, in the words of the `format` and `grid` tools."""
 
 from __future__ import annotations
 
 from itertools import groupby
-from typing import Iterator
+from typing import Iterator, Sequence
 
 from ...interop import Uno
 from ...model.addresses import Area
@@ -13,7 +13,7 @@ from ..looks import BOLD, DEFAULT_STYLE, VERTICAL_ALIGNMENTS
 from ..number_formats import format_code, is_general
 from ..reading import paced
 from ..rules.catalog import rule_lines
-from ..widths import POINT
+from ..widths import POINT, Ruler
 from . import features
 from .comments import comment_lines
 from .wording import column_spans, example, listed, places, row_spans
@@ -33,8 +33,12 @@ def detail_lines(book: Book, area: Area) -> Iterator[str]:
     yield f"Looks, where they differ from {default.CharFontName} {default.CharHeight:g}, General, locked:"
     yield from [f"{places(areas, _LISTED)}: {look}" for look, areas in looks.items() if look] or ["none"]
     cells = book.cells(area)
-    yield "Column widths (pt): " + _sizes([column.Width for column in cells.Columns], area.left, rows=False)
-    yield "Row heights (pt): " + _sizes([row.Height for row in paced(book, cells.Rows)], area.top, rows=True)
+    ruler = Ruler(default)
+    margins, digit = ruler.digits(0), ruler.digits(1) - ruler.digits(0)
+    widths = [round(max(column.Width - margins, 0) / digit, 1) for column in cells.Columns]
+    heights = [round(row.Height / POINT) for row in paced(book, cells.Rows)]
+    yield "Column widths (characters): " + _sizes(widths, area.left, rows=False)
+    yield "Row heights (pt): " + _sizes(heights, area.top, rows=True)
     yield from _displayed(book, area) if area.size <= _SHOWN_CELLS else ()
     yield from features.merge_lines(book, area, _LISTED)
     yield from rule_lines(book, area, _LISTED)
@@ -72,11 +76,11 @@ def _look(book: Book, cells: Uno, default: Uno) -> Iterator[str]:
     yield from (text for text, holds in said.items() if holds)
 
 
-def _sizes(sizes: list[int], start: int, *, rows: bool) -> str:
+def _sizes(sizes: Sequence[float], start: int, *, rows: bool) -> str:
     said = []
-    for points, same in groupby(round(size / POINT) for size in sizes):
+    for size, same in groupby(sizes):
         end = start + len(list(same))
-        said.append(f"{(row_spans if rows else column_spans)([(start, end - 1)])[0]} {points}")
+        said.append(f"{(row_spans if rows else column_spans)([(start, end - 1)])[0]} {size:g}")
         start = end
     return listed(said, _LISTED)
 

@@ -15,14 +15,14 @@ from ...model.values import Value
 from ..book import Book
 from ..number_formats import is_general
 from ..occupancy import hull
-from ..reading import read_values
+from ..reading import paced, read_values
 from ..tables import Table, part_in, tables_on
 from . import features
 from .asked import asked_columns
 from .column_lines import FORMULA_CHARACTERS, RUNS, column_line, flaws, label, short_format, spaces_line
 from .formula_runs import run_line, runs_in, widened
 from .profiles import Profile, profile
-from .wording import clipped, counted, example, listed, rounded, row_spans, rows_named
+from .wording import clipped, counted, example, listed, places, rounded, row_spans, rows_named
 
 _BARE_ERROR = re.compile(r"=#[A-Z/0]+[!?]?").fullmatch
 _UNREAD = "not described"
@@ -127,7 +127,7 @@ class SheetMap:
         if table.area.size <= _SMALL_TABLE_CELLS or not table.body:
             yield from self._grid([table.area])
             yield from self._formulas(table.area)
-            yield from self._flaws([found])
+            yield from self._flaws(table.area, [found])
             return
         if depth == Depth.ROWS or table.header_rows != 1:
             yield from self._grid(self._sample(table, table.body, depth))
@@ -160,7 +160,7 @@ class SheetMap:
         rows = ([*map(rounded, row)] for row in read_values(self._book, self.filled))
         yield from grid_text(self.filled, rows).split("\n")
         yield from self._formulas(self.filled, self._reach.listed * 4)
-        yield from self._flaws(found)
+        yield from self._flaws(self.filled, found)
 
     def _formulas(self, area: Area, most: int = 0) -> Iterator[str]:
         runs = widened(run for run in islice(runs_in(self._book, area), RUNS * 5) if not _BARE_ERROR(run.text))
@@ -169,23 +169,28 @@ class SheetMap:
         if runs[most:]:
             yield f"More formulas from {runs[most].area.local} on are not shown"
 
-    def _flaws(self, profiles: list[Profile]) -> Iterator[str]:
+    def _flaws(self, area: Area, profiles: list[Profile]) -> Iterator[str]:
         """What the cells themselves do not show at a glance."""
-        formats: dict[int, dict[str, None]] = {}
-        for column in (column for found in profiles for column in found.columns):
-            for key in column.numbers:
-                formats.setdefault(key, {})[column.letter] = None
+        columns = [column for found in profiles for column in found.columns]
+        for column in columns:
             said = "; ".join(flaws(column))
             if said:
                 yield f"{label(column)}: {said}"
-        yield from spaces_line(column for found in profiles for column in found.columns)
-        codes = [
-            f"{','.join(columns)} {short_format(self._book, key)}"
-            for key, columns in formats.items()
-            if not is_general(key)
-        ]
+        yield from spaces_line(columns)
+        yield from self._formats(area, {key for column in columns for key in column.numbers})
+
+    def _formats(self, area: Area, in_use: set[int]) -> Iterator[str]:
+        """With their exact places, since an empty cell may be the one to write. Those that numbers have come first."""
+        blocks: dict[int, list[Area]] = {}
+        for alike in paced(self._book, self._book.cells(area).getUniqueCellFormatRanges()):
+            if not is_general(alike.NumberFormat):
+                blocks.setdefault(alike.NumberFormat, []).extend(self._book.areas_in(area, alike))
+        codes: dict[str, list[Area]] = {}
+        for key in sorted(blocks, key=lambda key: key not in in_use):
+            codes.setdefault(short_format(self._book, key), []).extend(blocks[key])
         if codes:
-            yield f"Formats: {listed(codes, self._reach.listed, '; ')}"
+            said = [f"{code} in {places(areas, self._reach.listed)}" for code, areas in codes.items()]
+            yield f"Formats: {listed(said, self._reach.listed, '; ')}"
 
     def _rest(self) -> Iterator[str]:
         """Loose cells, and the tables that were not described."""
