@@ -32,6 +32,9 @@ class CalcDesk:
     def active_sheet(self) -> str:
         return str(self.controller.ActiveSheet.Name)
 
+    def make_current(self) -> None:
+        self._document.setCurrentController(self.controller)
+
     def is_typing(self) -> bool:
         return is_typing(self._document)
 

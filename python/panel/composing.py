@@ -107,6 +107,7 @@ class Composer:
         self._session.ask(ask)
 
     def question(self, text: str, hint: Hint | None = None, drafted: bool = True) -> Ask:
+        self._desk.make_current()
         self.follow_workbook()
         draft = self._draft
         return Ask(

@@ -15,6 +15,9 @@ class Desk(Protocol):
 
     def active_sheet(self) -> str: ...
 
+    def make_current(self) -> None:
+        """Of a workbook's windows, the agent goes by this one's sheet. On 26.8 a save makes the first one current."""
+
     def is_typing(self) -> bool:
         """Whether a cell is in edit mode."""
 

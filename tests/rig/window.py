@@ -160,6 +160,12 @@ class Window:
     def open(self, url="private:factory/scalc", **options):
         self.use(self._document(self._run(f"result = load({url!r}, {options!r}).RuntimeUID")))
 
+    def open_second_window(self):
+        document, first = self.book.document, self.book.document.CurrentController
+        self.evaluate("dispatch(document, '.uno:NewWindow')")
+        until(lambda: first != document.CurrentController, "the new window to come to the front")
+        self.use(document)
+
     def use_successor(self, former):
         """The workbook that takes the place of the only one. A version is loaded over a blank one, and is modified."""
         shown = "each.isModified() and each.CurrentController.Frame.ContainerWindow.isVisible()"

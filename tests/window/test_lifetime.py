@@ -75,8 +75,7 @@ def test_the_cell_menu_asks_the_agent_from_the_start_and_in_every_window(start, 
     assert window.evaluate("result = 'calc_agent' in sys.modules") is False
     assert not [pid for pid in descendants(window.process.pid) if "python" in Path(f"/proc/{pid}/comm").read_text()]
     if loaded:
-        window.evaluate("dispatch(document, '.uno:NewWindow')")
-        window.use(window.book.document)
+        window.open_second_window()
     window.book.select("A1:B3")
     window.focus_sheet()
     window.press("shift+F10")
@@ -116,17 +115,28 @@ def test_each_workbook_has_its_own_conversation(window, model):
     assert "About the first." in window.text and "second" not in window.text
 
 
-def test_two_windows_of_one_workbook_show_one_conversation(window, model):
-    model.script(calls(("write", {"range": "C1", "values": [["Note"]]})), "Added.")
+def test_two_windows_of_one_workbook_share_a_conversation_and_each_asks_about_its_own_sheet(window, model):
+    def both_show(text):
+        search = f"result = [{text!r} in str(picture(each)) for each in panels()[-2:]]"
+        until(lambda: window.evaluate(search) == [True, True], text)
+
+    note = calls(("write", {"range": "C1", "values": [["Note"]]}))
+    model.script(note, "Added.", note, "Added again.")
     window.ask("Add a heading")
     window.sees("Apply this change?")
-    first = f"panels()[{window.evaluate('result = len(panels()) - 1')}]"
-    window.evaluate("dispatch(document, '.uno:NewWindow')")
-    window.use(window.book.document)
+    window.open_second_window()
     window.open_panel()
     window.click("Apply all")
-    window.finishes("Add a heading", "Added.")
-    until(lambda: window.evaluate(f"result = {first} is not panel and 'Added.' in str(picture({first}))"))
+    both_show("Added.")
+
+    window.book.sheet("Other")
+    window.evaluate(
+        "second = panels()[-1]\nsecond.desk.controller.ActiveSheet = document.Sheets['Other']\n"
+        "second.composer.choose_sheets(['Sheet1', 'Other'])\nsecond.composer.ask('Here too')"
+    )
+    window.click("Apply all")
+    both_show("Added again.")
+    assert window.book.values("Other!C1") == [["Note"]]
 
 
 def test_closing_leaves_no_process_and_the_conversation_follows_save_as(start, endpoint, tmp_path):
