@@ -11,7 +11,6 @@ from ..model.language import _
 from ..model.transcript import Verdict
 from .completion import begun, completions
 from .desk import Desk
-from .dialogs import instructions
 from .listeners import listener
 from .screen import Screen
 from .session import Session
@@ -107,6 +106,8 @@ class Composer:
         self._session.ask(ask)
 
     def question(self, text: str, hint: Hint | None = None, drafted: bool = True) -> Ask:
+        from .dialogs import instructions  # The first picture need not wait for the dialogs.
+
         self._desk.make_current()
         self.follow_workbook()
         draft = self._draft
