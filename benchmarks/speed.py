@@ -21,7 +21,7 @@ from timing.jobs import JOBS
 from timing.tables import Figures, print_by_size, print_in_full
 
 _UNDO = [("history", {"action": "undo"})]
-_ENOUGH_SECONDS = 4
+_ENOUGH_SECONDS = 3
 
 
 class Bench:
