@@ -21,7 +21,7 @@ from timing.jobs import JOBS
 from timing.tables import Figures, print_by_size, print_in_full
 
 _UNDO = [("history", {"action": "undo"})]
-_ENOUGH_SECONDS = 3
+_ENOUGH_SECONDS, _VERY_SLOW_SECONDS = 2, 6
 
 
 class Bench:
@@ -42,9 +42,10 @@ class Bench:
         return path
 
     def _repeated(self, measure):
-        """What is slow is run only twice."""
-        started, runs = time.monotonic(), [measure(), measure()]
-        while len(runs) < self._options.runs and time.monotonic() - started < _ENOUGH_SECONDS:
+        """The first run is a cold one. Only what is very slow gets no other."""
+        started, runs = time.monotonic(), [measure()]
+        until = time.monotonic() + _ENOUGH_SECONDS if time.monotonic() - started < _VERY_SLOW_SECONDS else 0
+        while len(runs) < self._options.runs and time.monotonic() < until:
             runs.append(measure())
         return runs
 

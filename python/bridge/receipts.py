@@ -50,7 +50,7 @@ def _whole(book: Book, area: Area, brief: bool) -> list[str]:
         area.size > _FEW_CELLS and sum(map(len, lines)) > (_WHOLE_IF_BRIEF if brief else _WHOLE_CHARACTERS)
     ):
         return []
-    return [*lines, f"{blank:,} rows blank"] if blank > 1 else lines
+    return [*lines, f"{blank:,} {'row' if blank == 1 else 'rows'} blank"] if blank else lines
 
 
 def _ends(book: Book, area: Area, brief: bool) -> list[str]:

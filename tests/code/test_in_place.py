@@ -181,6 +181,15 @@ def test_columns_are_renamed_dropped_added_and_moved(orders, code, header, first
     assert orders.values("Report!A1") == [[35 if "Qty=7" in code else 13]]
 
 
+def test_many_dropped_columns_are_counted_and_the_first_named_in_full(book):
+    book.given("A1", [[f"results/links/{number}/description" for number in range(40)], [*range(40)]])
+    drop = in_place("result = df.drop(columns=df.columns[2:32])", inputs="A1:AN2")
+    assert "delete 30 of 40 columns (" in book.refused("run_code", **{**drop, "overwrite": False})
+    receipt = book.edit("run_code", **drop)
+    assert "Deleted 30 of 40 columns ('results/links/2/description', " in receipt
+    assert "'results/links/9/description' and 22 more)." in receipt
+
+
 def test_a_column_that_formulas_need_is_not_dropped(orders):
     assert "need a column" in orders.refused("run_code", **in_place("result = df.drop(columns='Qty')"))
 

@@ -1,3 +1,5 @@
+import pytest
+
 from calc_agent.model.requests import Apply, Stage
 from calc_agent.model.tools.grid import Grid
 from calc_agent.model.tools.write import Write
@@ -129,6 +131,27 @@ def test_a_small_block_is_shown_whole_also_among_many_edits(book):
     outcomes = book.send(*(("write", {"range": f"{column}1:{column}25", "formula": "=ROW()"}) for column in "ABCDEFGH"))
     assert len(outcomes[0].text.splitlines()) == 27
     assert "more rows" in book.call("write", range="A30", values=[["x" * 50] * 4] * 25)
+
+
+def test_a_single_blank_row_is_counted_too(book):
+    assert book.call("write", range="A1:A3", formula='=IF(ROW()<3,"x","")').endswith("2|x\n1 row blank")
+
+
+@pytest.mark.parametrize("money", ['"£"#,##0.00', "currency"])
+def test_a_quantity_in_a_cell_formatted_as_money_is_noted(local_book, money):
+    local_book.given("A1", [["Qty", "Price"], [20, 2.5], [4, 3]])
+    local_book.call("format", range="B2:B3,D1:D9", number_format=money)
+    receipt = local_book.edit("write", range="D1:D2", formula="=SUM(A:A)")
+    assert f"The format that D1 already had shows it as {local_book.cell('D1').String}, though" in receipt
+    assert receipt.count("already had") == 1
+    for cell, formula in {"D3": "=A2*B2", "D4": "12", "D5": "=A1", "D6": "=3*4", "F1": "=PMT(0.1,A3,A2)"}.items():
+        assert "already had" not in local_book.call("write", range=cell, formula=formula)
+
+
+def test_a_whole_number_in_a_cell_formatted_as_percent_is_noted(book):
+    book.call("format", range="A1:A2", number_format="0%")
+    assert "shows it as 800%." in book.edit("write", range="A1", values=[[8]])
+    assert "already had" not in book.edit("write", range="A2", values=[[1.08]])
 
 
 def test_a_short_column_is_shown_whole_and_blank_rows_are_counted(book):

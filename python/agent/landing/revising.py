@@ -15,7 +15,7 @@ from ...model.values import Error, Value, show
 from .matching import Match
 
 _ROUNDING = 1e-14  # Calc and numpy may differ in the last digit of the same sum.
-_RUNS_NAMED = 20
+_RUNS_NAMED, _COLUMNS_NAMED, _NAME_CHARACTERS = 20, 8, 80
 _REMARKS = {
     "formula": "Kept formulas where the result had other values: {}. To replace them, set replace_formulas.",
     "unread": "Left as they were, since to_number could not read them: {}.",
@@ -52,7 +52,7 @@ class Reviser:
         if dropped:
             self._notes.insert(0, f"Deleted {len(dropped):,} of {original.records:,} records: {self._rows(dropped)}.")
         if gone:
-            self._notes.append(f"Deleted the columns {', '.join(map(repr, gone)):.400}.")
+            self._notes.append(f"Deleted {self._columns(gone)}.")
         for kind, remark in _REMARKS.items():
             if self._counts[kind]:
                 self._notes.append(remark.format(f"{self._counts[kind]:,}, such as {self._examples[kind]}"))
@@ -142,12 +142,20 @@ class Reviser:
         replaced = self._counts["replaced"]
         losses = [f"replace {replaced:,} filled cells, such as {self._examples['replaced']}"] if replaced else []
         losses += [f"delete {len(dropped):,} records ({self._rows(dropped)})"] * bool(dropped)
-        losses += [f"delete the columns {', '.join(map(repr, gone)):.200}"] * bool(gone)
+        losses += [f"delete {self._columns(gone)}"] * bool(gone)
         if losses and not self._call.overwrite:
             raise Refusal(
                 f"Nothing was changed: in {self._original.area} the result would {' and '.join(losses)}. "
                 "Set overwrite to do so, or choose another place."
             )
+
+    def _columns(self, names: list[str]) -> str:
+        first = ", ".join(
+            repr(name if len(name) <= _NAME_CHARACTERS else f"{name[:_NAME_CHARACTERS]}…")
+            for name in names[:_COLUMNS_NAMED]
+        )
+        more = f" and {len(names) - _COLUMNS_NAMED:,} more" * (len(names) > _COLUMNS_NAMED)
+        return f"{len(names):,} of {self._original.area.width:,} columns ({first}{more})"
 
     def _rows(self, records: list[int]) -> str:
         first = self._original.area.top + 1 + self._original.header

@@ -21,6 +21,7 @@ from ..receipts import Receipt
 from ..transaction import Transaction
 from ..writing import fill, put
 from ..writing.remarks import remarks
+from ..writing.units import cells_with_units, unit_notes
 
 
 def apply(tx: Transaction, call: Write) -> Receipt:
@@ -36,8 +37,10 @@ def apply(tx: Transaction, call: Write) -> Receipt:
     if former:
         tx.claim(former, overwrite=True).clearContents(CONTENT)
     tx.claim(area, overwrite=call.overwrite, rows=rows or _filled(area))
+    with_units = cells_with_units(book, area)
     spills = put(tx, area, rows) if rows else fill(tx, area, formula, array=_is_one_array(book, area, formula))
     notes = [f"The array formula in {former.local} is gone."] if former else []
+    notes += unit_notes(book, with_units)
     if spills:
         listed = ", ".join(spill.local for spill in spills[:5]) + (" and more" if spills[5:] else "")
         notes.append(f"The result is an array formula in {listed}. It keeps that size when its data changes.")

@@ -12,8 +12,8 @@ from ..transcript import CellChange
 class RunCode(Tool):
     """Python with pd, np, rapidfuzz, phonenumbers, dateutil. tables[i] is input i as a typed DataFrame indexed by sheet
     row, grids[i] its raw rows. to_number(column) reads "$1,200", "12%". Set `result`: it is shown, or written as values
-    at `output`; {"Sheet!A1": df, ...} writes several. With output at an input's top-left cell it edits in place: rows
-    dropped or sorted are deleted or moved whole, formulas stay."""
+    at `output`; {"Sheet!A1": df, ...} writes several. With output at an input's top-left cell it edits in place:
+    dropped rows and columns are deleted, sorted rows move whole, formulas stay."""
 
     code: str = arg()
     inputs: List[str] = arg("Ranges; A:E works", [], holds="address")
