@@ -174,10 +174,13 @@ class Batch:
 
     async def _read(self) -> None:
         await self._ask("read")
+        asked = []
         for entry, work in self._pending("read"):
             await self._prepare_one(entry, work, [])
+            if entry.work:  # The office goes from one to the next without waiting for this process.
+                asked.append((entry, self._job.office.request(Look(self._job.book, entry.work))))
+        for entry, reply in asked:
             try:
-                if entry.work:
-                    entry.end(await self._job.request(Look(self._job.book, entry.work)))
+                entry.end(await asyncio.wrap_future(reply))
             except Refusal as refusal:
                 entry.refuse(refusal)

@@ -44,7 +44,7 @@ class Book:
         self.halted = False
         self.editing = False
         self.journal, self.steps, self.versions = Journal(self), Steps(document), Keeper(document)
-        self._breathed = time.monotonic()
+        self.breathed = time.monotonic()
 
     def begin(self, sheets: list[str] | None) -> None:
         self.journal.pause()
@@ -166,9 +166,9 @@ class Book:
 
     def breathe(self) -> None:
         """Between slices of a long read: let the window paint and take input. Never during an edit."""
-        if self.editing or time.monotonic() - self._breathed < _BREATH_SECONDS:
+        if self.editing or time.monotonic() - self.breathed < _BREATH_SECONDS:
             return
         service("com.sun.star.awt.Toolkit").reschedule()
-        self._breathed = time.monotonic()
+        self.breathed = time.monotonic()
         if self.halted:
             raise Refusal("Stopped by the user.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from pathlib import Path
 
 from ..interop import service
@@ -49,6 +50,7 @@ def answer(request: Message) -> object:
         unattended.add(identity)
         return identity
     book = book_of(request.book)  # type: ignore[attr-defined]
+    book.breathed = time.monotonic()  # The window had its turn until now.
     if isinstance(request, requests.Begin):
         book.begin(request.sheets)
         if request.keep_versions:

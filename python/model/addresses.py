@@ -74,7 +74,11 @@ class Area:
         if self.whole_columns:
             return f"{letters(self.left)}:{letters(self.right)}"
         first = f"{letters(self.left)}{self.top + 1}"
-        return first if self.size == 1 else f"{first}:{letters(self.right)}{self.bottom + 1}"
+        return (
+            first
+            if self.top == self.bottom and self.left == self.right
+            else f"{first}:{letters(self.right)}{self.bottom + 1}"
+        )
 
     def __str__(self) -> str:
         return f"{quote_sheet(self.sheet)}!{self.local}" if self.sheet else self.local

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import gc
+import threading
+from collections import deque
 from concurrent.futures import Future
 from typing import Any
 
@@ -13,7 +15,9 @@ from ..model.codec import Message
 from ..model.requests import Halt
 
 _RETRY_SECONDS = 0.05
-_running = False
+_queue: deque[tuple[Message, Future[Any]]] = deque()
+"""Its first is posted or running. So none runs inside another's breath, and the window has a turn between two."""
+_queueing = threading.Lock()
 
 
 def submit(request: Message) -> Future[Any]:
@@ -23,23 +27,31 @@ def submit(request: Message) -> Future[Any]:
         library.halt(request.book)
         result.set_result(None)
     else:
-        post(lambda: _run(request, result))
+        _enqueue(request, result)
     return result
 
 
-def _run(request: Message, result: Future[Any]) -> None:
-    global _running
-    if _running:  # A long read is letting the window breathe, and this callback arrived inside it.
-        post(lambda: _run(request, result), _RETRY_SECONDS)
-        return
-    _running = True
+def _enqueue(request: Message, result: Future[Any]) -> None:
+    with _queueing:
+        _queue.append((request, result))
+        is_first = len(_queue) == 1
+    if is_first:
+        post(_run_first)
+
+
+def _run_first() -> None:
+    request, result = _queue[0]
     gc.disable()  # It would walk again and again through the rows of a large read, which hold no cycles.
     try:
         result.set_result(library.answer(request))
     except Busy:
-        post(lambda: _run(request, result), _RETRY_SECONDS)
+        post(lambda: _enqueue(request, result), _RETRY_SECONDS)
     except Exception as error:  # noqa: BLE001 - The wire logs it and tells the engine.
         result.set_exception(error)
     finally:
-        _running = False
         gc.enable()
+        with _queueing:
+            _queue.popleft()
+            more = bool(_queue)
+        if more:
+            post(_run_first)

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...model.addresses import Area
 from ...model.errors import Refusal
-from ...model.values import Value
+from ...model.values import Formula, Value
 from ..dates import Calendar
 from ..transaction import Transaction
 from ..undo import unrecorded
@@ -54,11 +54,9 @@ def check_lengths(top: Area, column: list[Value]) -> None:
 def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
     """As Calc keeps the values. The places of formulas stay empty."""
 
-    serial = lru_cache(maxsize=None)(calendar.serial)
-
     def one(value: Value) -> float | str:
         if isinstance(value, (date, time)):
-            return serial(value)
+            return calendar.serial(value)
         if isinstance(value, (int, float)):
             return float(value)
         return value if isinstance(value, str) else ""
@@ -66,4 +64,7 @@ def stored(calendar: Calendar, column: list[Any]) -> list[float | str]:
     kinds = set(map(type, column))
     if float in kinds and not all(map(math.isfinite, [value for value in column if type(value) is float])):
         raise Refusal("A cell cannot hold an infinite or undefined number. Leave it blank.")
-    return column if kinds <= _AS_IT_IS else [value if type(value) in _AS_IT_IS else one(value) for value in column]
+    if kinds <= _AS_IT_IS:
+        return column
+    convert = one if Formula in kinds else lru_cache(maxsize=None)(one)  # Days repeat; formulas are slow to hash.
+    return [value if type(value) in _AS_IT_IS else convert(value) for value in column]
