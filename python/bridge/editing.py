@@ -145,6 +145,7 @@ class _Run:
                 outcomes = self._make(edits, hold)
         except Exception:
             book.scope, book.home = scope, home
+            self._calculate()
             if document.isModified() != modified:  # Calc sets the flag only when painting is unlocked.
                 document.setModified(modified)
             raise

@@ -10,11 +10,18 @@ from ..model.addresses import LAST_COLUMN, Area
 from .book import Book
 from .effects import took_effect
 from .occupancy import hull
+from .reading import CONTENT
 from .undo import unrecorded
 
 TO_BOTTOM = 0  # FillDirection
+_OUTLINE = 0x800  # Calc's own flag, which the API passes on. It is recorded, and clears nothing.
 _SELDOM_SET = ("CharRelief", "CharContoured", "CharShadowed", "CharOverline")
 _PASSING_NAME = "CalcAgentUndo"
+
+
+def clear(cells: Uno, kinds: int = CONTENT) -> None:
+    """Undo of a plain `clearContents` takes away all the sheet's groups of rows and columns."""
+    cells.clearContents(kinds | _OUTLINE)
 
 
 def record_formats(book: Book, area: Area) -> None:

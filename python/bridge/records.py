@@ -22,9 +22,9 @@ from . import guards, table_shape
 from .book import Book
 from .effects import took_effect
 from .occupancy import filled_blocks, hull
-from .reading import CONTENT, FORMULAS, hidden_rows, read_entries
+from .reading import FORMULAS, hidden_rows, read_entries
 from .record_links import Links
-from .recording import record_rules
+from .recording import clear, record_rules
 from .relocation import Relocation
 from .tables import Table, tables_on
 from .transaction import Transaction
@@ -74,7 +74,7 @@ def arrange(tx: Transaction, body: Area, order: Sequence[int | None]) -> list[st
     if added:
         # References to the table grow only with rows that go inside it.
         position = body.height - (body.height > 1)
-        with Relocation(tx):
+        with Relocation(tx, body.sheet):
             _insert(tx, body, position, added)
         slots[position:position] = range(body.height, body.height + added)
         body = replace(body, bottom=body.bottom + added)
@@ -101,7 +101,7 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
     if not alone and hidden_rows(book, body):
         _close_up_hiding(tx, body, blocks)
     leaving = [replace(body, top=top, bottom=bottom) for top, bottom in blocks]
-    with Relocation(tx, leaving), table_shape.rows_below_kept(tx, body, -len(rows), alone):
+    with Relocation(tx, body.sheet, leaving), table_shape.rows_below_kept(tx, body, -len(rows), alone):
         for top, bottom in reversed(blocks):
             with _chains_mended(book, body, links, top, top - bottom - 1):
                 table_shape.shift_rows(book, replace(body, top=top, bottom=bottom), alone, remove=True)
@@ -201,7 +201,7 @@ def _sort(tx: Transaction, body: Area, order: Sequence[int]) -> None:
     _sort_by(book, part, [(keys.left, False)])
     if [row[0] for row in book.cells(keys).getDataArray()] != sorted(ranks):
         raise Refusal(f"LibreOffice did not move the records of {body}.")
-    book.cells(keys).clearContents(CONTENT)
+    clear(book.cells(keys))
 
 
 def _sort_by(book: Book, rows: Area, keys: Sequence[tuple[int, bool]]) -> None:

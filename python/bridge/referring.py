@@ -1,4 +1,4 @@
-"""Formulas elsewhere that a move, or a sheet's removal, changes. Calc's undo leaves them wrong."""
+"""Formulas that change when cells move or go away, and that Calc's undo leaves wrong."""
 
 from __future__ import annotations
 
@@ -25,8 +25,7 @@ def referring(book: Book, area: Area, *, moves: bool = False) -> list[Run]:
     Where the area `moves`, those of its own sheet count too, and all that the move respells, wherever they point:
     `$Data.A1:A9` becomes `$Data.A1:$Data.A9`.
     """
-    whole = copy(book)
-    whole.scope = None
+    whole = _unrestricted(book)
     uses = Uses(whole)
 
     def reaches(run: Run) -> bool:
@@ -42,20 +41,51 @@ def referring(book: Book, area: Area, *, moves: bool = False) -> list[Run]:
     return [run for name in sheets for run in formula_runs(whole, whole.used(name)) if is_concerned(run)]
 
 
+def lone_arrays(book: Book, sheet: str) -> list[Run]:
+    """Columns of like one-cell array formulas that lie on a sheet or use it.
+
+    If they were loaded from xlsx, the undo of any insertion or deletion there turns them into plain formulas.
+    """
+    whole = _unrestricted(book)
+    uses = Uses(whole)
+    return [
+        run
+        for name in whole.sheet_names()
+        for run in formula_runs(whole, whole.used(name))
+        if run.first.startswith("{") and run.area.height > 1 and whole.array_at(run.area.part(0, 0)).size == 1
+        if name == sheet or any(first.sheet == sheet for first, _last in uses.of_run(run))
+    ]
+
+
 def record_formulas(book: Book, runs: list[Run]) -> None:
-    for name, found in groupby(runs, lambda run: run.area.sheet):
-        own, sheet = list(found), book.document.Sheets.getByName(name)
-        if record_cells(book, hull([run.area for run in own])) or record_cells(book, book.used_on(sheet)):
-            continue
-        for run in own:
-            if obstacle := _obstacle(book, run):
-                raise Refusal(
-                    f"These cells are used by {obstacle} on a protected sheet, which an undo could not restore. "
-                    "Ask the user whether to lift that protection."
-                )
+    book.document.IsAdjustHeightEnabled = False  # These rows are not being edited.
+    try:
+        for _name, own in groupby(runs, lambda run: run.area.sheet):
+            _record_on_a_sheet(book, list(own))
+    finally:
+        book.document.IsAdjustHeightEnabled = True
+
+
+def _record_on_a_sheet(book: Book, runs: list[Run]) -> None:
+    sheet = book.document.Sheets.getByName(runs[0].area.sheet)
+    if record_cells(book, hull([run.area for run in runs])) or record_cells(book, book.used_on(sheet)):
+        return
+    for run in runs:
+        if obstacle := _obstacle(book, run):
+            raise Refusal(
+                f"These cells are used by {obstacle} on a protected sheet, which an undo could not restore. "
+                "Ask the user whether to lift that protection."
+            )
+        if not record_cells(book, run.area) and not run.first.startswith("{"):
             for area in each_cell(run.area):
                 cell = sheet.getCellByPosition(area.left, area.top)
                 cell.Formula = cell.Formula
+
+
+def _unrestricted(book: Book) -> Book:
+    whole = copy(book)
+    whole.scope = None
+    return whole
 
 
 def _obstacle(book: Book, run: Run) -> str:

@@ -12,18 +12,19 @@ from .charts.ranges import PlottedRanges
 from .effects import took_effect
 from .pivots.output import keep_sources
 from .recording import record_cells, record_names, record_rules, record_rules_in, use_columns
-from .referring import record_formulas, referring
+from .referring import lone_arrays, record_formulas, referring
 from .transaction import Transaction
 
 
 class Relocation:
     """A context in which cells are inserted, deleted or moved, so that undo and redo are whole.
 
-    `leaving` are the cells that go from their place.
+    `sheet` is where cells shift, if any do. `leaving` are the cells that go from their place,
+    and `closing` says that others take it.
     """
 
-    def __init__(self, tx: Transaction, leaving: Sequence[Area] = ()) -> None:
-        self._tx, self._leaving = tx, leaving
+    def __init__(self, tx: Transaction, sheet: str = "", leaving: Sequence[Area] = (), *, closing: bool = True) -> None:
+        self._tx, self._sheet, self._leaving, self._closing = tx, sheet, leaving, closing
 
     def __enter__(self) -> None:
         book = self._tx.book
@@ -32,7 +33,9 @@ class Relocation:
             self._tx.remember(plotted.restore, lambda: None)
         for sheet in book.document.Sheets.ElementNames:
             record_rules(book, sheet)
-        keep_sources(self._tx, self._leaving)
+        if self._sheet:
+            record_formulas(book, lone_arrays(book, self._sheet))
+        keep_sources(self._tx, self._leaving, any if self._closing else all)
 
     def __exit__(self, error: object, *_: object) -> None:
         if error is None and (plotted := PlottedRanges(self._tx.book.document)):

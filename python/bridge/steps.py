@@ -12,7 +12,7 @@ from ..interop import Uno
 from ..model.errors import Refusal
 from ..model.language import _
 from ..model.transcript import Change
-from .undo import Reversal, undo_top
+from .undo import Reversal, after_undo, undo_top
 
 _STEPS_KEPT = 100  # As many as Calc can undo.
 
@@ -38,9 +38,14 @@ class Steps:
         """For the entry on top of the stack. Two entries may have one title, so each reports its own undo and redo."""
         manager = self._document.UndoManager
         manager.enterHiddenUndoContext()
-        manager.addUndoAction(Reversal(partial(setattr, step, "undone", True), partial(setattr, step, "undone", False)))
+        manager.addUndoAction(Reversal(partial(self._mark, step, True), partial(self._mark, step, False)))
         manager.leaveUndoContext()
         self._steps = [*self._steps[1 - _STEPS_KEPT :], step]
+
+    def _mark(self, step: Step, undone: bool) -> None:
+        step.undone = undone
+        if not self._document.isAutomaticCalculationEnabled():  # Formulas that come back would show 0.
+            after_undo(self._document, self._document.calculate)
 
     def standing(self) -> list[Step]:
         """Those that are not undone, newest first."""

@@ -53,7 +53,7 @@ def never_recorded(document: Uno) -> ExitStack:
 
 
 def after_undo(document: Uno, repair: Callable[[], object]) -> None:
-    """From within an undo: run `repair` once that has ended, unless another undo or an edit comes first."""
+    """From within an undo or redo: run `repair` once that has ended, unless another one or an edit comes first."""
     titles = document.UndoManager.getAllUndoActionTitles
     expected = titles()
     _repairs.append(lambda: titles() == expected and repair())

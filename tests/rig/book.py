@@ -68,11 +68,16 @@ class Book:
     def undo(self):
         self.document.CurrentController.Frame.activate()  # Calc undoes changes to sheets in the active view.
         self.document.UndoManager.undo()
-        self.office.service("com.sun.star.awt.Toolkit").processEventsToIdle()  # Some repairs follow the undo.
+        self.idle()
 
     def redo(self):
         self.document.CurrentController.Frame.activate()
         self.document.UndoManager.redo()
+        self.idle()
+
+    def idle(self):
+        """Some repairs follow an undo or redo."""
+        self.office.service("com.sun.star.awt.Toolkit").processEventsToIdle()
 
     def do(self, command, selection="", **arguments):
         """As the user: select a range and use a menu command, such as `InsertRowsBefore`."""

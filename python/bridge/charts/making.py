@@ -19,6 +19,7 @@ from .. import guards
 from ..book import Book
 from ..pivots.catalog import find_pivot
 from ..reading import CONTENT, FORMULAS, content_areas
+from ..recording import clear
 from ..shapes import free_name, label
 from ..targets import sheet_meant
 from ..transaction import Transaction
@@ -104,7 +105,7 @@ def _clear_figures(tx: Transaction, plot: Plot) -> None:
     """The table of a derived chart makes way for its successor, unless someone has typed over its formulas."""
     typed = CONTENT & ~FORMULAS
     if not any(content_areas(tx.book, series.values, typed) for series in plot.series):
-        tx.claim(extent(plot), overwrite=True).clearContents(CONTENT)
+        clear(tx.claim(extent(plot), overwrite=True))
 
 
 def _copy(tx: Transaction, call: Chart, old: Shown, plot: Plot, *, rebind: bool) -> str:

@@ -13,7 +13,8 @@ from .. import guards
 from ..book import Book
 from ..effects import took_effect
 from ..look_undo import Restyling
-from ..reading import CONTENT, read_values
+from ..reading import read_values
+from ..recording import clear
 from ..transaction import Transaction
 from ..writing.blocks import commented
 
@@ -56,7 +57,7 @@ def merge(tx: Transaction, call: Grid, areas: list[Area]) -> str:
                 book.cells(other).merge(False)
             for part in covered(area):
                 if guards.filled_areas(book, part):
-                    tx.claim(part, overwrite=True).clearContents(CONTENT)
+                    clear(tx.claim(part, overwrite=True))
             if not took_effect(book, partial(book.cells(area).merge, True)):
                 raise Refusal(f"LibreOffice declined to merge {area}.")
     return f"Merged {name_ranges(areas)}."

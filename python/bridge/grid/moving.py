@@ -88,7 +88,9 @@ def carry(tx: Transaction, call: Grid) -> Receipt:
     source, target = places(book, call)
     check(book, call, source, target)
     said = f"{source} to"
-    with Relocation(tx, [source] * (call.action == "move")):
+    with Relocation(
+        tx, target.sheet if call.shift else "", [source] * (call.action == "move"), closing=bool(call.shift)
+    ):
         if call.shift:
             source = _make_room(book, source, target, call.shift)
         if call.action == "copy_values":

@@ -26,7 +26,7 @@ _VERTICAL = ("down", "up")
 def insert(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     """Each address is one from before the call."""
     notes = []
-    with Relocation(tx):
+    with Relocation(tx, areas[0].sheet):
         for area in from_the_end(areas, call.shift):
             make_room(tx.book, area, call.shift)
             notes += welcome(tx, area) if area.whole_rows else []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import Callable, Sequence
+from typing import Callable, Iterable, Sequence
 
 from ...interop import Uno
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
@@ -17,7 +17,7 @@ from ..looks import BOLD, look_of, paint, together
 from ..number_formats import format_key, is_general
 from ..occupancy import filled_blocks
 from ..reading import COMMENTS, CONTENT
-from ..recording import record_cells, record_rules
+from ..recording import clear, record_cells, record_rules
 from ..transaction import Transaction
 from ..undo import never_recorded
 from ..widths import Ruler, fit
@@ -78,13 +78,16 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
     _finish(tx, found)
 
 
-def keep_sources(tx: Transaction, doomed: Sequence[Area]) -> None:
-    """Before cells go from their place. That undo does not give a source them back, but a pivot's own undo does."""
+def keep_sources(tx: Transaction, doomed: Sequence[Area], reached: Callable[[Iterable[object]], bool]) -> None:
+    """Before cells go from their place. That undo does not give a source them back, but a pivot's own undo does.
+
+    A source changes once `any` or `all` of its two corners are `reached`.
+    """
     book = tx.book
     for found in all_pivots(book):
         source = found.stored_source
         corners = [source.part(0, 0), source.part(source.height - 1, source.width - 1)] if source else []
-        if not any(area.overlap(corner) for area in doomed for corner in corners):
+        if not (corners and any(reached(map(area.overlap, corners)) for area in doomed)):
             continue
         area = found.area
         cells, is_protected = book.cells(area), book.document.Sheets.getByName(found.sheet).isProtected()
@@ -155,7 +158,7 @@ def _watch(found: Found, corner: Area, own: Area | None, overwrite: bool) -> Cal
 def _finish(tx: Transaction, found: Found) -> None:
     book, area = tx.book, found.needed
     if found.area != area:  # Newer versions show an error where content is in the way.
-        book.cells(area).clearContents(CONTENT)
+        clear(book.cells(area))
         _redraw(found.table)
     if found.area != area or not book.cells(area).queryContentCells(CONTENT).Count:
         raise Refusal(f"The pivot does not fit at {area}. Choose another `target`, or fields with fewer items.")

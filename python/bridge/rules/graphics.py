@@ -13,7 +13,7 @@ from ...model.tools.rule import Rule
 from .. import files
 from ..book import Book
 from ..colors import parse_color, show_color
-from ..looks import look_of
+from ..guards import merges
 from ..undo import unrecorded
 from .conditional import Build, formats_in, ranges_of
 
@@ -29,7 +29,6 @@ _DOCUMENT = f"""<?xml version="1.0" encoding="UTF-8"?>
 </x:conditional-format></x:conditional-formats></table:table></office:spreadsheet></office:body></office:document>"""
 _ICONS = {"arrows": "3Arrows", "lights": "3TrafficLights1", "flags": "3Flags", "symbols": "3Symbols"}
 _SCALE, _BAR = ("#F4A09B", "#FFF2B3", "#8FD19E"), "#7FB0E8"
-_FORMATS = 32  # CellFlags
 
 
 def graphic(book: Book, call: Rule) -> Build:
@@ -74,16 +73,18 @@ def _build(book: Book, definition: str, area: Area) -> Uno:
     unrecorded(document, partial(document.Sheets.removeByName, carrier.Name))
     ((made, _parts),) = formats_in(book, spare)
     made.Range = ranges_of(book, [area])
-    unrecorded(document, partial(book.cells(spare).clearContents, _FORMATS))
+    below = book.cells(spare.part(1, 0)).RangeAddress
+    unrecorded(document, partial(book.sheet(area.sheet).copyRange, book.corner(spare), below))
     return made
 
 
 def _spare_cell(book: Book, sheet: str) -> Area:
-    """One with no content, no format and no rule."""
+    """One with no content and no rule, which a copy of the cell below makes as it was."""
     used = book.used(sheet)
-    plain = look_of(book.sheet(sheet).getCellByPosition(LAST_COLUMN, LAST_ROW)).keys()
+    top = min(used.bottom + 1, LAST_ROW - 1)
     for column in range(used.right + 1, min(used.right + 200, LAST_COLUMN)):
-        cell = Area(sheet, min(used.bottom + 1, LAST_ROW), column, min(used.bottom + 1, LAST_ROW), column)
-        if look_of(book.cells(cell)).keys() <= plain and not formats_in(book, cell):
-            return cell
+        pair = Area(sheet, top, column, top + 1, column)
+        is_plain = not (formats_in(book, pair) or merges(book, pair))
+        if is_plain and book.cells(pair).getUniqueCellFormatRanges().Count == 1:
+            return pair.part(0, 0)
     raise Refusal(f"The sheet {sheet!r} is formatted to its edge, which leaves no cell in which to build this rule.")

@@ -10,6 +10,7 @@ from ...model.tools.sheet import Sheet
 from .. import guards
 from ..book import Book
 from ..reading import COMMENTS
+from ..recording import clear
 from ..shapes import CAPTION
 from ..survey.comments import comment_lines
 from ..transaction import Transaction
@@ -46,7 +47,7 @@ def note(tx: Transaction, call: Sheet) -> str:
     if not (call.text or old):
         return f"Nothing to do: {cell} has no note."
     if old:
-        book.cells(cell).clearContents(COMMENTS)
+        clear(book.cells(cell), COMMENTS)
     if call.text:
         _insert(tx, cell, call.text)
     if _has_note(book, cell) != bool(call.text):

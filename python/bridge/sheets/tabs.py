@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import ExitStack
+from functools import partial
 from itertools import chain, count
 from typing import Iterable
 
@@ -16,11 +17,14 @@ from ..book import Book
 from ..charts.ranges import point_at_copy
 from ..colors import parse_color, show_color
 from ..dependents import Run
+from ..grid import freezing
 from ..reading import COMMENTS
+from ..recording import clear
 from ..referring import record_formulas, referring
 from ..relocation import Relocation
 from ..shapes import free_name, label, shapes_of
 from ..transaction import Transaction
+from ..undo import unrecorded
 from .notes import keep_copied_notes
 
 _LONGEST_NAME = 31  # In an xlsx file.
@@ -83,12 +87,22 @@ def copy(tx: Transaction, call: Sheet) -> str:
     name = _unused(book, call.new_name) if call.new_name else fitting_name(original, sheets.ElementNames)
     after = source.RangeAddress.Sheet + 1
     index = after if call.position is None else _index(book, call.position, book.sheet_names())
+    panes: dict[str, freezing.Panes] = {}
+    tx.remember(lambda: None, lambda: panes.update({each: freezing.frozen(book, each) for each in sheets.ElementNames}))
     _copy_to_end(book.document, source, name)
+    tx.remember(lambda: None, lambda: _freeze_again(book, {**panes, name: panes[original]}))
     keep_copied_notes(tx, original, name)
     with Relocation(tx):  # Undo first points the charts back, or they would lose their cells with the sheet.
         point_at_copy(sheets.getByName(name), original)
         _put(book, name, index)
     return f"Copied {original!r} to {_admit(tx, call, name)}."
+
+
+def _freeze_again(book: Book, panes: dict[str, freezing.Panes]) -> None:
+    """Redo of a copy hands each sheet's view to its neighbour."""
+    for name, counts in panes.items():
+        if freezing.frozen(book, name) != counts:
+            freezing.set_frozen(book, name, counts)
 
 
 def _copy_to_end(document: Uno, source: Uno, name: str) -> None:
@@ -178,13 +192,27 @@ def check_delete(book: Book, name: str) -> list[Run]:
     return runs
 
 
+def _keep_layout(tx: Transaction, name: str) -> None:
+    """A sheet comes back from an undo without its page style and its frozen panes."""
+    book = tx.book
+    style, panes = book.sheet(name).PageStyle, freezing.frozen(book, name)
+
+    def back() -> None:
+        unrecorded(book.document, partial(setattr, book.document.Sheets.getByName(name), "PageStyle", style))
+        if any(panes):
+            freezing.set_frozen(book, name, panes)
+
+    tx.remember(back, lambda: None)
+
+
 def delete(tx: Transaction, call: Sheet) -> str:
     book, name = tx.book, tx.book.sheet_name(call.name or "")
     runs = check_delete(book, name)
-    with Relocation(tx, [_all_of(name)]):
+    with Relocation(tx, leaving=[_all_of(name)]):
         record_formulas(book, runs)
+        _keep_layout(tx, name)
         if book.sheet(name).Annotations.Count:  # On 7.4 they would come back empty from an undo.
-            book.sheet(name).clearContents(COMMENTS)
+            clear(book.sheet(name), COMMENTS)
         book.document.Sheets.removeByName(name)
     if book.scope is not None:
         book.scope = [other for other in book.scope if other != name]
