@@ -16,8 +16,9 @@ from .. import guards
 from ..book import Book
 from ..formulas import to_excel, translate
 from ..previews import content_change, removal, shown_part
-from ..reading import CONTENT, FORMULAS, content_areas, error_areas, read_entries, read_values
+from ..reading import FORMULAS, content_areas, error_areas, read_entries, read_values
 from ..receipts import Receipt
+from ..recording import clear
 from ..transaction import Transaction
 from ..writing import fill, put
 from ..writing.remarks import remarks
@@ -29,13 +30,13 @@ def apply(tx: Transaction, call: Write) -> Receipt:
     area = book.area(call.range)
     if not (call.values or call.formula):
         for block in _to_clear(book, area):
-            tx.claim(block, overwrite=call.overwrite).clearContents(CONTENT)
+            clear(tx.claim(block, overwrite=call.overwrite))
         return Receipt(f"Cleared {area}.")
     formula = _formula(call)
     area, rows = (area, None) if formula else _rows(book, call, area)
     former = _array_from(book, area) if call.overwrite and not _is_written_back(book, area, rows) else None
     if former:
-        tx.claim(former, overwrite=True).clearContents(CONTENT)
+        clear(tx.claim(former, overwrite=True))
     tx.claim(area, overwrite=call.overwrite, rows=rows or _filled(area))
     with_units = cells_with_units(book, area)
     spills = put(tx, area, rows) if rows else fill(tx, area, formula, array=_is_one_array(book, area, formula))

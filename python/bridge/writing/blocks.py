@@ -9,8 +9,8 @@ from ...interop import Uno
 from ...model.addresses import Area, runs
 from ..book import Book
 from ..occupancy import filled_blocks
-from ..reading import COMMENTS, CONTENT
-from ..recording import record_cells, record_rules_in
+from ..reading import COMMENTS
+from ..recording import clear, record_cells, record_rules_in
 from ..transaction import Transaction
 from ..undo import never_recorded, unrecorded
 
@@ -57,7 +57,7 @@ def empty(tx: Transaction, *areas: Area) -> None:
     """Clear blocks of one sheet, so that undo clears them again. The setters' undo only puts back what there was."""
     record_rules_in(tx.book, areas)
     for area in areas:
-        tx.book.cells(area).clearContents(CONTENT)
+        clear(tx.book.cells(area))
         record_cells(tx.book, area)
 
 

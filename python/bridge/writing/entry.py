@@ -14,8 +14,8 @@ from ..formulas import Translation, admit, translate
 from ..formulas.days import UNTYPED_DATES, dates_in
 from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, make_columns, size_formula, size_of
 from ..guards import each_cell
-from ..reading import CONTENT, error_areas
-from ..recording import TO_BOTTOM
+from ..reading import error_areas
+from ..recording import TO_BOTTOM, clear
 from ..transaction import Transaction
 from .blocks import Place, commented, set_array, set_commented
 from .formats import Formats
@@ -173,7 +173,7 @@ class Entry:
             return cell
         set_array(self._tx, cell, size_formula(text))
         height, width = size_of(self._book.cells(cell))
-        self._book.cells(cell).clearContents(CONTENT)
+        clear(self._book.cells(cell))
         area = self._claim(run, cell, height, width) if height * width > 1 else cell
         self._set_array(area, text)
         return area
