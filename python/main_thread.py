@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
+from typing import Callable
 
 import unohelper
 from com.sun.star.awt import XCallback
@@ -26,7 +26,7 @@ class _Callback(unohelper.Base, XCallback):
             log.exception("Work on the main thread failed")
 
 
-@cache
+@lru_cache(maxsize=None)
 def _queue() -> Uno:
     return service("com.sun.star.awt.AsyncCallback")
 
