@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from itertools import accumulate
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -32,7 +33,41 @@ def snapshot(document):
     # Calc makes styles for a first pivot and keeps them after undo. Removing them corrupts its style pool.
     styles = sorted(document.StyleFamilies.getByName("CellStyles").ElementNames)
     named = [f"cell style {name}" for name in styles if not name.startswith("Pivot Table")]
-    return [*named, *_panes(root), *_lines(body, _styles(root), 0)]
+    automatic = _styles(root)
+    for table in body[0].iterfind("{*}table"):
+        _drop_column_styles(table, automatic)
+    return [*named, *_panes(root), *_lines(body, automatic, 0)]
+
+
+def _count(element):
+    return next((int(value) for key, value in element.attrib.items() if _short(key) in _REPEATS), 1)
+
+
+def _parts(table, kind):
+    """Its rows or columns, also those in groups, but not those of a chart's own table."""
+    for child in table:
+        if _short(child.tag) == kind:
+            yield child
+        elif "group" in _short(child.tag) or "header" in _short(child.tag):
+            yield from _parts(child, kind)
+
+
+def _drop_column_styles(table, styles):
+    """A save may or may not spell out that a cell has its column's style."""
+    space = table.tag.rpartition("}")[0] + "}"
+
+    def looks(element, key):
+        name = element.get(space + key)
+        return _spelled(styles[name], styles) if name in styles else name
+
+    columns = _parts(table, "table-column")
+    usual = [look for each in columns for look in [looks(each, "default-cell-style-name")] * _count(each)]
+    for row in _parts(table, "table-row"):
+        for cell, end in zip(row, accumulate(map(_count, row)), strict=True):
+            if space + "style-name" in cell.attrib and {looks(cell, "style-name")} == {
+                *usual[end - _count(cell) : end]
+            }:
+                del cell.attrib[space + "style-name"]
 
 
 def _name(element):
@@ -59,13 +94,17 @@ def _styles(document):
     return found
 
 
+def _spelled(style, styles):
+    return "{" + " ".join(_head(part, styles, ("name", "volatile")) for part in style.iter()) + "}"
+
+
 def _head(element, styles, skip=()):
     def value(key, text):
         if key == "row-height" and ("use-optimal-row-height", "true") in pairs:
             return f"{float(text[:-2]):.2f}"  # A row that Calc measures differs by 0.06 mm from one that it does not.
         if not (key.endswith("style-name") and text in styles):
             return text
-        return "{" + " ".join(_head(part, styles, ("name", "volatile")) for part in styles[text].iter()) + "}"
+        return _spelled(styles[text], styles)
 
     pairs = sorted((_short(key), text) for key, text in element.attrib.items())
     attributes = " ".join(f"{key}={value(key, text)}" for key, text in pairs if key not in {*_UNSTABLE, *skip})
@@ -83,7 +122,7 @@ def _lines(element, styles, depth):
             for part in child.iter():  # The box of a hidden comment is made anew whenever it is shown.
                 part.attrib.clear()
                 part.text = "" if _short(part.tag) == "date" else part.text
-        count = next((int(value) for key, value in child.attrib.items() if _short(key) in _REPEATS), 1)
+        count = _count(child)
         head = _head(child, styles, _REPEATS)
         if " class=chart:bar " in head:  # Loading a chart may give columns a marker, which they never show.
             head = re.sub(r" symbol-\w+=[\w.]+", "", head)

@@ -55,6 +55,9 @@ def busy(book):
     book.call("rule", action="dropdown", range="Report!A5", formula="Sheet1!A2:A9")
     book.call("rule", action="highlight", range="C2:C9", formula="=C2>$G$2")
     book.call("rule", action="highlight", range="Report!A1:B1", formula="=A1>Sheet1!$G$1")
+    book.call("grid", action="group", range="5:7")
+    book.call("grid", action="freeze", range="1:1")
+    book.call("sheet", action="print", name="Report", page="landscape")
     book.call("chart", title="Limits", type="line", data="G1:G3", target="K2")
 
 

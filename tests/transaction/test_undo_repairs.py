@@ -21,6 +21,41 @@ def test_a_deleted_sheet_comes_back_with_its_comments(book):
     assert book.cell("Sheet1!A2").Annotation.String == "Checked"
 
 
+def test_a_deleted_sheet_comes_back_with_its_page_and_its_panes(book):
+    filled(book)
+    book.call("sheet", action="print", name="Report", page="landscape")
+    book.call("grid", action="freeze", range="Report!B3")
+    book.edit("sheet", action="delete", name="Report")
+
+
+@pytest.mark.parametrize("action", ["insert", "delete"])
+def test_array_formulas_from_an_excel_file_stay_arrays(book, action):
+    filled(book)
+    for row in (12, 13, 14):
+        book.cell(f"Report!B{row}").setArrayFormula(f"=SUM(($Sheet1.$C$2:$C$9>A{row})*1)")
+    loaded = book.reopened("xlsx")
+    before = loaded.formulas("Report!B12:B14")
+    loaded.call("grid", action=action, range="Sheet1!4:4")
+    loaded.undo()
+    assert loaded.formulas("Report!B12:B14") == before
+    loaded.close()
+
+
+def test_undo_shows_results_where_calculation_is_manual(book):
+    book.document.enableAutomaticCalculation(False)
+    book.call("write", range="F3:G4", formula="=ROW()*2")
+    book.edit("grid", action="insert", range="E:E")
+    book.undo()
+    assert book.values("F3:G4") == [[6, 6], [8, 8]]
+
+
+def test_data_bars_leave_the_formats_beside_the_data(book):
+    filled(book)
+    book.cells("E:J").CellBackColor = 0xEEEEEE
+    book.edit("rule", action="bars", range="C2:C9")
+    assert book.cells("E1:J40").getUniqueCellFormatRanges().Count == 1
+
+
 @pytest.mark.parametrize(
     ("tool", "arguments"),
     [
@@ -28,6 +63,8 @@ def test_a_deleted_sheet_comes_back_with_its_comments(book):
         ("grid", {"action": "move", "range": "C2:C4", "to": "G1", "overwrite": True}),
         ("grid", {"action": "delete", "range": "9:9"}),
         ("sheet", {"action": "delete", "name": "Sheet1"}),
+        ("write", {"range": "B2", "values": [["N"], ["x"]], "overwrite": True}),
+        ("sheet", {"action": "note", "range": "C3", "text": "Another"}),
         ("format", {"range": "E6:G6", "borders": "all"}),
     ],
 )
