@@ -65,12 +65,12 @@ class Bench:
 
     def _in_window(self, figures, attachment):
         job, panel, (first, message) = JOBS[figures.name], self._panel, _messages(figures)
-        in_panel = "panel" in self._options.paths
+        in_panel, saves = "panel" in self._options.paths, []
 
         def once():
             raw = panel.inside(f"inside.raw_milliseconds(document, {figures.name!r}, {figures.cells})")
-            if job.edits and "mcp" in self._options.paths and not figures.saving:
-                figures.saving = panel.inside("inside.saving_milliseconds(document)") * len(message)
+            if job.edits and "mcp" in self._options.paths:
+                saves.append(panel.inside("inside.saving_milliseconds(document)") * len(message))
             panel.inside("inside.take_back(document)")
             if not in_panel:
                 return raw, 0, 0, 0
@@ -84,6 +84,7 @@ class Bench:
 
         raws, times, stalls, peaks = zip(*self._repeated(once), strict=True)
         figures.raw, figures.stall, figures.peak = min(raws), max(stalls), max(peaks)
+        figures.saving = min(saves, default=0)
         figures.taken |= {"panel": min(times)} if in_panel else {}
 
     def _headless(self, figures, path, send):
