@@ -36,7 +36,7 @@ class Leftovers:
                     cells.Validation = rule
         for address, conditions in self._filters:
             own = own_filter(document, address.Sheet)
-            if own and not _has_grown(address, own.DataArea):
+            if own and own.DataArea != address:
                 with never_recorded(document):
                     own.DataArea = address
             if own and conditions_of(own) != conditions:
@@ -46,9 +46,3 @@ class Leftovers:
 
 def _terms(rule: Uno) -> tuple[object, ...]:
     return rule.Formula1, rule.Formula2, rule.SourcePosition
-
-
-def _has_grown(before: Uno, now: Uno) -> bool:
-    """Or is the same. Rows that a filter has taken in stay, as with the menu's: its redo needs them."""
-    corners = ("StartRow", "StartColumn", "EndColumn")
-    return all(getattr(before, name) == getattr(now, name) for name in corners) and now.EndRow >= before.EndRow

@@ -103,6 +103,12 @@ def test_the_menus_filter_is_restored_beside_a_conditional_format(book):
     book.edit("table", **FILTER)
 
 
+def test_the_menus_filter_takes_in_new_rows_and_gives_them_up_again(book):
+    filtered(book)
+    book.given("A10", [["Item 9", "S", 9]])
+    book.edit("table", action="filter", range="A1")
+
+
 def test_undo_survives_a_conditional_format_that_watches_the_cells(book):
     filled(book)
     book.given("F1", [["=SUBTOTAL(9;C2:C9)+SUM(H1:H2)"]])

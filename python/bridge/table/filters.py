@@ -25,6 +25,7 @@ from ..guards import check_unprotected
 from ..receipts import Receipt, sample_text
 from ..tables import Table
 from ..transaction import Transaction
+from ..undo import unrecorded
 
 # FilterOperator2
 _OPERATORS = {"empty": 0, "not_empty": 1, "equals": 2, "not": 3, ">": 4, ">=": 5, "<": 6, "<=": 7}
@@ -77,9 +78,15 @@ def _created(book: Book, area: Area) -> Uno:
 def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> None:
     """Calc reads a filter as groups joined by OR, of conditions joined by AND."""
     document, address = tx.book.document, ranges.DataArea
-    if bottom > address.EndRow:  # Rows were added below. Like the menu's, an unnamed range keeps them after an undo.
+
+    def grow() -> None:
+        if ranges.DataArea != address:
+            unrecorded(document, partial(setattr, ranges, "DataArea", address))
+
+    if bottom > address.EndRow:  # Rows were added below. Calc's redo does not take them into an unnamed range again.
         address.EndRow = bottom
         ranges.DataArea = address
+        tx.remember(lambda: None, grow)
     cells, is_named = ranges.ReferredCells, document.DatabaseRanges.hasByName(ranges.Name)
     if is_named:
         ranges.ContainsHeader = ranges.AutoFilter = True
