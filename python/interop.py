@@ -24,6 +24,11 @@ def properties(**values: object) -> tuple[Uno, ...]:
     return tuple(struct("beans.PropertyValue", Name=name, Value=value) for name, value in values.items())
 
 
+def new_document(**options: object) -> Uno:
+    desktop = service("com.sun.star.frame.Desktop")
+    return desktop.loadComponentFromURL("private:factory/scalc", "_blank", 0, properties(**options))
+
+
 def configuration(path: str) -> Uno:
     """A node of the office's settings, for reading."""
     return service("com.sun.star.configuration.ConfigurationProvider").createInstanceWithArguments(

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from itertools import accumulate
+from itertools import accumulate, groupby
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -33,10 +33,9 @@ def snapshot(document):
     # Calc makes styles for a first pivot and keeps them after undo. Removing them corrupts its style pool.
     styles = sorted(document.StyleFamilies.getByName("CellStyles").ElementNames)
     named = [f"cell style {name}" for name in styles if not name.startswith("Pivot Table")]
-    automatic = _styles(root)
     for table in body[0].iterfind("{*}table"):
-        _drop_column_styles(table, automatic)
-    return [*named, *_panes(root), *_lines(body, automatic, 0)]
+        _spell_out_column_styles(table)
+    return [*named, *_panes(root), *_lines(body, _styles(root), 0)]
 
 
 def _count(element):
@@ -52,22 +51,19 @@ def _parts(table, kind):
             yield from _parts(child, kind)
 
 
-def _drop_column_styles(table, styles):
-    """A save may or may not spell out that a cell has its column's style."""
-    space = table.tag.rpartition("}")[0] + "}"
-
-    def looks(element, key):
-        name = element.get(space + key)
-        return _spelled(styles[name], styles) if name in styles else name
-
-    columns = _parts(table, "table-column")
-    usual = [look for each in columns for look in [looks(each, "default-cell-style-name")] * _count(each)]
+def _spell_out_column_styles(table):
+    """A save calls one of a column's styles its default, and leaves that one out of its cells."""
+    space, usual = table.tag.rpartition("}")[0] + "}", []
+    for column in _parts(table, "table-column"):
+        usual += [column.attrib.pop(space + "default-cell-style-name", "Default")] * _count(column)
     for row in _parts(table, "table-row"):
-        for cell, end in zip(row, accumulate(map(_count, row)), strict=True):
-            if space + "style-name" in cell.attrib and {looks(cell, "style-name")} == {
-                *usual[end - _count(cell) : end]
-            }:
-                del cell.attrib[space + "style-name"]
+        cells, ends = list(row), accumulate(map(_count, list(row)))
+        row[:] = []
+        for cell, end in zip(cells, ends, strict=True):
+            for style, same in groupby(usual[end - _count(cell) : end]):
+                repeated = {space + "number-columns-repeated": str(len(list(same)))}
+                part = ElementTree.SubElement(row, cell.tag, {space + "style-name": style, **cell.attrib, **repeated})
+                part.extend(cell)
 
 
 def _name(element):

@@ -109,6 +109,25 @@ def test_the_menus_filter_takes_in_new_rows_and_gives_them_up_again(book):
     book.edit("table", action="filter", range="A1")
 
 
+def test_a_hidden_sheet_is_filtered_again_by_redo(book):
+    filtered(book)
+    book.edits(("sheet", {"action": "hide", "name": "Sheet1"}), ("table", FILTER))
+
+
+def test_a_total_follows_cells_that_are_deleted_at_the_right_edge(book):
+    filled(book)
+    book.edit("grid", action="delete", range="C7:E10", shift="left")
+    assert book.values("Report!A1") == [[15]]
+
+
+def test_a_highlight_can_be_added_while_another_sheet_is_protected(book):
+    filled(book)
+    book.sheet("Report").protect("")
+    book.edit("rule", action="highlight", range="C2:C9", test=">", values=[2], fill="#FFEECC")
+    style = book.cell("C3").ConditionalFormat.getByIndex(0).StyleName
+    assert book.document.StyleFamilies.getByName("CellStyles").getByName(style).CellBackColor == 0xFFEECC
+
+
 def test_undo_survives_a_conditional_format_that_watches_the_cells(book):
     filled(book)
     book.given("F1", [["=SUBTOTAL(9;C2:C9)+SUM(H1:H2)"]])

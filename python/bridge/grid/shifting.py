@@ -15,6 +15,7 @@ from .. import guards
 from ..book import Book
 from ..effects import took_effect
 from ..pivots.catalog import all_pivots
+from ..recording import clear, record_rules_in
 from ..relocation import Relocation, prepare_shift
 from ..transaction import Transaction
 from .lines import filtered_rows, lines
@@ -52,6 +53,9 @@ def close_gap(book: Book, area: Area, shift: str | None) -> None:
     strip = _strip(book, area, shift)
     guards.check_pivots(book, area)
     vertical = is_vertical(area, shift)
+    if not (vertical or area.whole_columns):  # Where no cell takes their place, Calc would not recalculate.
+        record_rules_in(book, [area])
+        clear(book.cells(area))
     mode = "ROWS" if area.whole_rows else "COLUMNS" if area.whole_columns else "UP" if vertical else "LEFT"
     _shift(book, "removeRange", area, strip, uno.Enum("com.sun.star.sheet.CellDeleteMode", mode))
 

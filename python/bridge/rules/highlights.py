@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...interop import Uno
+from ...interop import Uno, new_document, properties
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.tools.rule import Rule
@@ -58,12 +58,27 @@ def _style(tx: Transaction, call: Rule) -> str:
     name, family = " ".join(["Highlight", *words, *["bold"] * call.bold]), styles(tx.book)
 
     def create() -> None:
-        family.insertByName(name, tx.book.document.createInstance("com.sun.star.style.CellStyle"))
-        family.getByName(name).ParentStyle = "Default"
-        for setting, value in look.items():
-            unrecorded(tx.book.document, partial(family.getByName(name).setPropertyValue, setting, value))
+        document = tx.book.document
+        if not any(sheet.isProtected() for sheet in document.Sheets):
+            _define(document, name, look)
+            return
+        # Calc changes no style while any sheet is protected, but it does load one.
+        known, source = {name, *family.ElementNames}, new_document(Hidden=True)
+        _define(source, name, look)
+        document.StyleFamilies.loadStylesFromDocument(source, properties(OverwriteStyles=False, LoadPageStyles=False))
+        source.close(True)
+        for other in set(family.ElementNames) - known:
+            family.removeByName(other)
 
     if not family.hasByName(name):
         tx.remember(lambda: unrecorded(tx.book.document, partial(family.removeByName, name)), create)
         create()
     return name
+
+
+def _define(document: Uno, name: str, look: Look) -> None:
+    family = document.StyleFamilies.getByName("CellStyles")
+    family.insertByName(name, document.createInstance("com.sun.star.style.CellStyle"))
+    family.getByName(name).ParentStyle = "Default"
+    for setting, value in look.items():
+        unrecorded(document, partial(family.getByName(name).setPropertyValue, setting, value))

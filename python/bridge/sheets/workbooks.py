@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...interop import service
+from ...interop import new_document
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
@@ -33,7 +33,7 @@ def rows_for(book: Book, call: Sheet) -> list[list[Value]]:
 
 def open_new(tx: Transaction, call: Sheet) -> str:
     rows, name = rows_for(tx.book, call), call.name and checked_name(call.name)
-    document = service("com.sun.star.frame.Desktop").loadComponentFromURL("private:factory/scalc", "_blank", 0, ())
+    document = new_document()
     try:
         if name:
             document.Sheets.getByIndex(0).Name = name

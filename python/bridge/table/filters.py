@@ -91,7 +91,10 @@ def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> 
     if is_named:
         ranges.ContainsHeader = ranges.AutoFilter = True
     tx.mend_after_undo()
-    cells.filter(_descriptor(cells, groups))  # Undo of the range's `refresh` would empty comments.
+    apply = partial(cells.filter, _descriptor(cells, groups))  # Undo of the range's `refresh` would empty comments.
+    apply()
+    if not cells.Spreadsheet.IsVisible:  # Calc's redo needs the sheet in sight.
+        tx.remember(lambda: None, partial(unrecorded, document, apply))
     if any(len(field.Values) > 1 for field in chain(*groups)):  # As lists, they show as ticks in the column's menu.
         lists = _joined("sheet.TableFilterField3", groups, lambda field: {"Values": field.Values})
         ranges.getFilterDescriptor().setFilterFields3(lists)
