@@ -59,6 +59,7 @@ class Bench:
         for path in (paths.call, paths.mcp):
             if path.__name__ in self._options.paths:
                 with path(book, attachment) as send:
+                    send(JOBS["plan"].plan(cells)[0])  # Its answer waits until the workbook has been opened.
                     for figures in found:
                         self._headless(figures, path, send)
         return found
