@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from copy import copy
 from typing import Tuple
 
 from ..interop import Uno, service, struct
@@ -71,6 +72,12 @@ class Book:
 
     def unchosen(self) -> set[str]:
         return set() if self.scope is None else set(self.document.Sheets.ElementNames) - set(self.scope)
+
+    def unrestricted(self) -> Book:
+        """The same with all sheets, which must stay right though nothing of them may be told."""
+        whole = copy(self)
+        whole.scope = None
+        return whole
 
     def may_show(self, unchosen_then: set[str]) -> bool:
         """Whether a text from a time when those sheets were out of scope can name none that is out of scope now."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Iterator, Sequence
 
 from ..model import limits
-from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ..model.addresses import Area, whole_sheet
 from ..model.errors import Refusal
 from ..model.values import Value, show
 from .book import Book
@@ -57,10 +57,6 @@ def _blocks(book: Book, area: Area, *, locked: bool) -> list[Area]:
     ]
 
 
-def _whole_sheet(area: Area) -> Area:
-    return Area(area.sheet, 0, 0, LAST_ROW, LAST_COLUMN)
-
-
 def _covers(blocks: list[Area], area: Area) -> bool:
     """The blocks must not overlap each other."""
     return sum(shared.size for shared in map(area.overlap, blocks) if shared) == area.size
@@ -68,7 +64,7 @@ def _covers(blocks: list[Area], area: Area) -> bool:
 
 def _nearest_free(book: Book, area: Area) -> Area | None:
     """The closest place of the same shape that is unlocked and empty."""
-    unlocked = _blocks(book, _whole_sheet(area), locked=False)
+    unlocked = _blocks(book, whole_sheet(area.sheet), locked=False)
     filled = filled_areas(book, book.used(area.sheet))
     corners = {(block.bottom + 1, block.left) for block in filled} | {(block.top, block.right + 1) for block in filled}
     for block in unlocked:
@@ -175,7 +171,7 @@ def _shared_edges(book: Book, area: Area) -> Iterator[Area]:
     )
     for side, down, across in sides:
         outside = Area(area.sheet, side.top + down, side.left + across, side.bottom + down, side.right + across)
-        if _whole_sheet(area).contains(outside):
+        if whole_sheet(area.sheet).contains(outside):
             for block in content_areas(book, outside, FORMULAS):
                 yield from content_areas(book, block.part(-down, -across, block.height, block.width), FORMULAS)
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import Iterator
 
 from ..interop import Uno
-from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ..model.addresses import Area, whole_sheet
 from .book import Book
 from .occupancy import strips
 from .reading import ERROR_RESULT, SLICE_CELLS, error_name
@@ -50,7 +50,7 @@ class ErrorWatch:
             earlier = self._old.get(name, [])
             if _spelled(present) == _spelled(earlier):
                 continue
-            sheet = Area(name, 0, 0, LAST_ROW, LAST_COLUMN)
+            sheet = whole_sheet(name)
             now, old = (
                 [area for ranges in found for area in book.areas_in(sheet, ranges)] for found in (present, earlier)
             )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from copy import copy
 from dataclasses import replace
 
 from ..interop import Uno
@@ -30,8 +29,7 @@ class Links:
         self.formulas = 0
         self.obstacle = next((f"{merge.local} is merged" for merge in guards.merges(book, body)), "")
         self._body = body
-        book = copy(book)
-        book.scope = None  # Sheets that are not chosen must stay right too. Nothing of them is told.
+        book = book.unrestricted()
         uses = Uses(book)
         for sheet in book.sheet_names():
             for run in formula_runs(book, book.used(sheet)):

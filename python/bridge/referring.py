@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from copy import copy
 from dataclasses import replace
 from itertools import groupby
 
@@ -25,7 +24,7 @@ def referring(book: Book, area: Area, *, moves: bool = False) -> list[Run]:
     Where the area `moves`, those of its own sheet count too, and all that the move respells, wherever they point:
     `$Data.A1:A9` becomes `$Data.A1:$Data.A9`.
     """
-    whole = _unrestricted(book)
+    whole = book.unrestricted()
     uses = Uses(whole)
 
     def reaches(run: Run) -> bool:
@@ -46,7 +45,7 @@ def lone_arrays(book: Book, sheet: str) -> list[Run]:
 
     If they were loaded from xlsx, the undo of any insertion or deletion there turns them into plain formulas.
     """
-    whole = _unrestricted(book)
+    whole = book.unrestricted()
     uses = Uses(whole)
     return [
         run
@@ -80,12 +79,6 @@ def _record_on_a_sheet(book: Book, runs: list[Run]) -> None:
             for area in each_cell(run.area):
                 cell = sheet.getCellByPosition(area.left, area.top)
                 cell.Formula = cell.Formula
-
-
-def _unrestricted(book: Book) -> Book:
-    whole = copy(book)
-    whole.scope = None
-    return whole
 
 
 def _obstacle(book: Book, run: Run) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ..model.addresses import Area, whole_sheet
 from ..model.calls import Tool
 from ..model.errors import Refusal
 from ..model.footprints import places
@@ -26,7 +26,7 @@ def footprint(book: Book, edit: Tool) -> list[Area]:
     rows = getattr(edit, "values", None) if edit.tool() == "write" else None
     for holds, text in places(edit):
         with suppress(Refusal):
-            area = Area(book.sheet_name(text), 0, 0, LAST_ROW, LAST_COLUMN) if holds == "sheet" else book.area(text)
+            area = whole_sheet(book.sheet_name(text)) if holds == "sheet" else book.area(text)
             found.append(area.part(0, 0, len(rows), max(1, *map(len, rows))) if rows and area.size == 1 else area)
     return found
 

@@ -153,3 +153,7 @@ def runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
         else:
             found.append((number, number))
     return found
+
+
+def whole_sheet(name: str) -> Area:
+    return Area(name, 0, 0, LAST_ROW, LAST_COLUMN)

@@ -37,6 +37,11 @@ _TYPED_STARTS = frozenset("={'-0123456789")
 _WORDS: dict[str, Value] = {"": None, "TRUE": True, "FALSE": False}
 
 
+def is_same(one: Value, other: Value) -> bool:
+    """TRUE is not 1."""
+    return type(one) is type(other) and one == other
+
+
 def parse(given: Scalar) -> Value:
     """Type one element of `values`."""
     if isinstance(given, str):

@@ -132,6 +132,12 @@ def test_writes_are_tracked_and_undo_takes_the_records_back(book):
     assert book.snapshot() == before
 
 
+def test_the_receipt_tells_of_an_array_formula_in_one_cell(book):
+    book.given("A1", [[1], [5], [9]])
+    assert "Ctrl+Shift+Enter" in book.edit("write", range="B1", formula="=MEDIAN(IF(A1:A3>1,A1:A3))")
+    assert "Ctrl+Shift+Enter" not in book.edit("write", range="C1", formula="=MEDIAN(A1:A3)")
+
+
 def test_a_fill_keeps_each_cells_look(book):
     book.cells("B50:B50").CellBackColor = 0xFFFF00
     book.cells("B1:B1").CharWeight = 150

@@ -11,7 +11,7 @@ from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ...model.errors import Refusal
 from ..book import Book
 from ..occupancy import filled_blocks
-from ..shapes import CAPTION
+from ..shapes import shapes_of
 
 WIDTH, HEIGHT, GAP = 15_000, 9_000, 400
 """In hundredths of a millimetre."""
@@ -75,8 +75,7 @@ def content_under(book: Book, sheet: str, box: Box) -> list[Area]:
 
 
 def shapes_on(book: Book, sheet: str) -> list[Box]:
-    shapes = book.sheet(sheet).DrawPage
-    return [box_of(shape) for shape in shapes if shape.ShapeType != CAPTION]
+    return list(map(box_of, shapes_of(book.sheet(sheet))))
 
 
 def free_box(book: Book, sheet: str, beside: Area | None, size: Box, charts: Sequence[Box]) -> Box:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from copy import copy
 from functools import lru_cache, partial
 from typing import Callable, Iterable, Iterator, NamedTuple, Sequence
 
-from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ...model.addresses import Area, whole_sheet
 from ...model.errors import Refusal
 from ...model.formulas.definitions import Definition, calls_in, collapse, expand, uses
 from ...model.formulas.tokens import tokenize
@@ -62,8 +61,7 @@ def callers_in(book: Book, area: Area, wanted: Callable[[str], object]) -> Itera
 
 def callers_of(book: Book, name: str) -> list[Caller]:
     """Refuses if the function is used where it cannot be kept in step: out of scope, in a rule or in a name."""
-    whole, found = copy(book), []
-    whole.scope = None
+    whole, found = book.unrestricted(), []
     for sheet in whole.sheet_names():
         here = list(callers_in(whole, whole.used(sheet), lambda text: uses(text, name)))
         others = [place for place, text in _rules_and_names(whole, sheet) if uses(text, name)]
@@ -78,7 +76,7 @@ def callers_of(book: Book, name: str) -> list[Caller]:
 
 
 def _rules_and_names(book: Book, sheet: str) -> Iterator[tuple[str, str]]:
-    area = Area(sheet, 0, 0, LAST_ROW, LAST_COLUMN)
+    area = whole_sheet(sheet)
     rules = validations_in(book, area)
     for group, parts in formats_in(book, area):
         rules += [(entry, parts) for entry in map(group.getByIndex, range(group.Count)) if hasattr(entry, "Formula1")]

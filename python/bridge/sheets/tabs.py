@@ -9,7 +9,7 @@ from itertools import chain, count
 from typing import Iterable
 
 from ...interop import Uno
-from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ...model.addresses import whole_sheet
 from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
 from .. import guards
@@ -175,10 +175,6 @@ def _check_not_last(book: Book, name: str) -> None:
         raise Refusal(f"{name!r} is the only sheet that shows, and a workbook needs one. Add or show another first.")
 
 
-def _all_of(sheet: str) -> Area:
-    return Area(sheet, 0, 0, LAST_ROW, LAST_COLUMN)
-
-
 def check_delete(book: Book, name: str) -> list[Run]:
     """Gives the formulas of other sheets that refer to it."""
     guards.check_structure(book)
@@ -186,7 +182,7 @@ def check_delete(book: Book, name: str) -> list[Run]:
     _check_not_last(book, name)
     if book.sheet_names() == [name]:
         raise Refusal(f"{name!r} is the only sheet that the user chose. Add another first.")
-    runs = referring(book, _all_of(name))
+    runs = referring(book, whole_sheet(name))
     if not {run.area.sheet for run in runs} <= set(book.sheet_names()):
         raise Refusal(f"Sheets that the user has not chosen depend on {name!r}. Ask them to choose all sheets.")
     return runs
@@ -208,7 +204,7 @@ def _keep_layout(tx: Transaction, name: str) -> None:
 def delete(tx: Transaction, call: Sheet) -> str:
     book, name = tx.book, tx.book.sheet_name(call.name or "")
     runs = check_delete(book, name)
-    with Relocation(tx, leaving=[_all_of(name)]):
+    with Relocation(tx, leaving=[whole_sheet(name)]):
         record_formulas(book, runs)
         _keep_layout(tx, name)
         if book.sheet(name).Annotations.Count:  # On 7.4 they would come back empty from an undo.

@@ -7,7 +7,7 @@ from typing import Iterator
 
 from ...interop import Uno, configuration
 from ...model import limits
-from ...model.addresses import LAST_COLUMN, LAST_ROW, Area, letters, quote_sheet
+from ...model.addresses import Area, letters, quote_sheet, whole_sheet
 from ...model.formulas.definitions import MARK
 from ..autofilters import own_filter
 from ..book import Book
@@ -70,7 +70,7 @@ def sheet_lines(book: Book, used: Area, most: int) -> Iterator[str]:
     yield from merge_lines(book, used, most)
     yield from _fill_lines(book, used, most)
     yield from name_lines(book, used.sheet, most)
-    yield from rule_lines(book, Area(used.sheet, 0, 0, LAST_ROW, LAST_COLUMN), most)
+    yield from rule_lines(book, whole_sheet(used.sheet), most)
     for lines in (list_pivots(book, used.sheet), list_charts(book, used.sheet)):
         yield from (clipped(line[0].upper() + line[1:], _LINE_CHARACTERS) for line in lines[:most])
         yield from [f"… and {len(lines) - most} more of these"] * (len(lines) > most)

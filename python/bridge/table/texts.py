@@ -15,7 +15,7 @@ from ...model.moments import read_dates
 from ...model.numbers import read_numbers
 from ...model.tidying import TEXT_FIXES, number_code, unit_of
 from ...model.tools.table import Table as Call
-from ...model.values import Formula, Value, parse
+from ...model.values import Formula, Value, is_same, parse
 from ..book import Book
 from ..reading import FORMULAS, content_areas, read_entries, read_values
 from ..tables import Table
@@ -38,7 +38,7 @@ class Rewrite:
 
     def set(self, row: int, column: int, old: Value, new: Value) -> None:
         new = None if new == "" else new
-        if not _same(old, new):
+        if not is_same(old, new):
             self.before[row, column], self.cells[row, column] = old, new
 
 
@@ -65,16 +65,12 @@ def replaced(book: Book, area: Area, columns: Sequence[int], call: Call) -> Rewr
     for column in columns:
         for row, value in _constants(book, area, column).items():
             new = value
-            if call.whole_cell and (pattern.fullmatch(value) if isinstance(value, str) else _same(value, whole)):
+            if call.whole_cell and (pattern.fullmatch(value) if isinstance(value, str) else is_same(value, whole)):
                 new = call.to if isinstance(target, Formula) else target
             elif isinstance(value, str) and not call.whole_cell:
                 new = pattern.sub(lambda match: call.to, value)
             rewrite.set(row, column, value, new)
     return rewrite
-
-
-def _same(one: Value, other: Value) -> bool:
-    return type(one) is type(other) and one == other
 
 
 def cleaned(book: Book, table: Table, columns: Sequence[int], call: Call, fixes: Sequence[str]) -> Rewrite:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ...model.addresses import Area, whole_sheet
 from ...model.errors import Refusal
 from ...model.language import _
 from ...model.tools.rule import Rule
@@ -23,7 +23,7 @@ _CHECKS = ("dropdown", "validate")
 
 
 def look(book: Book, call: Rule) -> str:
-    sheets = (Area(name, 0, 0, LAST_ROW, LAST_COLUMN) for name in book.sheet_names())
+    sheets = (whole_sheet(name) for name in book.sheet_names())
     areas = [book.area(call.range)] if call.range else sheets
     return (
         "\n".join(f"{area.sheet}: {line}" for area in areas for line in rule_lines(book, area, _LISTED)) or "No rules."

@@ -47,6 +47,8 @@ def apply(tx: Transaction, call: Write) -> Receipt:
         notes.append(f"The result is an array formula in {listed}. It keeps that size when its data changes.")
         bottom, right = max(spill.bottom for spill in spills), max(spill.right for spill in spills)
         area = replace(area, bottom=max(bottom, area.bottom), right=max(right, area.right))
+    elif book.cells(area.part(0, 0)).getArrayFormula():
+        notes.append("Entered as with Ctrl+Shift+Enter.")
     return Receipt(
         " ".join([f"Wrote {area}.", *notes, *remarks(book, area, rows or [[Formula(formula)]])]), book.cells(area)
     )

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, Iterator, Mapping, Sequence
 
 from ...model.addresses import Area
-from ...model.values import Error, Formula, Value
+from ...model.values import Error, Formula, Value, is_same
 from .. import guards, looks
 from ..dates import Calendar
 from ..reading import FORMULAS, read_entries
@@ -32,7 +32,7 @@ def put(tx: Transaction, area: Area, rows: Sequence[Sequence[Value]], *, blend: 
     was_empty = not guards.filled_areas(tx.book, area)
     if not was_empty:
         pairs = zip(read_entries(tx.book, area), rows)
-        rows = [[_KEEP if _is_same(old, new) else new for old, new in zip(*pair)] for pair in pairs]
+        rows = [[_KEEP if is_same(old, new) else new for old, new in zip(*pair)] for pair in pairs]
         if all(value is _KEEP for row in rows for value in row):
             return []
     entry, known = _write(tx, area, [list(column) for column in zip(*rows)])
@@ -71,10 +71,6 @@ def _finish(tx: Transaction, area: Area, blend: bool, known: Known | None = None
         fit_new(tx.book, area, known)
     else:
         fit(tx.book, area, known=known)
-
-
-def _is_same(old: Value, new: Value) -> bool:
-    return type(old) is type(new) and old == new
 
 
 def _may_rewrite(tx: Transaction, sheet: str) -> bool:

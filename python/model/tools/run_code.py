@@ -13,7 +13,7 @@ class RunCode(Tool):
     """Python with pd, np, rapidfuzz, phonenumbers, dateutil. tables[i] is input i as a typed DataFrame indexed by sheet
     row, grids[i] its raw rows. to_number(column) reads "$1,200", "12%". Set `result`: it is shown, or written as values
     at `output`; {"Sheet!A1": df, ...} writes several. With output at an input's top-left cell it edits in place:
-    dropped rows and columns are deleted, sorted rows move whole, formulas stay."""
+    dropped rows and columns are deleted, sorted rows move whole, formulas and unchanged cells stay."""
 
     code: str = arg()
     inputs: List[str] = arg("Ranges; A:E works", [], holds="address")
