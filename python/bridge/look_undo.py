@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ..model.addresses import Area
+from .book import Book
 from .recording import record_formats, record_rules_in, use_columns
 from .transaction import Transaction
 from .undo import unrecorded
@@ -16,16 +19,17 @@ class Restyling:
         self._width = tx.book.cells(area).Size.Width
 
     def __enter__(self) -> None:
-        self._tx.remember(self._fit_rows, lambda: None)
+        self._tx.remember(partial(fit_rows, self._book, self._area), lambda: None)
         record_rules_in(self._book, [self._area])
         use_columns(self._book, self._area)
         record_formats(self._book, self._area)  # Calc's own undo leaves borders, and the marks of rules.
 
     def __exit__(self, *error: object) -> None:
         if self._book.cells(self._area).Size.Width != self._width:  # Wrapped text now needs fewer lines.
-            self._fit_rows()
-        self._tx.remember(lambda: None, self._fit_rows)
+            fit_rows(self._book, self._area)
+        self._tx.remember(lambda: None, partial(fit_rows, self._book, self._area))
 
-    def _fit_rows(self) -> None:
-        """Within a step of several changes, Calc fits the height of the selected rows instead of the changed ones."""
-        unrecorded(self._book.document, lambda: self._book.cells(self._area).clearContents(0))
+
+def fit_rows(book: Book, area: Area) -> None:
+    """Within a step of several changes, Calc fits the height of the selected rows instead of the changed ones."""
+    unrecorded(book.document, lambda: book.cells(area).clearContents(0))

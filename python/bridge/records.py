@@ -8,6 +8,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import Iterable, Iterator, Sequence
 
@@ -21,6 +22,7 @@ from ..model.values import Formula
 from . import guards, table_shape
 from .book import Book
 from .effects import took_effect
+from .look_undo import fit_rows
 from .occupancy import filled_blocks, hull
 from .reading import FORMULAS, hidden_rows, read_entries
 from .record_links import Links
@@ -141,7 +143,7 @@ def sort(tx: Transaction, body: Area, keys: Sequence[tuple[int, bool]]) -> list[
     book, remarks = tx.book, _allow_moves(tx.book, body)
     guards.check_pivots(book, body)
     for start in reversed(range(0, len(keys), _KEYS_AT_ONCE)):  # Records that tie keep their order.
-        _sort_by(book, body, keys[start : start + _KEYS_AT_ONCE])
+        _sort_by(tx, body, keys[start : start + _KEYS_AT_ONCE])
     first = replace(body, left=keys[0][0], right=keys[0][0])
     if filled_blocks(book, first, FORMULAS):  # Calc takes the result "" for text, but to a person it is a blank.
         is_blank = [value == "" for (value,) in book.cells(first).getDataArray()]
@@ -198,13 +200,15 @@ def _sort(tx: Transaction, body: Area, order: Sequence[int]) -> None:
     ranks = sorted(range(len(order)), key=order.__getitem__)[moved[0] : moved[-1] + 1]
     empty(tx, keys)
     book.cells(keys).setDataArray([[float(rank)] for rank in ranks])
-    _sort_by(book, part, [(keys.left, False)])
+    _sort_by(tx, part, [(keys.left, False)])
     if [row[0] for row in book.cells(keys).getDataArray()] != sorted(ranks):
         raise Refusal(f"LibreOffice did not move the records of {body}.")
     clear(book.cells(keys))
 
 
-def _sort_by(book: Book, rows: Area, keys: Sequence[tuple[int, bool]]) -> None:
+def _sort_by(tx: Transaction, rows: Area, keys: Sequence[tuple[int, bool]]) -> None:
+    book, fit = tx.book, partial(fit_rows, tx.book, rows)
+    tx.remember(fit, lambda: None)
     fields = [struct("table.TableSortField", Field=column - rows.left, IsAscending=not down) for column, down in keys]
     typed, cells = uno.Any("[]com.sun.star.table.TableSortField", tuple(fields)), book.cells(rows)
     options = properties(SortFields=typed, ContainsHeader=False, BindFormatsToContent=True)
@@ -213,6 +217,7 @@ def _sort_by(book: Book, rows: Area, keys: Sequence[tuple[int, bool]]) -> None:
     if not took_effect(book, lambda: cells.sort(options)):
         raise Refusal(f"LibreOffice did not move the records of {rows}.")
     book.document.DatabaseRanges.removeByName(_SORT_RANGE)
+    tx.remember(lambda: None, fit)
 
 
 def _insert(tx: Transaction, body: Area, position: int, count: int) -> None:

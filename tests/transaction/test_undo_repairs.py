@@ -2,6 +2,7 @@
 
 import pytest
 
+from rig.random_edits import attachments
 from rig.workbooks import busy, charted, filled, filtered
 
 FILTER = {"action": "filter", "range": "A1", "where": [{"column": "Units", "test": ">", "values": [3]}]}
@@ -126,6 +127,22 @@ def test_a_highlight_can_be_added_while_another_sheet_is_protected(book):
     book.edit("rule", action="highlight", range="C2:C9", test=">", values=[2], fill="#FFEECC")
     style = book.cell("C3").ConditionalFormat.getByIndex(0).StyleName
     assert book.document.StyleFamilies.getByName("CellStyles").getByName(style).CellBackColor == 0xFFEECC
+
+
+def test_tall_rows_go_with_their_records_through_undo_and_redo(book):
+    filled(book)
+    book.edits(
+        ("write", {"range": "C3", "values": [["two\nlines"]], "overwrite": True}),
+        ("table", {"action": "sort", "range": "A1", "by": ["Units"], "descending": [True]}),
+    )
+    assert book.cell("C2").Size.Height > book.cell("C3").Size.Height
+
+
+def test_a_pivot_after_an_import_keeps_its_styles_through_redo(book, tmp_path):
+    filled(book)
+    book.begin(attachments=attachments(tmp_path))
+    pivot = {"name": "Totals", "source": "Sheet1!A1:D9", "rows": ["Region"], "values": [{"field": "Units"}]}
+    book.edits(("import_file", {"file": "rates.ods"}), ("pivot", {**pivot, "target": "Spare!A1"}))
 
 
 def test_undo_survives_a_conditional_format_that_watches_the_cells(book):

@@ -15,8 +15,9 @@ from ...model.tools.chart import Chart
 from ...model.values import Formula, Value
 from ..book import Book
 from ..colors import WHITE
+from ..figures import plain_code
 from ..looks import BOLD
-from ..number_formats import format_code, format_key
+from ..number_formats import format_code, format_key, is_general
 from ..occupancy import filled_blocks
 from ..transaction import Transaction
 from ..widths import fit
@@ -53,7 +54,10 @@ def derive(tx: Transaction, plot: Plot, type_name: str, beside: Area) -> Plot:
     book.cells(area.part(0, 0, 1, area.width)).CharWeight = BOLD
     if type_name != "histogram":
         source = plot.series[0].values.part(0, 0)
-        book.cells(replace(body, left=body.left + 1)).NumberFormat = book.cells(source).NumberFormat
+        key = book.cells(source).NumberFormat
+        if is_general(key):  # Or Calc would one day give these formulas the format of any one input.
+            key = format_key(book, plain_code(numbers_in(book, plot.series[0].values) or [0.0]))
+        book.cells(replace(body, left=body.left + 1)).NumberFormat = key
         book.cells(body.part(0, 0, body.height)).NumberFormat = book.cells(_name(plot, 0)).NumberFormat
     if type_name == "pareto":
         book.cells(replace(body, left=body.right)).NumberFormat = format_key(book, "0%")

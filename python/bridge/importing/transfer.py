@@ -56,7 +56,7 @@ class Transfer:
     def __init__(self, book: Book) -> None:
         self.frozen: list[Area] = []
         self._book, self._document = book, book.document
-        self._before = [set(each.ElementNames) for each in _lists(book.document)]
+        self._brought: list[set[str]] = []
 
     def _do(self, call: Callable[..., object], *arguments: Any) -> None:
         unrecorded(self._document, partial(call, *arguments))
@@ -70,11 +70,19 @@ class Transfer:
             self._do(sheets.insertNewByName, fitting_name("Sheet", sheets.ElementNames), sheets.Count)
 
     def take_back(self) -> None:
-        for names, before in zip(_lists(self._document), self._before):
-            for name in set(names.ElementNames) - before:
+        """Only what came along: the styles that a later pivot made outlive its undo, and its redo needs them."""
+        for names, brought in zip(_lists(self._document), self._brought):
+            for name in brought.intersection(names.ElementNames):
                 self._do(names.removeByName, name)
 
     def bring(self, source: Source) -> None:
+        before = [set(each.ElementNames) for each in _lists(self._document)]
+        try:
+            self._bring(source)
+        finally:
+            self._brought = [set(each.ElementNames) - known for each, known in zip(_lists(self._document), before)]
+
+    def _bring(self, source: Source) -> None:
         formulas = {sheet: _read_formulas(source, sheet) for sheet in source.sheets}
         plots = {sheet: [*_plots(source, sheet)] for sheet in source.sheets}
         self.frozen = [Area(sheet, *place, *place) for sheet in formulas for place in formulas[sheet].frozen]

@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 import re
 from datetime import date, time
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.values import Formula, Value
 from ..dates import Calendar
+from ..look_undo import fit_rows
 from ..transaction import Transaction
-from ..undo import unrecorded
 from .blocks import around, commented, cut, set_commented
 
 _LONGEST_TEXT = 32_767  # Saving as .xlsx cuts the rest off in silence.
@@ -38,8 +38,9 @@ def set_constants(tx: Transaction, area: Area, data: list[list[float | str]]) ->
             cell = Area(area.sheet, row, column, row, column)
             set_commented(tx, cell, "setString" if isinstance(value, str) else "setValue", value)
     if "\n" in text or book.cells(area).getPropertyState("IsTextWrapped").value != "DEFAULT_VALUE":
-        # The setter's redo does not fit the rows' heights. Clearing nothing does.
-        tx.remember(lambda: None, lambda: unrecorded(book.document, lambda: book.cells(area).clearContents(0)))
+        tx.remember(lambda: None, partial(fit_rows, book, area))  # The bulk setter's redo does not.
+        if notes:  # Nor do the setters of single cells.
+            fit_rows(book, area)
 
 
 def check_lengths(top: Area, column: list[Value]) -> None:
