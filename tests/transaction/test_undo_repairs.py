@@ -145,6 +145,11 @@ def test_a_pivot_after_an_import_keeps_its_styles_through_redo(book, tmp_path):
     book.edits(("import_file", {"file": "rates.ods"}), ("pivot", {**pivot, "target": "Spare!A1"}))
 
 
+def test_a_code_in_a_commented_cell_gets_no_format_from_redo(book):
+    filled(book)
+    book.edit("write", range="C3", values=[["00123"]], overwrite=True)
+
+
 def test_undo_survives_a_conditional_format_that_watches_the_cells(book):
     filled(book)
     book.given("F1", [["=SUBTOTAL(9;C2:C9)+SUM(H1:H2)"]])

@@ -38,6 +38,8 @@ class Formats:
         self._tx, self._book = tx, tx.book
         self._areas, self._before = [area], survey(tx.book, area)
         self._wanted: dict[int, list[Area]] = {}
+        self._disturbed = False
+        """Whether a setter gave cells a format of its own, as its redo will again."""
 
     def include(self, area: Area) -> None:
         """Another area that is about to be written."""
@@ -90,7 +92,8 @@ class Formats:
 
     def apply(self) -> None:
         """After the constants, and before the formulas."""
-        if survey(self._book, self._areas[0]) != self._before:
+        self._disturbed |= survey(self._book, self._areas[0]) != self._before
+        if self._disturbed:
             restore(self._book, self._before)
         for code, blocks in self._wanted.items():
             if blocks:
@@ -102,7 +105,7 @@ class Formats:
     def __exit__(self, *error: object) -> None:
         book = self._book
         after = [alike for area in self._areas for alike in survey(book, area)]
-        if after != self._before:
+        if self._disturbed or after != self._before:
             self._tx.remember(lambda: None, lambda: restore(book, after))
 
 
