@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 from ..model.addresses import Area
 from ..model.errors import Refusal
@@ -12,20 +12,12 @@ from ..model.formulas.tokens import tokenize
 from .book import Book
 from .formulas.names import find_name, spanned
 from .formulas.tables import table_reference
-from .survey.formula_runs import runs_in
+from .survey.formula_runs import Run, runs_in
 
 
-class Run(NamedTuple):
-    """Like formulas, or one array formula, down a column, with Calc's text of the first and the last."""
-
-    area: Area
-    first: str
-    last: str
-
-
-def formula_runs(book: Book, area: Area) -> Iterator[Run]:
-    for run in runs_in(book, book.clip(area)):
-        yield Run(run.area, run.text, run.at(run.area.bottom, run.area.left))
+def all_runs(book: Book) -> Iterator[Run]:
+    """Of every sheet in scope."""
+    return (run for sheet in book.sheet_names() for run in runs_in(book, book.used(sheet)))
 
 
 class Uses:
@@ -60,8 +52,9 @@ class Uses:
 
     def of_run(self, run: Run) -> list[tuple[Area, Area]]:
         """Each reference, as the run's first formula has it and as its last does."""
-        first = self.of(run.first, run.area.sheet, run.area.top)
-        last = self.of(run.last, run.area.sheet, run.area.bottom) if run.area.height > 1 else first
+        area = run.area
+        first = self.of(run.text, area.sheet, area.top)
+        last = self.of(run.at(area.bottom, area.left), area.sheet, area.bottom) if area.height > 1 else first
         return list(zip(first, last if len(last) == len(first) else first))
 
 
@@ -72,11 +65,10 @@ class Dependents:
         uses = Uses(book)
         self._links: dict[str, list[tuple[Area, Area, Area]]] = {}
         self.computed = 0
-        for sheet in book.sheet_names():
-            for run in formula_runs(book, book.used(sheet)):
-                self.computed += run.area.size * ("INDIRECT(" in run.first or "OFFSET(" in run.first)
-                for first, last in uses.of_run(run):
-                    self._links.setdefault(first.sheet, []).append((run.area, first, last))
+        for run in all_runs(book):
+            self.computed += run.area.size * ("INDIRECT(" in run.text or "OFFSET(" in run.text)
+            for first, last in uses.of_run(run):
+                self._links.setdefault(first.sheet, []).append((run.area, first, last))
 
     def of(self, target: Area) -> list[Area]:
         """The stretches of like formulas that use any cell of `target`."""

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from ..interop import Uno
 from ..model.addresses import Area
-from ..model.formulas.patterns import pattern_of
 from . import guards
 from .book import Book
-from .dependents import Run, Uses, formula_runs
+from .dependents import Uses, all_runs
 from .pivots.catalog import all_pivots
+from .survey.formula_runs import Run
 
 
 class Links:
@@ -31,10 +31,10 @@ class Links:
         self._body = body
         book = book.unrestricted()
         uses = Uses(book)
+        for run in all_runs(book):
+            self.formulas += run.area.size
+            self._add_run(uses, run)
         for sheet in book.sheet_names():
-            for run in formula_runs(book, book.used(sheet)):
-                self.formulas += run.area.size
-                self._add_run(uses, run)
             self._add_names(uses, book.sheet(sheet).NamedRanges, sheet)
             for chart in book.sheet(sheet).Charts:
                 for area in map(book.area_of, chart.Ranges):
@@ -54,11 +54,10 @@ class Links:
     def _add_run(self, uses: Uses, run: Run) -> None:
         body, cells = self._body, run.area
         inside = cells.overlap(body)
-        if inside and run.first.startswith("{"):
+        if inside and run.text.startswith("{"):
             self.obstacle = f"{inside.local} holds an array formula"
         if inside and cells.height == 1:  # One row further down shows which references are relative.
-            lower = pattern_of(run.first, cells.top, cells.left, calc=True).at(cells.top + 1, cells.left)
-            run = Run(replace(cells, bottom=cells.top + 1), run.first, lower)
+            run = replace(run, area=replace(cells, bottom=cells.top + 1))
         for first, last in uses.of_run(run):
             steps = [
                 end - cells.top for end, later in ((first.top, last.top), (first.bottom, last.bottom)) if end != later

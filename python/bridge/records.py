@@ -76,7 +76,7 @@ def arrange(tx: Transaction, body: Area, order: Sequence[int | None]) -> list[st
     if added:
         # References to the table grow only with rows that go inside it.
         position = body.height - (body.height > 1)
-        with Relocation(tx, body.sheet):
+        with Relocation(tx, [body.sheet]):
             _insert(tx, body, position, added)
         slots[position:position] = range(body.height, body.height + added)
         body = replace(body, bottom=body.bottom + added)
@@ -103,7 +103,7 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
     if not alone and hidden_rows(book, body):
         _close_up_hiding(tx, body, blocks)
     leaving = [replace(body, top=top, bottom=bottom) for top, bottom in blocks]
-    with Relocation(tx, body.sheet, leaving), table_shape.rows_below_kept(tx, body, -len(rows), alone):
+    with Relocation(tx, [body.sheet], leaving), table_shape.rows_below_kept(tx, body, -len(rows), alone):
         for top, bottom in reversed(blocks):
             with _chains_mended(book, body, links, top, top - bottom - 1):
                 table_shape.shift_rows(book, replace(body, top=top, bottom=bottom), alone, remove=True)

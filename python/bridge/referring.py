@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from itertools import groupby
+from typing import Collection
 
 from ..model.addresses import Area
 from ..model.errors import Refusal
 from .book import Book
-from .dependents import Run, Uses, formula_runs
+from .dependents import Uses, all_runs
 from .guards import each_cell
 from .occupancy import hull
 from .recording import record_cells
+from .survey.formula_runs import Run, runs_in
 
 _MOST_LOCKED = 5_000
 _RANGE_ON_A_SHEET = re.compile(r"\.\$?[A-Z]*\$?[0-9]*:")
@@ -34,26 +36,35 @@ def referring(book: Book, area: Area, *, moves: bool = False) -> list[Run]:
     def is_concerned(run: Run) -> bool:
         if run.area.sheet != area.sheet and reaches(run):
             return True
-        return moves and not _obstacle(book, run) and bool(_RANGE_ON_A_SHEET.search(run.first) or reaches(run))
+        return moves and not _obstacle(book, run) and bool(_RANGE_ON_A_SHEET.search(run.text) or reaches(run))
 
     sheets = (name for name in whole.sheet_names() if moves or name != area.sheet)
-    return [run for name in sheets for run in formula_runs(whole, whole.used(name)) if is_concerned(run)]
+    return [run for name in sheets for run in runs_in(whole, whole.used(name)) if is_concerned(run)]
 
 
-def lone_arrays(book: Book, sheet: str) -> list[Run]:
-    """Columns of like one-cell array formulas that lie on a sheet or use it.
+def grouped_arrays(book: Book, sheets: Collection[str]) -> list[Run]:
+    """One-cell array formulas that lie on these sheets or use them, with a like formula above or below.
 
-    If they were loaded from xlsx, the undo of any insertion or deletion there turns them into plain formulas.
+    Calc keeps like formulas as a group, and the undo of an insertion or deletion makes all of a group plain.
     """
     whole = book.unrestricted()
-    uses = Uses(whole)
-    return [
-        run
-        for name in whole.sheet_names()
-        for run in formula_runs(whole, whole.used(name))
-        if run.first.startswith("{") and run.area.height > 1 and whole.array_at(run.area.part(0, 0)).size == 1
-        if name == sheet or any(first.sheet == sheet for first, _last in uses.of_run(run))
-    ]
+    runs, uses = list(all_runs(whole)), Uses(whole)
+    arrays = [run for run in runs if run.text.startswith("{") and whole.array_at(run.area.part(0, 0)).size == 1]
+    if not arrays:
+        return []
+    ends = {(run.area.sheet, row, run.area.left): run for run in runs for row in (run.area.top, run.area.bottom)}
+
+    def is_grouped(run: Run) -> bool:
+        area = run.area
+        beside = ((row, ends.get((area.sheet, row, area.left))) for row in (area.top - 1, area.bottom + 1))
+        return area.height > 1 or any(
+            other and run.at(row, area.left) == f"{{{other.at(row, area.left)}}}" for row, other in beside
+        )
+
+    def is_concerned(run: Run) -> bool:
+        return run.area.sheet in sheets or any(first.sheet in sheets for first, _last in uses.of_run(run))
+
+    return [run for run in arrays if is_grouped(run) and is_concerned(run)]
 
 
 def record_formulas(book: Book, runs: list[Run]) -> None:
@@ -75,7 +86,7 @@ def _record_on_a_sheet(book: Book, runs: list[Run]) -> None:
                 f"These cells are used by {obstacle} on a protected sheet, which an undo could not restore. "
                 "Ask the user whether to lift that protection."
             )
-        if not record_cells(book, run.area) and not run.first.startswith("{"):
+        if not record_cells(book, run.area) and not run.text.startswith("{"):
             for area in each_cell(run.area):
                 cell = sheet.getCellByPosition(area.left, area.top)
                 cell.Formula = cell.Formula
@@ -85,6 +96,6 @@ def _obstacle(book: Book, run: Run) -> str:
     """Locked formulas can only be recorded one by one, which takes time and would break up an array."""
     if not book.document.Sheets.getByName(run.area.sheet).isProtected():
         return ""
-    if run.first.startswith("{"):
+    if run.text.startswith("{"):
         return "an array formula"
     return f"over {_MOST_LOCKED:,} formulas" * (run.area.height > _MOST_LOCKED)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import Sequence
+from typing import Collection, Sequence
 
 from ..model.addresses import LAST_COLUMN, Area
 from .book import Book
@@ -12,19 +12,18 @@ from .charts.ranges import PlottedRanges
 from .effects import took_effect
 from .pivots.output import keep_sources
 from .recording import record_cells, record_names, record_rules, record_rules_in, use_columns
-from .referring import lone_arrays, record_formulas, referring
+from .referring import grouped_arrays, record_formulas, referring
 from .transaction import Transaction
 
 
 class Relocation:
     """A context in which cells are inserted, deleted or moved, so that undo and redo are whole.
 
-    `sheet` is where cells shift, if any do. `leaving` are the cells that go from their place,
-    and `closing` says that others take it.
+    `sheets` are where cells shift, if any do. `leaving` are the cells that go from their place.
     """
 
-    def __init__(self, tx: Transaction, sheet: str = "", leaving: Sequence[Area] = (), *, closing: bool = True) -> None:
-        self._tx, self._sheet, self._leaving, self._closing = tx, sheet, leaving, closing
+    def __init__(self, tx: Transaction, sheets: Collection[str] = (), leaving: Sequence[Area] = ()) -> None:
+        self._tx, self._sheets, self._leaving = tx, sheets, leaving
 
     def __enter__(self) -> None:
         book = self._tx.book
@@ -33,9 +32,9 @@ class Relocation:
             self._tx.remember(plotted.restore, lambda: None)
         for sheet in book.document.Sheets.ElementNames:
             record_rules(book, sheet)
-        if self._sheet:
-            record_formulas(book, lone_arrays(book, self._sheet))
-        keep_sources(self._tx, self._leaving, any if self._closing else all)
+        if self._sheets:
+            record_formulas(book, grouped_arrays(book, self._sheets))
+        keep_sources(self._tx, self._leaving, any if self._sheets else all)
 
     def __exit__(self, error: object, *_: object) -> None:
         if error is None and (plotted := PlottedRanges(self._tx.book.document)):

@@ -92,7 +92,7 @@ def arrange_columns(tx: Transaction, table: Area, part: Area, layout: Sequence[i
     guards.check_pivots(book, table)
     if list(layout) != list(range(part.width)):
         errors = _count_errors(book, table)
-        with Relocation(tx, table.sheet, [table]):
+        with Relocation(tx, [table.sheet], [table]):
             _arrange_columns(book, table, part, layout, whole, has_neighbour)
         if _count_errors(book, replace(table, right=table.right + growth)) > errors:
             raise Refusal(f"Formulas in {table} need a column that the result drops. Keep it, or hide it with `grid`.")

@@ -29,14 +29,26 @@ def test_a_deleted_sheet_comes_back_with_its_page_and_its_panes(book):
     book.edit("sheet", action="delete", name="Report")
 
 
-@pytest.mark.parametrize("action", ["insert", "delete"])
-def test_array_formulas_from_an_excel_file_stay_arrays(book, action):
+@pytest.mark.parametrize(
+    "call",
+    [
+        {"action": "insert", "range": "Sheet1!A:A"},
+        {"action": "delete", "range": "Sheet1!B:B"},
+        {"action": "insert", "range": ["Spare!A:A", "Sheet1!A:A"]},
+        {"action": "delete", "range": ["Other!B:B", "Sheet1!B:B"]},
+        {"action": "move", "range": "Sheet1!B:B", "to": "Spare!B:B", "shift": "right"},
+    ],
+)
+@pytest.mark.parametrize("arrays", [(12, 13, 14), (13,), (12,)])
+def test_array_formulas_among_like_ones_stay_arrays(book, call, arrays):
     filled(book)
+    book.sheet("Other")
     for row in (12, 13, 14):
-        book.cell(f"Report!B{row}").setArrayFormula(f"=SUM(($Sheet1.$C$2:$C$9>A{row})*1)")
-    loaded = book.reopened("xlsx")
+        cell = book.cell(f"Report!B{row}")
+        (cell.setArrayFormula if row in arrays else cell.setFormula)(f"=SUM($Sheet1.$C$2:$C$9)*A{row}")
+    loaded = book.reopened("ods")
     before = loaded.formulas("Report!B12:B14")
-    loaded.call("grid", action=action, range="Sheet1!4:4")
+    loaded.call("grid", **call)
     loaded.undo()
     assert loaded.formulas("Report!B12:B14") == before
     loaded.close()

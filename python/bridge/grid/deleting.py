@@ -26,7 +26,7 @@ def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     used = replace(book.used(areas[0].sheet), top=0, left=0)
     bands = [area for area in areas if area.whole_rows and area.overlap(used) and area.bottom <= used.bottom]
     scattered = set(bands if len(bands) > _FEW_BANDS else ())
-    with Relocation(tx, areas[0].sheet, [area for area in areas if area not in scattered]):
+    with Relocation(tx, {area.sheet for area in areas}, [area for area in areas if area not in scattered]):
         for area in from_the_end(areas, call.shift):
             if area not in scattered:
                 close_gap(book, area, call.shift)

@@ -9,12 +9,12 @@ from ...model.errors import Refusal
 from ...model.tools.grid import Grid
 from .. import guards
 from ..book import Book
-from ..dependents import formula_runs
 from ..formulas import reaches_outside
 from ..look_undo import Restyling
 from ..reading import read_values
 from ..receipts import Receipt
 from ..relocation import Relocation, copy_cells, move_cells
+from ..survey.formula_runs import runs_in
 from ..transaction import Transaction
 from ..widths import fit
 from ..writing import put
@@ -78,8 +78,8 @@ def check(book: Book, call: Grid, source: Area, target: Area) -> None:
 
 def _check_scope(book: Book, source: Area) -> None:
     """The copy of a formula refers to other cells, and would show what they hold."""
-    for run in formula_runs(book, source) if book.restricted else ():
-        if reaches_outside(book, run.first, source.sheet):
+    for run in runs_in(book, book.clip(source)) if book.restricted else ():
+        if reaches_outside(book, run.text, source.sheet):
             raise Refusal(f"The formula in {run.area} uses a sheet that the user has not chosen. Use copy_values.")
 
 
@@ -88,9 +88,8 @@ def carry(tx: Transaction, call: Grid) -> Receipt:
     source, target = places(book, call)
     check(book, call, source, target)
     said = f"{source} to"
-    with Relocation(
-        tx, target.sheet if call.shift else "", [source] * (call.action == "move"), closing=bool(call.shift)
-    ):
+    leaving = [source] * (call.action == "move")
+    with Relocation(tx, {area.sheet for area in (target, *leaving) if call.shift}, leaving):
         if call.shift:
             source = _make_room(book, source, target, call.shift)
         if call.action == "copy_values":

@@ -27,7 +27,7 @@ _VERTICAL = ("down", "up")
 def insert(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     """Each address is one from before the call."""
     notes = []
-    with Relocation(tx, areas[0].sheet):
+    with Relocation(tx, {area.sheet for area in areas}):
         for area in from_the_end(areas, call.shift):
             make_room(tx.book, area, call.shift)
             notes += welcome(tx, area) if area.whole_rows else []

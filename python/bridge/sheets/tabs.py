@@ -16,13 +16,13 @@ from .. import guards
 from ..book import Book
 from ..charts.ranges import point_at_copy
 from ..colors import parse_color, show_color
-from ..dependents import Run
 from ..grid import freezing
 from ..reading import COMMENTS
 from ..recording import clear
 from ..referring import record_formulas, referring
 from ..relocation import Relocation
 from ..shapes import free_name, label, shapes_of
+from ..survey.formula_runs import Run
 from ..transaction import Transaction
 from ..undo import unrecorded
 from .notes import keep_copied_notes

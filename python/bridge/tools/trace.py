@@ -12,9 +12,10 @@ from ...model.errors import Refusal
 from ...model.grid_text import cell_text
 from ...model.tools.trace import Trace
 from ..book import Book
-from ..dependents import Dependents, Uses, formula_runs
+from ..dependents import Dependents, Uses
 from ..formulas import to_excel
 from ..reading import error_areas, read_values
+from ..survey.formula_runs import runs_in
 
 _LINES = 30
 _VALUES = 5
@@ -28,7 +29,7 @@ def look(book: Book, call: Trace) -> str:
     uses, dependents = Uses(book), Dependents(book)
 
     def precedents(cells: Area) -> list[Area]:
-        runs = islice(formula_runs(book, cells), _LINES)
+        runs = islice(runs_in(book, book.clip(cells)), _LINES)
         return [replace(first, bottom=last.bottom) for run in runs for first, last in uses.of_run(run)]
 
     lines = [_line(book, area), *_tree(book, "Uses", area, precedents), *_tree(book, "Used by", area, dependents.of)]
