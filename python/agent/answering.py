@@ -141,7 +141,7 @@ class Answer:
 
     async def _specialist(self) -> specialists.Specialist:
         known = specialists.load(self.folder)
-        router = self.models.preferences.provider(self.job.settings.router)
+        router = self.job.settings.provider(self.job.settings.router)
         if router and len(known) > 1:
             reply = await (await self.models.get(router)).reply(specialists.routing_prompt(known, self._questions()))
             self.job.audience.spent(reply.usage)

@@ -2,8 +2,9 @@
 
 import re
 
-from ..model.commands import Ask, Insert, hints
+from ..model.commands import Ask, Insert
 from ..model.errors import Refusal
+from ..model.hints import hints
 from ..model.requests import Begin, Compute
 from .batch import Batch
 from .job import Job

@@ -51,9 +51,6 @@ class Preferences:
             return settings
         return replace(settings, providers=[given, *settings.providers], selected=self._chosen or given.name)
 
-    def provider(self, name: str) -> Provider | None:
-        return next((each for each in self.settings().providers if each.name == name and each.model), None)
-
     def key(self, provider: Provider) -> str:
         given, stored = provider_of_environment(), self._read()
         if given and _slot(given) == _slot(provider):

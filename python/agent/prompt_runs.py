@@ -56,11 +56,10 @@ class PromptRuns:
             self._progress = replace(self._progress, state="stopped")
 
     async def _model(self) -> "Model":
-        preferences = self._engine.models.preferences
-        settings = preferences.settings()
+        settings = self._engine.models.preferences.settings()
         if PRESETS[settings.preset]["read"] == "deny":
             raise Refusal(_("The Paranoid preset lets no cell be sent. Choose another in the settings."))
-        provider = preferences.provider(settings.selected)
+        provider = settings.provider(settings.selected)
         if not provider:
             raise Refusal(_("No provider is set up. Add one in the settings."))
         return await self._engine.models.get(provider)

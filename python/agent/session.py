@@ -132,8 +132,8 @@ class Session:
             raise Refusal(_("An answer is still under way. Stop it first."))
 
     def _provider(self) -> Provider | None:
-        preferences = self._engine.models.preferences
-        return preferences.provider(preferences.settings().selected)
+        settings = self._engine.models.preferences.settings()
+        return settings.provider(settings.selected)
 
     def _answer(self, provider: Provider, exchange: Exchange, earlier: list[Exchange], audience: Audience) -> Answer:
         engine = self._engine

@@ -85,7 +85,7 @@ async def run(workbook: Workbook, options: argparse.Namespace) -> None:
         raise Refusal("Review only is set in the panel's settings. Turn it off there, or leave out --output.")
     settings = replace(stored, review=not options.output, preset="full" if options.yes else stored.preset)
     job = await workbook.job(settings, terminal)
-    ask, provider = Ask(job.book, options.request, options.sheets), preferences.provider(settings.selected)
+    ask, provider = Ask(job.book, options.request, options.sheets), settings.provider(settings.selected)
     if not options.output:
         _note("Read-only, because no --output was given.")
     if not provider:

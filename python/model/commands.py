@@ -3,23 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Dict, List, Literal, Optional
 
-from .language import _
+from .hints import Hint
 from .settings import Mode, Provider, Settings
 from .transcript import Turn, Verdict
 from .wire import Request
 
 Kind = Literal["workbook", "global", "temporary"]
-Hint = Literal["overview", "errors", "totals", "fill"]
-
-
-def hints() -> Dict[Hint, str]:
-    """The questions that an empty conversation offers."""
-    return {
-        "overview": _("What's in this spreadsheet?"),
-        "errors": _("Find errors and empty cells"),
-        "totals": _("Calculate the totals by column"),
-        "fill": _("Fill in the selection"),
-    }
 
 
 @dataclass(frozen=True)

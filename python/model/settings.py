@@ -1,7 +1,7 @@
 """What the user can set. Keys are kept apart, and never travel back to the office."""
 
 from dataclasses import dataclass, field
-from typing import Dict, List, Literal
+from typing import Dict, List, Literal, Optional
 
 from . import limits
 
@@ -39,3 +39,7 @@ class Settings:
     instructions: str = ""
     steps: int = limits.STEPS
     chart_summaries: bool = True
+
+    def provider(self, name: str) -> Optional[Provider]:
+        """None also for one that has no model yet."""
+        return next((each for each in self.providers if each.name == name and each.model), None)

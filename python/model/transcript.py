@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import List, Literal, Optional
 
+Choice = Literal["apply", "all", "reject"]
+
 
 @dataclass(frozen=True)
 class Span:
@@ -69,7 +71,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Verdict:
-    choice: Literal["apply", "all", "reject"]
+    choice: Choice
     reason: str = ""
 
 

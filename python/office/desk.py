@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Sequence
+from typing import TYPE_CHECKING, Sequence
 
 from ..bridge.window import is_typing
 from ..interop import Uno, service
 from ..model.addresses import Area, find_area
 from ..model.errors import Refusal
 from ..model.language import _
-from ..panel.session import Session
-from . import functions
 from .workbooks import session_of
+
+if TYPE_CHECKING:
+    from ..panel.session import Session
 
 DECK = "CalcAgentDeck"
 _HEADING_ROWS, _HEADING_COLUMNS, _HEADING_SHEETS = 5, 200, 20
@@ -25,6 +26,9 @@ class CalcDesk:
     def __init__(self, frame: Uno) -> None:
         self.frame, self.controller = frame, frame.Controller
         self._document = self.controller.Model
+
+    def session(self) -> Session:
+        return session_of(self._document)
 
     def sheet_names(self) -> list[str]:
         return list(self._document.Sheets.ElementNames)
@@ -64,7 +68,9 @@ class CalcDesk:
         return [*headings, *self.sheet_names(), *own, *_function_names()]
 
     def show_functions(self) -> None:
-        functions.show_dialog(self.frame)
+        from .functions import show_dialog
+
+        show_dialog(self.frame)
 
     def reloaded(self, former: Session, book: str) -> None:
         document = self.frame.Controller.Model

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
 import subprocess
 import threading
 import time
@@ -18,15 +17,15 @@ from ..model.codec import Message
 from ..model.commands import Entrusted, GetSettings, Shown, TurnChanged
 from ..model.errors import Disconnected, Refusal
 from ..model.language import _
-from ..model.link import EngineState, Event, Link
 from ..model.wire import Peer, Request
+from ..panel.link import Event, Link
+from ..panel.state import EngineState
 from ..user_profile import own_folder, speak_office_language
 from .children import spawn
-from .logs import keep_log
+from .logs import engine_log, keep_logs
 
 R = TypeVar("R")
 log = logging.getLogger(__name__)
-_engine_log = logging.getLogger("calc_agent.engine")
 
 _QUICK_DEATHS = 3
 _HEALTHY_SECONDS = 30
@@ -49,14 +48,9 @@ main(pathlib.Path(sys.argv[2]), sys.argv[3])
 
 @lru_cache(maxsize=None)
 def link() -> Link:
-    """The first call also sets this office's language and opens its log. It starts no process."""
-    folder = own_folder()
-    keep_log("calc_agent", folder / "office.log")
-    keep_log(_engine_log.name, folder / "engine.log")
-    if os.environ.get("CALC_AGENT_DEBUG"):
-        for logger in (logging.getLogger("calc_agent"), _engine_log):
-            logger.addHandler(logging.StreamHandler())
-    return _Engine(folder, speak_office_language())
+    """The first call opens the logs. It starts no process."""
+    keep_logs()
+    return _Engine(own_folder(), speak_office_language())
 
 
 class _Engine:
@@ -98,9 +92,6 @@ class _Engine:
 
     def forget(self, listener: Callable[[Event], object]) -> None:
         self._listeners.remove(listener)
-
-    def later(self, work: Callable[[], object], delay: float = 0) -> None:
-        post(work, delay)
 
     def _enter(self, state: EngineState, peer: Peer | None = None) -> None:
         self.state, self._peer = state, peer
@@ -209,4 +200,4 @@ def _copy_log(stream: IO[bytes], tail: deque[str]) -> None:
     with stream:
         for line in stream:
             tail.append(line.decode(errors="replace").rstrip())
-            _engine_log.info(tail[-1])
+            engine_log.info(tail[-1])

@@ -17,8 +17,9 @@ from ..interop import Uno, service, struct
 from ..main_thread import post
 from ..panel.listeners import listener
 from ..panel.window import PanelWindow
+from ..user_profile import speak_office_language
 from .desk import CalcDesk
-from .workbooks import session_of
+from .workbooks import chat_of
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +35,12 @@ _awaited: list[tuple[Uno, Callable[[PanelWindow], object]]] = []
 def create(url: str, arguments: tuple[Uno, ...]) -> Uno:
     given = {argument.Name: argument.Value for argument in arguments}
     try:
+        speak_office_language()
         return _Element(url, given["Frame"], given["ParentWindow"])
     except Exception:
+        from .logs import keep_logs
+
+        keep_logs()
         log.exception("The panel could not be made")  # The sidebar would stay closed without a word.
         raise
 
@@ -87,7 +92,7 @@ class _Element(unohelper.Base, XUIElement, XToolPanel, XSidebarPanel, XComponent
     def __init__(self, url: str, frame: Uno, parent: Uno) -> None:
         self.Frame, self.ResourceURL = frame, url
         self._controller = frame.Controller
-        self._window = PanelWindow(session_of(self._controller.Model), CalcDesk(frame), parent)
+        self._window = PanelWindow(chat_of(self._controller.Model), CalcDesk(frame), parent)
         self.Window = self._window.screen.surface.container
         self._selecting = listener(
             XSelectionChangeListener, selectionChanged=lambda _: self._window.selection_changed()

@@ -1,34 +1,41 @@
-"""Following the open workbooks: each has a session, which hears of Save As and of closing."""
+"""Following the open workbooks: each has a chat, and soon a session, which hears of Save As and of closing."""
 
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import uno
 from com.sun.star.document import XDocumentEventListener
 
 from ..interop import Uno
-from ..model.commands import Attend
 from ..panel.listeners import listener
-from ..panel.session import Session
-from . import functions
-from .engine import link
+from ..panel.state import Chat
 from .spelling import OfficeSpelling
 
+if TYPE_CHECKING:
+    from ..panel.session import Session
+
+_chats: dict[str, Chat] = {}
 _sessions: dict[str, Session] = {}
 
 
-def session_of(document: Uno) -> Session:
+def chat_of(document: Uno) -> Chat:
     _follow_office()
+    if document.RuntimeUID not in _chats:
+        _chats[document.RuntimeUID] = Chat(OfficeSpelling(document))
+    return _chats[document.RuntimeUID]
+
+
+def session_of(document: Uno) -> Session:
+    from ..panel.session import Session
+    from .engine import link
+    from .functions import follow
+
     if document.RuntimeUID not in _sessions:
-        _sessions[document.RuntimeUID] = Session(link(), _attend(document), OfficeSpelling(document))
-        functions.follow(document)
+        _sessions[document.RuntimeUID] = Session(link(), document, chat_of(document))
+        follow(document)
     return _sessions[document.RuntimeUID]
-
-
-def _attend(document: Uno) -> Attend:
-    encrypted = any(option.Name in ("Password", "EncryptionData") and option.Value for option in document.Args)
-    return Attend(document.RuntimeUID, document.URL, encrypted)
 
 
 @lru_cache(maxsize=None)
@@ -40,6 +47,8 @@ def _follow_office() -> None:
 def _happened(event: Uno) -> None:
     book = getattr(event.Source, "RuntimeUID", "") if event.EventName in ("OnSaveAsDone", "OnUnload") else ""
     if event.EventName == "OnSaveAsDone" and book in _sessions:
-        _sessions[book].moved(_attend(event.Source))
-    elif event.EventName == "OnUnload" and book in _sessions:
-        _sessions.pop(book).close()
+        _sessions[book].moved()
+    elif event.EventName == "OnUnload":
+        _chats.pop(book, None)
+        if book in _sessions:
+            _sessions.pop(book).close()

@@ -1,7 +1,4 @@
-"""What each target of the display list does. An action is carried out by the method of its name.
-
-The dialogs and the bridge's requests are imported on use: they would double the time to the first paint.
-"""
+"""What each target of the display list does. An action is carried out by the method of its name."""
 
 from __future__ import annotations
 
@@ -9,19 +6,23 @@ from dataclasses import replace
 from functools import partial
 from typing import Sequence, cast
 
+from ..main_thread import post
 from ..model.addresses import find_area
-from ..model.commands import Hint, Insert, Switch, hints
+from ..model.commands import Insert, Switch
 from ..model.errors import Refusal
+from ..model.hints import Hint, hints
 from ..model.language import _
+from ..model.requests import UndoAnswer
 from ..model.settings import Mode, Settings
-from ..model.transcript import Verdict
+from ..model.transcript import Choice
 from .composing import Composer
 from .desk import Desk
+from .dialogs import history, included, prompts, sent, settings, versions
+from .dialogs.prompt_setup import Place
 from .layout.composer import modes
 from .layout.display import Action, Target
 from .menus import Entry, choose_files, copy, pop_up
 from .screen import Screen
-from .session import Session
 from .spelling import spelled_markdown
 from .state import Anchor
 
@@ -31,15 +32,15 @@ _MOST_MODELS = 12
 
 
 class Actions:
-    def __init__(self, session: Session, desk: Desk, screen: Screen, composer: Composer) -> None:
-        self._session, self._desk, self._screen, self._composer = session, desk, screen, composer
-        self._chat, self._view, self._draft = session.chat, screen.view, screen.view.draft
+    def __init__(self, desk: Desk, screen: Screen, composer: Composer) -> None:
+        self._session, self._desk, self._screen, self._composer = desk.session(), desk, screen, composer
+        self._chat, self._view, self._draft = screen.chat, screen.view, screen.view.draft
 
     def perform(self, action: Action) -> None:
         try:
             getattr(self, f"_{action.name}")(action)
         except Refusal as refusal:
-            self._session.notify(str(refusal))
+            self._chat.notify(str(refusal))
         self._screen.refresh()
 
     # The conversation
@@ -65,10 +66,11 @@ class Actions:
     def _decide(self, action: Action) -> None:
         self._view.anchor = None
         self._view.toggled -= {fold for fold in self._view.toggled if fold[1].startswith("card")}
-        choices = {"apply": Verdict("apply"), "all": Verdict("all"), "reject": Verdict("reject", self._draft.text)}
-        self._session.decide(choices[action.argument])
         if action.argument == "reject":
+            self._session.decide("reject", self._draft.text)
             self._composer.write("")
+        else:
+            self._session.decide(cast(Choice, action.argument))
 
     def _resume(self, action: Action) -> None:
         self._view.anchor = None
@@ -106,15 +108,11 @@ class Actions:
         self._session.send(Insert(self._session.book, self._chat.turns[action.turn].answer, cell))
 
     def _undo(self, action: Action) -> None:
-        from ..model.requests import UndoAnswer
-
-        session, steps = self._session, [change.step for change in self._chat.turns[action.turn].changes]
+        notify, steps = self._chat.notify, [change.step for change in self._chat.turns[action.turn].changes]
         undone = _("The answer's changes were undone. Edit > Redo brings them back.")
-        session.link.request(UndoAnswer(session.book, steps), lambda _: session.notify(undone), session.notify)
+        self._session.link.request(UndoAnswer(self._session.book, steps), lambda _: notify(undone), notify)
 
     def _versions(self, action: Action) -> None:
-        from .dialogs import versions
-
         changes = self._chat.turns[action.turn].changes if action.turn >= 0 else []
         before = next((change.version for change in changes if change.version), 0)
         reloaded = partial(self._desk.reloaded, self._session)
@@ -127,7 +125,7 @@ class Actions:
         self._session.link.start()
 
     def _dismiss(self, action: Action) -> None:
-        self._session.notify("")
+        self._chat.notify("")
 
     # The composer
 
@@ -170,7 +168,7 @@ class Actions:
     def _modes(self, action: Action) -> None:
         def choose(mode: Mode) -> None:
             self._chat.mode = mode
-            self._session.changed()
+            self._chat.changed()
 
         entries = [
             Entry(f"{name}: {about}", partial(choose, mode), mode == self._chat.mode, radio=True)
@@ -199,44 +197,34 @@ class Actions:
         self._session.send(Switch(self._session.book))
 
     def _history(self, action: Action) -> None:
-        from .dialogs import history
-
-        history.show(self._session.link, self._desk.frame, self._session.book, self._chat.conversation.id)
+        shown = self._chat.conversation
+        history.show(self._session.link, self._desk.frame, self._session.book, shown.id if shown else "")
 
     def _more(self, action: Action) -> None:
-        from .dialogs import included
-
         session, frame = self._session, self._desk.frame
         entries = [
             Entry(_("New temporary conversation"), partial(session.send, Switch(session.book, kind="temporary"))),
             Entry(_("What is sent…"), self._what_is_sent),
             Entry(_("Versions…"), partial(self._versions, action)),
             Entry(_("Prompt cells…"), self._prompts),
-            Entry(included.title(frame), partial(included.show, session.link, frame, self._chat.turns)),
-            Entry(_("Your functions…"), partial(session.link.later, self._desk.show_functions)),
+            Entry(included.title(frame), partial(included.show, frame, self._chat.turns)),
+            Entry(_("Your functions…"), partial(post, self._desk.show_functions)),
             Entry(),
             Entry(_("Settings…"), partial(self._settings, action)),
         ]
         self._menu(action, entries)
 
     def _prompts(self) -> None:
-        from .dialogs import prompts
-        from .dialogs.prompt_setup import Place
-
         spell = self._chat.spelling.addresses
         place = Place(self._session.book, self._draft.sheets, self._desk.selection(even_empty=True), spell)
         prompts.show(self._session.link, self._desk.frame, place)
 
     def _what_is_sent(self) -> None:
-        from .dialogs import sent
-
         text = self._draft.text.strip()
         ask = self._composer.question(text) if text else None
         sent.show(self._session.link, self._desk.frame, self._session.book, ask)
 
     def _settings(self, action: Action) -> None:
-        from .dialogs import settings
-
         def saved(now: Settings) -> None:
             self._session.settings_are(now)
             if self._chat.model and self._chat.turns and self._chat.turns[-1].state == "unconfigured":

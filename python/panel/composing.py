@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from com.sun.star.awt import XTextListener
 
 from ..interop import Uno, struct
 from ..model.addresses import find_area
-from ..model.commands import Ask, Hint
+from ..model.hints import Hint
 from ..model.language import _
-from ..model.transcript import Verdict
 from .completion import begun, completions
 from .desk import Desk
 from .listeners import listener
 from .screen import Screen
-from .session import Session
+
+if TYPE_CHECKING:
+    from ..model.commands import Ask
 
 
 class Composer:
-    def __init__(self, session: Session, desk: Desk, screen: Screen) -> None:
-        self._session, self._desk, self._screen = session, desk, screen
-        self._chat, self._view, self._draft = session.chat, screen.view, screen.view.draft
+    def __init__(self, desk: Desk, screen: Screen) -> None:
+        self._desk, self._screen = desk, screen
+        self._chat, self._view, self._draft = screen.chat, screen.view, screen.view.draft
         self._input = screen.surface.input
         self._selection_removed = False
         self._names: list[str] | None = None
@@ -52,7 +55,7 @@ class Composer:
 
     def choose_sheets(self, sheets: list[str]) -> None:
         self._chat.chosen, self._names = sheets, None
-        self._session.changed()
+        self._chat.changed()
         self.follow_workbook()
 
     def about_selection(self) -> None:
@@ -86,7 +89,7 @@ class Composer:
         """While a card waits, what is typed is the reason for rejecting it."""
         text = self._draft.text.strip()
         if text and self._chat.card:
-            self._session.decide(Verdict("reject", text))
+            self._desk.session().decide("reject", text)
             self.write("")
         elif text and not self._chat.busy:
             self.submit(self.question(text))
@@ -95,7 +98,7 @@ class Composer:
     def ask(self, text: str, hint: Hint | None = None) -> None:
         """Ask without touching what is being typed."""
         if self._chat.busy:
-            self._session.notify(_("The agent is still working. Ask again when it has finished: {q}").format(q=text))
+            self._chat.notify(_("The agent is still working. Ask again when it has finished: {q}").format(q=text))
             return
         self.submit(self.question(text, hint, drafted=False))
 
@@ -103,16 +106,17 @@ class Composer:
         self._view.anchor = self._view.selected = None
         first = len(self._chat.turns) if ask.replaces is None else ask.replaces
         self._view.toggled -= {fold for fold in self._view.toggled if fold[0] >= first}
-        self._session.ask(ask)
+        self._desk.session().ask(ask)
 
     def question(self, text: str, hint: Hint | None = None, drafted: bool = True) -> Ask:
-        from .dialogs import instructions  # The first picture need not wait for the dialogs.
+        from ..model.commands import Ask
+        from .dialogs import instructions
 
         self._desk.make_current()
         self.follow_workbook()
         draft = self._draft
         return Ask(
-            self._session.book,
+            self._desk.session().book,
             text,
             draft.sheets,
             self.in_scope(self._desk.selection(even_empty=True)) if hint == "fill" else draft.selection,

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Protocol, Sequence
+from typing import TYPE_CHECKING, Protocol, Sequence
 
 from ..interop import Uno
-from .session import Session
+
+if TYPE_CHECKING:
+    from .session import Session
 
 
 class Desk(Protocol):
     frame: Uno
+
+    def session(self) -> Session:
+        """The workbook's. The first call starts the engine, and loads much that the first picture does without."""
 
     def sheet_names(self) -> list[str]: ...
 

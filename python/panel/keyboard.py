@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Callable
 
 from com.sun.star.awt import Key, XFocusListener, XKeyHandler
 from com.sun.star.awt.KeyModifier import MOD1, MOD2, SHIFT
 
 from ..interop import Uno, struct
-from .actions import Actions
 from .composing import Composer
 from .desk import Desk
 from .layout.display import Action, Target
@@ -34,15 +34,15 @@ _EDITING_KEYS = {
 class Keyboard:
     """Only a handler for the whole office can keep a key from the sheet, so the focus brings one with it."""
 
-    def __init__(self, desk: Desk, screen: Screen, composer: Composer, actions: Actions) -> None:
+    def __init__(self, desk: Desk, screen: Screen, composer: Composer, perform: Callable[[Action], None]) -> None:
         self._desk, self._screen, self._view, self._composer = desk, screen, screen.view, composer
-        self._actions = actions
+        self._perform = perform
         self._taking = False
         self._handler = listener(XKeyHandler, keyPressed=lambda event: self._taking and self._pressed(event))
         # A Python object keeps its UNO identity only while UNO holds it. Without that, removing it can fail.
         self._hold: Uno = struct("lang.EventObject", Source=self._handler)
         self._focus = listener(XFocusListener, focusGained=self._gained, focusLost=self._lost)
-        self.proxies = Proxies(screen, actions.perform, lambda control: control.addFocusListener(self._focus))
+        self.proxies = Proxies(screen, perform, lambda control: control.addFocusListener(self._focus))
         for window in (screen.surface.input, screen.surface.upper):
             window.addFocusListener(self._focus)
         # The sidebar hands the focus to the first child that it finds.
@@ -98,7 +98,7 @@ class Keyboard:
         elif (modifiers, key) in _UNDOING and not (view.typing and view.draft.text):
             self._screen.soon(partial(self._desk.dispatch, _UNDOING[modifiers, key]))
         elif (modifiers, key) == (MOD1, Key.RETURN) and self._screen.chat.card and not view.draft.text:
-            self._actions.perform(Action("decide", "apply"))
+            self._perform(Action("decide", "apply"))
         elif key in _OFFICE_KEYS or modifiers == MOD2 or (modifiers & ~SHIFT == MOD1 and key in _OFFICE_LETTERS):
             return False
         elif view.typing:
@@ -136,7 +136,7 @@ class Keyboard:
     def _reading(self, key: int, modifiers: int, character: str) -> None:
         view, screen = self._view, self._screen
         if view.focus and key in (Key.RETURN, Key.SPACE):
-            screen.soon(partial(self._actions.perform, view.focus))
+            screen.soon(partial(self._perform, view.focus))
             if view.focus.name not in _READING_ON:
                 self._composer.focus()
         elif modifiers == MOD1 and key in (Key.C, Key.INSERT) and view.selected:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Callable
 
 from com.sun.star.awt import XMouseListener, XMouseMotionListener, XSpinListener
 
 from ..interop import Uno, service
 from ..model.language import _
-from .actions import Actions
 from .composing import Composer
 from .layout.display import Action, Rect, Text
 from .layout.selection import caret_at, everything, selected_text, word_at
@@ -25,8 +25,8 @@ _SCROLL_BAR = Action("scroll")
 
 
 class Pointer:
-    def __init__(self, screen: Screen, composer: Composer, actions: Actions) -> None:
-        self._screen, self._view, self._composer, self._actions = screen, screen.view, composer, actions
+    def __init__(self, screen: Screen, composer: Composer, perform: Callable[[Action], None]) -> None:
+        self._screen, self._view, self._composer, self._perform = screen, screen.view, composer, perform
         self._pressed: Action | None = None
         self._origin = (0.0, 0.0)
         self._from: Caret | None = None
@@ -97,7 +97,7 @@ class Pointer:
             self._screen.soon(partial(self._context_menu, Rect(*self._screen.surface.point(event), 1, 1)))
         if action and action != _SCROLL_BAR and action == self._action_at(*self._screen.surface.point(event)):
             self._composer.focus()
-            self._screen.soon(partial(self._actions.perform, action))
+            self._screen.soon(partial(self._perform, action))
 
     def _action_at(self, x: float, y: float) -> Action | None:
         target = self._screen.scene.target_at(x, y)

@@ -7,13 +7,13 @@ from typing import Callable
 from com.sun.star.awt import XPaintListener, XWindowListener
 
 from ..interop import Uno
+from ..main_thread import post
 from .icons import SPINNER_PHASES
 from .layout.display import Icon, Rect
 from .layout.scene import Scene, lay_out
 from .layout.transcript import Transcript
 from .listeners import listener
-from .session import Session
-from .state import Anchor, View
+from .state import Anchor, Chat, View
 from .surface import Surface
 
 _NARROWEST, _LOWEST = 160, 120
@@ -24,13 +24,12 @@ _SETTLE_SECONDS = 0.3
 class Screen:
     """`settled` is called a moment after the picture changed, for work that need not keep up with a stream."""
 
-    def __init__(self, session: Session, parent: Uno) -> None:
-        self.chat, self.view, self.surface = session.chat, View(), Surface(parent)
+    def __init__(self, chat: Chat, parent: Uno) -> None:
+        self.chat, self.view, self.surface = chat, View(), Surface(parent)
         self.settled: Callable[[], object] = lambda: None
         self.transcript = Transcript(self.chat, self.view, self.surface.painter.measure, 0)
         self.scene = self._lay_out()
         self.surface.arrange(self.scene)
-        self._link = session.link
         self._due: set[Callable[[], object]] = set()
         self._phase = 0
         self._alive = True
@@ -48,7 +47,7 @@ class Screen:
 
         if work not in self._due:
             self._due.add(work)
-            self._link.later(run, delay)
+            post(run, delay)
 
     def refresh(self) -> None:
         self.soon(self.draw)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, Callable
 
+from ..interop import Uno
 from ..model.commands import (
     Ask,
     Attend,
@@ -19,35 +20,27 @@ from ..model.commands import (
     TurnChanged,
 )
 from ..model.language import _
-from ..model.link import EngineState, Event, Link
 from ..model.settings import Settings
-from ..model.transcript import Turn, Verdict
+from ..model.transcript import Choice, Turn, Verdict
 from ..model.wire import Request
-from .spelling import Spelling
-from .state import Chat
-
-_AFTER_FIRST_PAINT_SECONDS = 0.1
+from .link import Event, Link
+from .state import Chat, EngineState
 
 
 class Session:
-    """`watchers` are called after every change, with whether another conversation is now shown."""
-
-    def __init__(self, link: Link, attend: Attend, spelling: Spelling) -> None:
-        self.link, self.book = link, attend.book
-        self.chat = Chat(spelling, engine=link.state)
-        self.watchers: list[Callable[[bool], None]] = []
-        self._attend = attend
+    def __init__(self, link: Link, document: Uno, chat: Chat) -> None:
+        self.link, self.book, self.chat = link, str(document.RuntimeUID), chat
+        self._document = document
         self._attended = False
         self._waiting: Ask | None = None
         self._entrusted: list[str] = []
         link.listen(self._hear)
         self._hear(link.state)
-        link.later(link.start, _AFTER_FIRST_PAINT_SECONDS)
+        link.start()
 
-    def moved(self, attend: Attend) -> None:
-        self._attend = attend
+    def moved(self) -> None:
         if self.chat.engine.phase == "ready":
-            self.send(attend)
+            self.send(self._attend())
 
     def take_over(self, former: Session) -> None:
         """Go on with the conversation of the workbook that this one has replaced in its window."""
@@ -63,15 +56,7 @@ class Session:
             self.link.request(Leave(self.book))
 
     def send(self, request: Request[Any]) -> None:
-        self.link.request(request, failed=self.notify)
-
-    def notify(self, text: str) -> None:
-        self.chat.notice = text
-        self.changed()
-
-    def changed(self, anew: bool = False) -> None:
-        for watcher in list(self.watchers):
-            watcher(anew)
+        self.link.request(request, failed=self.chat.notify)
 
     def ask(self, ask: Ask) -> None:
         """The question shows at once. Until the engine is there it waits here, where Stop can still reach it."""
@@ -83,27 +68,27 @@ class Session:
         def refused(reason: str) -> None:
             if chat.turns and chat.turns[-1] is turn:
                 chat.turns = [*before, replace(turn, state="stopped")]
-                self.notify(reason)
+                self.chat.notify(reason)
 
         if self._attended:
             self.link.request(ask, failed=refused)
         else:
             self._waiting = ask
-        self.changed()
+        self.chat.changed()
 
     def stop(self) -> None:
         if self._waiting:
             self._waiting = None
             self._amend(state="stopped")
-            self.changed()
+            self.chat.changed()
         else:
             self.send(Stop(self.book))
 
-    def decide(self, verdict: Verdict) -> None:
+    def decide(self, choice: Choice, reason: str = "") -> None:
         if self.chat.card:
-            self.send(Decide(self.book, self.chat.card.id, verdict))
+            self.send(Decide(self.book, self.chat.card.id, Verdict(choice, reason)))
             self._amend()
-            self.changed()
+            self.chat.changed()
 
     def resume(self, sheets: list[str]) -> None:
         self.chat.chosen, self.chat.notice = sheets, ""
@@ -112,7 +97,7 @@ class Session:
     def change_settings(self, change: Callable[[Settings], Settings]) -> None:
         """Starts from the engine's settings, which another window may have changed."""
         self.link.request(
-            GetSettings(), lambda now: self.link.request(SaveSettings(change(now)), self.settings_are, self.notify)
+            GetSettings(), lambda now: self.link.request(SaveSettings(change(now)), self.settings_are, self.chat.notify)
         )
 
     def read_settings(self) -> None:
@@ -121,7 +106,11 @@ class Session:
 
     def settings_are(self, settings: Settings) -> None:
         self.chat.settings = settings
-        self.changed()
+        self.chat.changed()
+
+    def _attend(self) -> Attend:
+        encrypted = any(each.Name in ("Password", "EncryptionData") and each.Value for each in self._document.Args)
+        return Attend(self.book, self._document.URL, encrypted)
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, EngineState):
@@ -132,34 +121,34 @@ class Session:
             self._entrusted[event.start :] = event.exchanges
         elif isinstance(event, TurnChanged):
             self.chat.turns = [*self.chat.turns[: event.index], event.turn]
-            self.changed()
+            self.chat.changed()
         else:
             self._show(event)
 
     def _engine_is(self, state: EngineState) -> None:
         self.chat.engine, self._attended = state, False
         if state.phase == "ready":
-            shown = self.chat.conversation if self.chat.conversation.id else None
-            self.send(replace(self._attend, conversation=shown, exchanges=self._entrusted))
+            self.send(replace(self._attend(), conversation=self.chat.conversation, exchanges=self._entrusted))
             self.read_settings()
         elif state.phase in ("restarting", "failed"):
             restarted = _("{reason} It was started again.").format(reason=state.text)
             self.chat.notice = restarted if state.phase == "restarting" else ""
             if self.chat.busy and not self._waiting:
                 self._amend(state="failed", error=state.text)
-        self.changed()
+        self.chat.changed()
 
     def _show(self, shown: Shown) -> None:
         chat, self._attended = self.chat, True
-        anew = shown.conversation.id != chat.conversation.id
-        if shown.conversation.sheets != chat.conversation.sheets or (anew and chat.conversation.id):
-            chat.chosen = shown.conversation.sheets
-        chat.conversation = shown.conversation
+        former, now = chat.conversation, shown.conversation
+        anew = not former or former.id != now.id
+        if (anew or now.sheets != former.sheets) if former else now.sheets:
+            chat.chosen = now.sheets
+        chat.conversation = now
         if anew:
             self._entrusted = []
         if shown.turns is not None:
             chat.turns = shown.turns
-        self.changed(anew)
+        self.chat.changed(anew)
         waiting, self._waiting = self._waiting, None
         if waiting:
             self.ask(waiting)

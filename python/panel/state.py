@@ -3,14 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Callable, Literal, NamedTuple
 
-from ..model.commands import Conversation
-from ..model.link import EngineState
-from ..model.settings import Mode, Settings
-from ..model.transcript import Card, Turn
 from .layout.display import Action
-from .spelling import Spelling
+
+if TYPE_CHECKING:
+    from ..model.commands import Conversation
+    from ..model.settings import Mode, Settings
+    from ..model.transcript import Card, Turn
+    from .spelling import Spelling
+
+
+class EngineState(NamedTuple):
+    """`text` is the progress of `installing`, or the reason for `failed` and `restarting`. `share` runs from 0 to 1.
+
+    After each `ready` the engine is a new process, which must be told of every open panel with `Attend`.
+    """
+
+    phase: Literal["off", "installing", "starting", "ready", "restarting", "failed"] = "off"
+    text: str = ""
+    share: float = 0
 
 
 class Anchor(NamedTuple):
@@ -28,22 +40,42 @@ class Caret(NamedTuple):
     offset: int
 
 
+class Showing(NamedTuple):
+    """All that a turn's look depends on, beside the turn and the width. `toggled` holds the folds that were clicked."""
+
+    last: bool = True
+    busy: bool = False
+    insertable: bool = False
+    copied: bool = False
+    toggled: frozenset[str] = frozenset()
+
+
 @dataclass
 class Chat:
-    """`settings` is None until the engine has told them. `chosen` are sheets; none means the current one.
+    """`conversation` and `settings` are None until the engine tells them. `chosen` sheets: none means the current one.
 
     `unsent` is what stood in the input when its panel was disposed of, as hiding the sidebar does.
+    `watchers` are called after every change, with whether another conversation is now shown.
     """
 
     spelling: Spelling
-    conversation: Conversation = field(default_factory=lambda: Conversation(""))
+    conversation: Conversation | None = None
     turns: list[Turn] = field(default_factory=list)
-    engine: EngineState = field(default_factory=EngineState)
+    engine: EngineState = EngineState()
     settings: Settings | None = None
     mode: Mode = "agent"
     chosen: list[str] = field(default_factory=list)
     notice: str = ""
     unsent: str = ""
+    watchers: list[Callable[[bool], None]] = field(default_factory=list)
+
+    def changed(self, anew: bool = False) -> None:
+        for watcher in list(self.watchers):
+            watcher(anew)
+
+    def notify(self, text: str) -> None:
+        self.notice = text
+        self.changed()
 
     @property
     def busy(self) -> bool:
@@ -55,8 +87,8 @@ class Chat:
 
     @property
     def model(self) -> str:
-        settings = self.settings or Settings()
-        return next((provider.model for provider in settings.providers if provider.name == settings.selected), "")
+        provider = self.settings and self.settings.provider(self.settings.selected)
+        return provider.model if provider else ""
 
 
 @dataclass

@@ -10,7 +10,6 @@ from .layout.display import Rect
 from .layout.scene import Scene
 from .painter import Painter, appearance, rectangle
 
-_EMPTY_WINDOW = "vnd.sun.star.extension://org.calcagent/oxt/panel.xdl"
 _SHOW = 1
 _WHOLE_PLACE = 15
 _WHEEL_ALWAYS = 2
@@ -24,9 +23,7 @@ class Surface:
 
     def __init__(self, parent: Uno) -> None:
         self.toolkit = service("com.sun.star.awt.Toolkit")
-        provider = service("com.sun.star.awt.ContainerWindowProvider")
-        self.container = provider.createContainerWindow(_EMPTY_WINDOW, "", parent, None)
-        self.container.setVisible(True)  # A hidden window gets no children.
+        self.container = self.control("Container", parent)
         self.lower = self._child("window", self.container.Peer)
         self.wheel = self._child("spinfield", self.container.Peer)
         # Also without the focus. A spin field of 26.8 takes this only from its parent.

@@ -1,42 +1,61 @@
-"""The panel in one window: its picture, its composer, and the mouse and keys that work them."""
+"""The panel in one window: its picture, its composer, and the mouse and keys that work them.
+
+The first picture waits for none of the session, the actions and the messages, whose imports would double its time.
+"""
 
 from __future__ import annotations
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from ..interop import Uno
-from .actions import Actions
 from .composing import Composer
 from .desk import Desk
 from .keyboard import Keyboard
 from .pointer import Pointer
 from .screen import Screen
-from .session import Session
+from .state import Chat
 
+if TYPE_CHECKING:
+    from .actions import Actions
+    from .layout.display import Action
+
+_AFTER_FIRST_PAINT_SECONDS = 0.1
 _DRAG_SECONDS = 0.06
 _WATCH_SECONDS = 0.5
 
 
 class PanelWindow:
-    def __init__(self, session: Session, desk: Desk, parent: Uno) -> None:
-        self.desk, self._session = desk, session
-        self.screen = Screen(session, parent)
-        self.composer = Composer(session, desk, self.screen)
-        actions = Actions(session, desk, self.screen, self.composer)
-        Pointer(self.screen, self.composer, actions)
-        self._keyboard = Keyboard(desk, self.screen, self.composer, actions)
+    def __init__(self, chat: Chat, desk: Desk, parent: Uno) -> None:
+        self.desk, self._chat = desk, chat
+        self.screen = Screen(chat, parent)
+        self.composer = Composer(desk, self.screen)
+        Pointer(self.screen, self.composer, self._perform)
+        self._keyboard = Keyboard(desk, self.screen, self.composer, self._perform)
         self.screen.settled = self._keyboard.proxies.update
-        session.watchers.append(self._changed)
+        chat.watchers.append(self._changed)
         self.composer.follow_workbook()
-        self.composer.write(session.chat.unsent)
-        session.chat.unsent = ""
+        self.composer.write(chat.unsent)
+        chat.unsent = ""
+        self.screen.soon(desk.session, _AFTER_FIRST_PAINT_SECONDS)
 
     def selection_changed(self) -> None:
         self.screen.soon(self._follow_selection, _DRAG_SECONDS)
 
     def dispose(self) -> None:
-        self._session.chat.unsent = self.screen.view.draft.text
-        self._session.watchers.remove(self._changed)
+        self._chat.unsent = self.screen.view.draft.text
+        self._chat.watchers.remove(self._changed)
         self._keyboard.dispose()
         self.screen.dispose()
+
+    @cached_property
+    def _actions(self) -> Actions:
+        from .actions import Actions
+
+        return Actions(self.desk, self.screen, self.composer)
+
+    def _perform(self, action: Action) -> None:
+        self._actions.perform(action)
 
     def _follow_selection(self) -> None:
         self.composer.follow_workbook(selected=True)
@@ -50,7 +69,7 @@ class PanelWindow:
         self.screen.soon(self._watch_cell, _WATCH_SECONDS)
 
     def _watch_cell(self) -> None:
-        chat, view = self._session.chat, self.screen.view
+        chat, view = self._chat, self.screen.view
         stepping = chat.busy and any(step.state == "running" for step in chat.turns[-1].steps)
         if view.cell_in_edit != (stepping and self.desk.is_typing()):
             view.cell_in_edit = not view.cell_in_edit

@@ -57,7 +57,7 @@ def test_the_environments_provider_is_selected_and_never_stored(ring, tmp_path, 
     monkeypatch.setenv("OPENAI_API_KEY", "from-environment")
     preferences = Preferences(tmp_path)
     settings = preferences.save(preferences.settings(), {})
-    given = preferences.provider(settings.selected)
+    given = settings.provider(settings.selected)
     assert (given.model, preferences.key(given), preferences.key(MINE)) == ("large", "from-environment", "")
     assert preferences.key(replace(given, endpoint=MINE.endpoint)) == ""
     monkeypatch.delenv("CALC_AGENT_MODEL")

@@ -132,7 +132,7 @@ def test_the_picker_switches_between_the_models_of_all_providers(window, model):
     other = f"Provider('Other', {model.url!r}, 'small', ['small', 'large'])"
     window.evaluate(
         "from dataclasses import replace\nfrom calc_agent.model.settings import Provider\n"
-        f"panel._session.change_settings(lambda now: replace(now, providers=[*now.providers, {other}]))"
+        f"panel.desk.session().change_settings(lambda now: replace(now, providers=[*now.providers, {other}]))"
     )
     until(lambda: window.evaluate("result = len(panel.screen.chat.settings.providers)") == 2)
     window.click("scripted")

@@ -173,3 +173,16 @@ def test_saving_with_a_password_makes_the_conversation_temporary(window, tmp_pat
     window.evaluate(f"document.storeAsURL({url!r}, (PropertyValue(Name='Password', Value='open sesame'),))")
     window.sees("This conversation is not saved.")
     until(lambda: window.panel["typing"], "the input to keep the focus")
+
+
+def test_the_first_picture_waits_for_no_message_tool_or_dialog(start):
+    window = start()
+    window.evaluate(
+        "service('org.calcagent.Agent').trigger('')\n"
+        "Screen = sys.modules['calc_agent.panel.screen'].Screen\n"
+        "Screen.draw = lambda self, draw=Screen.draw: (draw(self), notes.append(list(sys.modules)))"
+    )
+    loaded = until(lambda: window.evaluate("result = notes[:1]"))[0]
+    later = ("model.codec", "model.transcript", "model.settings", "model.tools", "panel.dialogs", "office.engine")
+    assert {f"calc_agent.{name}" for name in later} & set(loaded) == set()
+    window.sees("How can I help?", "Choose a model")

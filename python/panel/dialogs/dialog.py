@@ -11,8 +11,8 @@ from com.sun.star.awt import XActionListener, XItemListener, XMouseListener, XTe
 from com.sun.star.awt.FontWeight import BOLD, NORMAL
 
 from ...interop import Uno, service, struct
-from ...model.link import Link
 from ...model.wire import Request
+from ..link import Link
 from ..listeners import listener
 
 R = TypeVar("R")

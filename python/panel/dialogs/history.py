@@ -13,9 +13,10 @@ from com.sun.star.awt.grid import XGridSelectionListener
 from com.sun.star.style.VerticalAlignment import MIDDLE
 
 from ...interop import Uno, service, struct
+from ...main_thread import post
 from ...model.commands import Conversation, ListConversations, Manage, Switch
 from ...model.language import _
-from ...model.link import Link
+from ..link import Link
 from ..listeners import listener
 from .dialog import Dialog, message, set_typed
 
@@ -27,7 +28,7 @@ _SAVE_WITH_EXTENSION = 10  # TemplateDescription.FILESAVE_AUTOEXTENSION
 
 def show(link: Link, frame: Uno, book: str, current: str = "") -> None:
     """Returns at once. `current` is the id of the conversation that the panel shows."""
-    link.later(lambda: _HistoryDialog(link, frame, book, current).run())
+    post(lambda: _HistoryDialog(link, frame, book, current).run())
 
 
 class _HistoryDialog(Dialog):

@@ -5,10 +5,10 @@ from typing import List, Sequence
 
 from ...enclosures import Enclosure
 from ...interop import Uno
+from ...main_thread import post
 from ...model.codec import decode
 from ...model.errors import Refusal
 from ...model.language import _
-from ...model.link import Link
 from ...model.transcript import Turn
 from .dialog import Dialog, folded, message
 
@@ -30,10 +30,10 @@ def title(frame: Uno) -> str:
     )
 
 
-def show(link: Link, frame: Uno, turns: Sequence[Turn]) -> None:
+def show(frame: Uno, turns: Sequence[Turn]) -> None:
     """Returns at once."""
     current = [_Told(turn.question, turn.answer) for turn in turns]
-    link.later(lambda: _IncludedDialog(frame, current).run())
+    post(lambda: _IncludedDialog(frame, current).run())
 
 
 class _IncludedDialog(Dialog):

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, Callable, NamedTuple
 
 from ...interop import Uno
+from ...main_thread import post
 from ...model.language import _, ngettext
-from ...model.link import Link
 from ...model.prompts import GUIDANCE, Draft, DraftPrompt, PlacePrompt, Propose
+from ..link import Link
 from .dialog import Dialog, folded
 
 _TYPING_SECONDS = 0.2
@@ -77,7 +78,7 @@ class SetupDialog(Dialog):
         self["propose"].setVisible(destination == "replace")
         self.label(place=_("Apply") if destination == "replace" else _("Insert"), text_label=_("What is sent"))
         if instruction:
-            self._link.later(partial(self._ask, asked), _TYPING_SECONDS)
+            post(partial(self._ask, asked), _TYPING_SECONDS)
         else:
             self["text"].setText("")
             self.say("status", _("Say what the model is to do, such as “Name the country”."))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from ...interop import Uno
+from ...main_thread import post
 from ...model import prompts
 from ...model.commands import GetSettings
 from ...model.language import _, ngettext
-from ...model.link import Link
 from ...model.prompts import Progress, PromptCells, Question
 from ...model.settings import Settings
+from ..link import Link
 from .dialog import Dialog, message
 from .prompt_setup import Place, SetupDialog, as_sent
 
@@ -17,7 +18,7 @@ _WATCH_SECONDS = 0.25
 
 def show(link: Link, frame: Uno, place: Place) -> None:
     """Returns at once. A run goes on after the dialog is closed."""
-    link.later(lambda: _PromptsDialog(link, frame, place).run())
+    post(lambda: _PromptsDialog(link, frame, place).run())
 
 
 class _PromptsDialog(Dialog):
@@ -38,7 +39,7 @@ class _PromptsDialog(Dialog):
         self._watch()
 
     def _name_model(self, settings: Settings) -> None:
-        for provider in (provider for provider in settings.providers if provider.name == settings.selected):
+        if provider := settings.provider(settings.selected):
             self.label(text_label=_("What is sent to {model}").format(model=f"{provider.model} ({provider.name})"))
 
     def _watch(self) -> None:
@@ -51,7 +52,7 @@ class _PromptsDialog(Dialog):
         self.say("status", _report(progress), is_error=bool(progress.failures))
         if progress.state == "running":
             self.label(summary=_("Running… You can close this and go on working."), others="")
-            self._link.later(self._watch, _WATCH_SECONDS)
+            post(self._watch, _WATCH_SECONDS)
         else:
             self._refresh()
         self._offer()

@@ -10,10 +10,10 @@ from ...interop import service, struct
 from ...model.commands import CheckConnection, ListModels
 from ...model.errors import Refusal
 from ...model.language import _, ngettext
-from ...model.link import Link
 from ...model.presets import PROVIDERS
 from ...model.settings import ENVIRONMENT, Provider, Settings
 from ...model.wire import Request
+from ..link import Link
 from .dialog import Dialog
 
 R = TypeVar("R")

@@ -6,16 +6,17 @@ import json
 from typing import Iterator
 
 from ...interop import Uno
+from ...main_thread import post
 from ...model.commands import Ask, ShowRequest
 from ...model.language import _, ngettext
-from ...model.link import Link
+from ..link import Link
 from ..menus import copy
 from .dialog import Dialog, folded
 
 
 def show(link: Link, frame: Uno, book: str, ask: Ask | None = None) -> None:
     """Returns at once. `ask` is what Send would ask now."""
-    link.later(lambda: _SentDialog(link, frame, book, ask).run())
+    post(lambda: _SentDialog(link, frame, book, ask).run())
 
 
 def outline(value: object, name: str = "", indent: str = "") -> Iterator[str]:

@@ -10,9 +10,9 @@ from ...interop import Uno, configuration
 from ...model.commands import GetSettings, SaveSettings
 from ...model.errors import Refusal
 from ...model.language import _
-from ...model.link import Link
 from ...model.settings import Settings
 from ...user_profile import change_setting
+from ..link import Link
 from . import instructions, permissions
 from .dialog import Dialog, folded, message
 from .providers import Draft, ProvidersPage

@@ -7,9 +7,10 @@ from functools import partial
 from typing import Callable
 
 from ...interop import Uno
+from ...main_thread import post
 from ...model.language import _
-from ...model.link import Link
 from ...model.requests import ListVersions, MarkVersion, RestoreVersion, Version
+from ..link import Link
 from .dialog import Dialog, message
 
 
@@ -22,7 +23,7 @@ def show(link: Link, frame: Uno, book: str, chosen: int, reloaded: Callable[[str
             failed = partial(message, frame.ContainerWindow, "ERRORBOX", _("Versions"))
             link.request(RestoreVersion(book, dialog.chosen), reloaded, failed)
 
-    link.later(run)
+    post(run)
 
 
 class _VersionsDialog(Dialog):

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from pathlib import PurePath
-from typing import Sequence
+from typing import TYPE_CHECKING, Sequence
 
 from ...model.language import _, ngettext
-from ...model.settings import Mode
 from ..state import Chat, Draft
 from .display import BODY, SMALL, TINY, Action, Box, Rect
 from .page import CONTROL, Button, Page
 from .wrapping import Run, wrap
+
+if TYPE_CHECKING:
+    from ...model.settings import Mode
 
 _MOST_LINES = 8
 _CHIP = 22

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Iterator, Sequence
+from typing import Iterator, NamedTuple, Sequence
 
 from .display import BODY, CODE, SMALL, Action, Box, Color, Font, Icon, Item, Look, Measure, Rect, Target, Text, moved
 from .wrapping import Run, shortened, wrap
@@ -16,8 +15,7 @@ _GAP = 6
 _PADDING = {"quiet": 7, "outline": 9, "primary": 14}
 
 
-@dataclass(frozen=True)
-class Button:
+class Button(NamedTuple):
     """With `caption` off it shows only its icon, and the label as a tip. `after` is a second icon, at the end.
 
     `in_full` says more than a short label can, as a tip and to a screen reader.
@@ -167,6 +165,17 @@ class Page:
         with self.inset(-7):
             self.button(Button(label, Action("fold", key), "quiet", icon, "down" if is_open else "right"), self.left)
         self.y += CONTROL
+
+    def problem(self, title: str, text: str, button: Button | None) -> None:
+        with self.boxed("danger_shade"):
+            with self.beside("warning", "danger"):
+                self.text(title, SMALL._replace(bold=True), "danger")
+            self.y += 2
+            self.text(text, SMALL)
+            if button:
+                self.y += 8
+                self.buttons([button])
+                self.y += 3
 
     def add(self, other: Page, right: float = 0) -> None:
         self.items += [moved(item, right, self.y) for item in other.items]

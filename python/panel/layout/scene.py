@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...model.language import _
 from ..state import Anchor, Chat, View
@@ -16,8 +16,7 @@ from .welcome import add_engine_state, add_notice
 _SHORTEST_THUMB = 32
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(NamedTuple):
     """`scrolled` shows through `viewport`, and `fixed` lies over it. `field` is the place of the native input."""
 
     scrolled: list[Item]

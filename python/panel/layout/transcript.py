@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..spelling import spelled
-from ..state import Anchor, Chat, View
+from ..state import Anchor, Chat, Showing, View
 from .display import Measure
 from .page import MARGIN, Page
-from .turn import Showing, add_turn
 from .welcome import add_welcome
 
 _WIDEST = 720
@@ -35,6 +33,7 @@ class Transcript:
         self.measure, self.width = measure, width
         self._chat, self._view = chat, view
         self._pages: dict[int, tuple[object, Showing, Page]] = {}
+        self._welcomes: dict[bool, Page] = {}
 
     def __len__(self) -> int:
         """An empty conversation has one page: the welcome."""
@@ -43,14 +42,15 @@ class Transcript:
     def page(self, index: int) -> Page:
         chat, view = self._chat, self._view
         if not chat.turns:
-            page = column(self.measure, self.width)
-            add_welcome(page, chat.conversation.kind == "temporary")
-            return page
+            return self._welcome(chat.conversation is not None and chat.conversation.kind == "temporary")
         turn = chat.turns[index]
         toggled = frozenset(key for owner, key in view.toggled if owner == index)
         showing = Showing(index == len(self) - 1, chat.busy, chat.mode == "ask", view.copied == index, toggled)
         kept = self._pages.get(index)
         if not kept or kept[0] is not turn or kept[1] != showing:
+            from ..spelling import spelled  # The first picture has no turn.
+            from .turn import add_turn
+
             page = column(self.measure, self.width, turn=index)
             add_turn(page, spelled(turn, chat.spelling), showing)
             kept = self._pages[index] = (turn, showing, page)
@@ -82,6 +82,12 @@ class Transcript:
     def at_share(self, share: float) -> Anchor:
         index = min(int(share), len(self) - 1)
         return Anchor(index, (share - index) * self.page(index).y)
+
+    def _welcome(self, temporary: bool) -> Page:
+        if temporary not in self._welcomes:
+            self._welcomes[temporary] = column(self.measure, self.width)
+            add_welcome(self._welcomes[temporary], temporary)
+        return self._welcomes[temporary]
 
     def _settled(self, anchor: Anchor) -> Anchor:
         """The same place, counted from the turn that it lies in."""

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import PurePath
-from typing import NamedTuple, Sequence
+from typing import Sequence
 
 from ...model.language import _, ngettext
 from ...model.transcript import Step, Turn, Usage
+from ..state import Showing
 from .answer import add_answer
 from .changes import add_card, add_changes
 from .display import SMALL, STRONG, TINY, Action, Box, Color, Rect
@@ -20,16 +21,6 @@ _STEP_ICONS: dict[str, tuple[str, Color]] = {
     "done": ("check", "good"),
     "failed": ("close", "danger"),
 }
-
-
-class Showing(NamedTuple):
-    """All that a turn's look depends on, beside the turn and the width. `toggled` holds the folds that were clicked."""
-
-    last: bool = True
-    busy: bool = False
-    insertable: bool = False
-    copied: bool = False
-    toggled: frozenset[str] = frozenset()
 
 
 def add_turn(page: Page, turn: Turn, showing: Showing) -> None:
@@ -52,18 +43,6 @@ def add_turn(page: Page, turn: Turn, showing: Showing) -> None:
             _changes(page, turn, showing)
         _footer(page, turn, showing)
     page.y += 6
-
-
-def add_problem(page: Page, title: str, text: str, button: Button | None) -> None:
-    with page.boxed("danger_shade"):
-        with page.beside("warning", "danger"):
-            page.text(title, SMALL._replace(bold=True), "danger")
-        page.y += 2
-        page.text(text, SMALL)
-        if button:
-            page.y += 8
-            page.buttons([button])
-            page.y += 3
 
 
 def _question(page: Page, turn: Turn, showing: Showing) -> None:
@@ -137,7 +116,7 @@ def _ending(page: Page, turn: Turn, showing: Showing) -> None:
     page.y += 8 if turn.blocks else 2
     if turn.state == "failed":
         retry = Button(_("Retry"), Action("resume"), icon="retry") if showing.last else None
-        add_problem(page, _("The answer could not be finished"), turn.error, retry)
+        page.problem(_("The answer could not be finished"), turn.error, retry)
     elif turn.state == "stopped":
         with page.beside("stop", "faint"):
             page.text(_("Stopped by user"), SMALL, "faint")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from ...model.commands import hints
+from ...model.hints import hints
 from ...model.language import _
-from ...model.link import EngineState
+from ..state import EngineState
 from .display import SMALL, Action, Box, Font, Rect
 from .page import Button, Page
-from .turn import add_problem
 
 _HINT_ICONS = {"overview": "grid", "errors": "search", "totals": "sum", "fill": "sparkle"}
 
@@ -36,7 +35,7 @@ def add_welcome(page: Page, temporary: bool) -> None:
 def add_engine_state(page: Page, engine: EngineState) -> None:
     if engine.phase == "failed":
         retry = Button(_("Retry"), Action("start"), icon="retry")
-        add_problem(page, _("The agent could not be started"), _clipped(engine.text), retry)
+        page.problem(_("The agent could not be started"), _clipped(engine.text), retry)
     elif engine.phase == "installing":
         with page.boxed("shade"):
             with page.beside("spinner", "link"):

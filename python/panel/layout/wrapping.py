@@ -9,8 +9,9 @@ from .display import Color, Font, Measure
 
 # Chinese and Japanese break between any two characters, but not before closing punctuation.
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
-_PIECE = re.compile(rf"\n|[{_WIDE}][，。、；：！？）」』》]* *|[^ \n{_WIDE}]+ *| +")
-_ENDS_WORD = re.compile(rf"[ \n{_WIDE}]")
+_CLOSING = "，。、；：！？）」』》"
+_PIECE = rf"\n|[{_WIDE}][{_CLOSING}]* *|[^ \n{_WIDE}]+ *| +"
+_NARROW_PIECE = r"\n|[^ \n]+ *| +"  # The same for other scripts, and 5 ms quicker to compile.
 _JOINT = re.compile(r"(?<=[-/_,.!(])(?=\w)")
 
 
@@ -68,13 +69,18 @@ def _words(runs: Sequence[Run]) -> Iterator[list[tuple[str, int]]]:
     """Stretches without a break, such as a bold word and its comma: pieces of text with the index of their run."""
     word: list[tuple[str, int]] = []
     for index, run in enumerate(runs):
-        for piece in _PIECE.findall(run.text.expandtabs(4)):
-            if word and (piece == "\n" or _ENDS_WORD.match(word[-1][0][-1])):
+        pattern = _PIECE if max(run.text, default="") >= _WIDE[0] else _NARROW_PIECE
+        for piece in re.findall(pattern, run.text.expandtabs(4)):
+            if word and (piece == "\n" or _ends_word(word[-1][0][-1])):
                 yield word
                 word = []
             word.append((piece, index))
     if word:
         yield word
+
+
+def _ends_word(letter: str) -> bool:
+    return letter in " \n" or (letter >= _WIDE[0] and bool(re.match(f"[{_WIDE}]", letter)))
 
 
 def _fitting_words(runs: Sequence[Run], width: float, measure: Measure) -> Iterator[list[tuple[str, int]]]:

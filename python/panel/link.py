@@ -2,25 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Callable, Literal, Protocol, TypeVar, Union
+from typing import Callable, Protocol, TypeVar, Union
 
-from .commands import Entrusted, Shown, TurnChanged
-from .wire import Request
+from ..model.commands import Entrusted, Shown, TurnChanged
+from ..model.wire import Request
+from .state import EngineState
 
 R = TypeVar("R")
-
-
-@dataclass(frozen=True)
-class EngineState:
-    """`text` is the progress of `installing`, or the reason for `failed` and `restarting`. `share` runs from 0 to 1.
-
-    After each `ready` the engine is a new process, which must be told of every open panel with `Attend`.
-    """
-
-    phase: Literal["off", "installing", "starting", "ready", "restarting", "failed"] = "off"
-    text: str = ""
-    share: float = 0
 
 
 Event = Union[EngineState, Shown, TurnChanged, Entrusted]
@@ -47,6 +35,3 @@ class Link(Protocol):
     def listen(self, listener: Callable[[Event], object]) -> None: ...
 
     def forget(self, listener: Callable[[Event], object]) -> None: ...
-
-    def later(self, work: Callable[[], object], delay: float = 0) -> None:
-        """Run `work` on the main thread, after `delay` seconds."""
