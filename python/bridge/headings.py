@@ -52,7 +52,11 @@ _DATE_HEADING = re.compile(r"(?i)(?<!to[ -])\bdate\b|datum\b")
 _SERIALS = range(18_264, 73_051)  # From 1950 to 2099.
 _FEWEST_STEPS = 2
 _REFERENCE = re.compile(r"(\D*)([0-9]{3,})")
+_LINK = re.compile(r"https?://|www\.|\S+@\S+\.\w")
+_DIGITS = re.compile(r"[0-9]+")
+_HEADS_PAIRS = re.compile(r"(?i)\b(?:value|amount|result|input|item|metric|measure|kpi|parameter|setting|field|wert)")
 _LABEL_CHARACTERS = 100
+_LONG_COUNT = 5
 
 
 def is_word(value: Value) -> bool:
@@ -94,6 +98,17 @@ def _is_label_pair(row: Row) -> bool:
     return any(isinstance(value, str) and value.rstrip().endswith(":") for value in row)
 
 
+def are_pairs(rows: Sequence[Row]) -> bool:
+    """Whether two columns are labels and their values from the first row on, as in a form."""
+    (label, value), below = rows[0], [row for row in rows[1:] if filled(row)]
+    if not is_word(label) or _is_label_pair([value]):
+        return False
+    if _is_label_pair([label]) or (isinstance(value, date) and names_time(label)):
+        return not is_word(value) or all(_is_label_pair(row[:1]) for row in below)
+    kinds = {type(row[1]) for row in below if is_word(row[0])}
+    return {float, date} <= kinds and not _HEADS_PAIRS.search(f"{label} {value}")
+
+
 def _is_partial_header(row: Row, below: Row) -> bool:
     over_data = any(name is not None and not is_word(value) for name, value in zip(row[1:], below[1:]))
     return _all_words(row) and (filled(row) > 1 or over_data)
@@ -112,8 +127,9 @@ def _heads(row: Row, below: Sequence[Row]) -> bool:
     data = [value for value in _given(row) if not is_word(value)]
     if not data:
         repeated = sum(any(other[column] == value for other in below) for column, value in enumerate(row) if value)
+        columns = (_given(column) for column in zip(row, *below) if column[0])
         return bool(contrasts(row, below)) or not (
-            repeated or _is_one_of_many(row, below) or _is_numbered_alike(row, below)
+            repeated or _is_one_of_many(row, below) or any(map(_are_of_a_kind, columns))
         )
     if is_axis(row, below):
         return True
@@ -128,14 +144,15 @@ def is_axis(row: Row, below: Sequence[Row]) -> bool:
     under = _given([other[column] for other in below for column in columns])
     if not data:
         return False
-    if below and (_counts_time(row) or _is_two_way(row, below)):
+    if below and (_counts_time(row) or _is_scale(row, below, columns)):
         return True
     if all(isinstance(value, date) for value in data):
-        return not any(isinstance(value, date) for value in under) and (len(data) > 1 or bool(under))
+        return not any(isinstance(value, date) for value in under) and len(data) + bool(below) + bool(under) > 2
+    if all(map(_is_year, data)):
+        over_others = bool(below) and sum(map(_is_year, under)) * 2 < max(1, len(under))
+        return over_others and (len(set(data)) > 1 or bool(contrasts(row, below)))
     if len(set(data)) < len(data):
         return False
-    if all(map(_is_year, data)):
-        return sum(map(_is_year, under)) * 2 < len(under) and (len(data) > 1 or bool(contrasts(row, below)))
     labels = all(isinstance(value, str) and not looks_like_number(value) for value in data)  # Such as `10-19`.
     times = all(isinstance(value, time) for value in data) and not any(isinstance(value, time) for value in under)
     over_figures = sum(type(value) is float for value in under) * 2 > len(under)
@@ -151,27 +168,41 @@ def _counts_time(row: Row) -> bool:
     return names_time(given[0]) and runs_across(given)
 
 
-def _is_two_way(row: Row, below: Sequence[Row]) -> bool:
-    """Even steps along the top and down the side, as in a sensitivity table."""
-    corner, side = row[0], [other[0] for other in below[: _FEWEST_STEPS + 1]]
-    return (corner is None or is_word(corner)) and _step_evenly(row[1:]) and _step_evenly(side)
+def _is_scale(row: Row, below: Sequence[Row], columns: list[int]) -> bool:
+    """Whether the numbers in `columns` mark them off. A record may rise evenly too, so there must be a second sign."""
+    scale, side = [row[column] for column in columns], [other[0] for other in below[: _FEWEST_STEPS + 1]]
+    numbers = [value for value in scale if type(value) is float]
+    under = [[other[column] for column in columns] for other in below]
+    if len(numbers) < max(len(scale), _FEWEST_STEPS + 1):
+        return False
+    if row[0] is None and None not in side and len(numbers) == len(row) - 1 and numbers == sorted(set(numbers)):
+        return True
+    if not _step_evenly(scale):
+        return False
+    counts = abs(numbers[1] - numbers[0]) == 1 and (len(numbers) >= _LONG_COUNT or all(map(_is_year, numbers)))
+    over_no_figures = not any(type(value) is float for values in under for value in values)
+    is_two_way = columns[0] > 0 and _step_evenly(side)
+    return is_two_way or over_no_figures or ((counts or row[0] is None) and not all(map(_step_evenly, under)))
 
 
 def _is_one_of_many(row: Row, below: Sequence[Row]) -> bool:
     """In a list of codes, the first has the same letters, digits and length as all the others."""
-    forms = {tuple(_form(str(value)) for value in other) for other in [row, *below]}
-    return len(below) >= _MANY and len(forms) == 1
+    rows = [other for other in [row, *below] if filled(other)]
+    forms = {tuple(_form(str(value)) for value in other) for other in rows}
+    return len(rows) > _MANY and len(forms) == 1
 
 
-def _is_numbered_alike(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a cell starts with a reference, such as `INV-1042`, of the kind that all the cells below start with."""
+def _are_of_a_kind(column: Row) -> bool:
+    """Links, periods, references such as `INV-1042`, or texts that differ only in their numbers: none heads another."""
 
-    def kind(value: Value) -> tuple[str, int] | None:
-        start = _REFERENCE.match(value) if isinstance(value, str) else None
-        return (start[1], len(start[2])) if start and not _is_year(start[2]) else None
+    def reference(text: str) -> object:
+        start = _REFERENCE.match(text)
+        return start and not _is_year(start[2]) and (start[1], len(start[2]))
 
-    columns = ([kind(value) for value in column if value is not None] for column in zip(row, *below) if column[0])
-    return any(len(kinds) > _FEWEST_STEPS and None not in kinds and len(set(kinds)) == 1 for kinds in columns)
+    texts = [str(value) for value in column]
+    kinds = {*map(reference, texts)}
+    alike = (all(kinds) and len(kinds) == 1) or len({_DIGITS.sub("9", text) for text in texts}) == 1
+    return len(texts) > _FEWEST_STEPS and (alike or all(map(_LINK.match, texts)) or are_periods(texts))
 
 
 def _form(text: str) -> str:
@@ -191,7 +222,7 @@ def _is_second_header(first: Row, rest: Sequence[Row]) -> bool:
     if len(rest) < 2 or not _heads(rest[0], rest[1:]):
         return False
     fills_gaps = any(upper is None and lower is not None for upper, lower in zip(first[1:], rest[0][1:]))
-    return fills_gaps and contrasts(rest[0], rest[1:]) > 1
+    return fills_gaps and (contrasts(rest[0], rest[1:]) > 1 or is_axis(rest[0], rest[1:]))
 
 
 def are_periods(values: Row) -> bool:

@@ -9,6 +9,7 @@ from ..model.addresses import Area
 from ..model.values import Value
 from . import headings
 from .book import Book
+from .colors import NO_COLOR
 from .looks import BOLD
 from .occupancy import COLUMNS, ROWS, Blocks, bounds, clumps, split
 from .reading import paced, read_values
@@ -24,6 +25,12 @@ def named_tables(book: Book, sheet: str) -> list[Uno]:
     """Calc's database ranges, which are Excel's tables."""
     index = book.sheet(sheet).RangeAddress.Sheet
     return [table for table in paced(book, book.document.DatabaseRanges) if table.DataArea.Sheet == index]
+
+
+def emphasis(book: Book, cell: Area) -> tuple[bool, int]:
+    """Whether a cell is bold, and its fill. Both are false if it is plain."""
+    cells = book.cells(cell)
+    return cells.CharWeight >= BOLD, cells.CellBackColor - NO_COLOR
 
 
 class Layout:
@@ -43,6 +50,8 @@ class Layout:
         """As `find_header`, but a named table has the header that it declares."""
         skipped, count = headings.find_header(head, lambda row: self._is_bold(area, row))
         declared = self._declared_header(area, head)
+        if declared is None and (skipped, count) == (0, 1) and self._is_form(area, head):
+            return 0, 0
         if declared is None or (count and declared == skipped + count - 1):
             return skipped, count
         # A range that was defined over the records alone starts under a full header, with a row like the others.
@@ -50,6 +59,15 @@ class Layout:
             count and declared == skipped + count and not headings.contrasts(head[declared], head[declared + 1 :])
         )
         return (skipped, count) if is_record and None not in head[declared - 1] else (declared, 1)
+
+    def _is_form(self, area: Area, head: list[list[Value]]) -> bool:
+        """Labels beside their values. Where the words do not tell, the labels share a look that the values lack."""
+        if area.width != 2 or not headings.is_word(head[0][0]):
+            return False
+        label, value, below = (emphasis(self._book, area.part(*place)) for place in ((0, 0), (0, 1), (1, 0)))
+        if value == label != below:
+            return False
+        return headings.are_pairs(head) or (len(head) > 1 and any(label) and below == label != value)
 
     def _declared_header(self, area: Area, head: list[list[Value]]) -> int | None:
         """Calc says of any new database range that it has a header, so a row with figures is not believed."""
@@ -63,7 +81,7 @@ class Layout:
 
     def _is_bold(self, area: Area, row: int) -> bool:
         cells = (area.part(row, column) for column in {area.width // 2, area.width - 1})
-        return row >= area.height or all(self._book.cells(cell).CharWeight >= BOLD for cell in cells)
+        return row >= area.height or all(emphasis(self._book, cell)[0] for cell in cells)
 
     def areas(self) -> list[Area]:
         areas, pending = [], split(clumps(self._book, self._used), COLUMNS)

@@ -12,6 +12,7 @@ from ..model.tidying import folded, text_of
 from ..model.values import Value
 from . import headings
 from .book import Book
+from .guards import merges
 from .occupancy import hull
 from .reading import read_values
 from .table_bounds import EXAMINED, STRAY_ROWS, Layout
@@ -122,7 +123,7 @@ def _part_of(table: Table, part: Area) -> Table:
 def _overruled(book: Book, table: Table, header: bool) -> Table:
     if header == bool(table.header_rows):
         return table
-    names = _names(read_values(book, table.area.part(0, 0, 1, table.area.width))) if header else None
+    names = tuple(map(text_of, read_values(book, table.area.part(0, 0, 1, table.area.width))[0])) if header else ()
     totals = min(table.total_rows, table.area.height - 1)
     return replace(table, headers=names or ("",) * table.area.width, header_rows=int(header), total_rows=totals)
 
@@ -133,7 +134,7 @@ def _describe(book: Book, layout: Layout, area: Area) -> Table:
     rest = replace(area, top=area.top + skipped)
     table = Table(
         rest,
-        _names(head[skipped : skipped + header_rows]) or ("",) * area.width,
+        _names(book, rest, head[skipped : skipped + header_rows]) or ("",) * area.width,
         header_rows,
         title=_joined(head[:skipped]),
         above=area.part(0, 0, skipped, area.width) if skipped else None,
@@ -141,15 +142,19 @@ def _describe(book: Book, layout: Layout, area: Area) -> Table:
     return replace(table, total_rows=_count_totals(book, table.body)) if table.body else table
 
 
-def _names(rows: list[list[Value]]) -> tuple[str, ...]:
-    """A column is named by its lowest heading. Names that repeat get their group's heading in front."""
+def _names(book: Book, area: Area, rows: list[list[Value]]) -> tuple[str, ...]:
+    """A column is named by its lowest heading. Names that repeat get their group's heading in front.
+
+    A group goes on to the next one, or to the end of its merged cell.
+    """
     texts = [[text_of(value) for value in row] for row in rows]
     names = [next(filter(None, reversed(column)), "") for column in zip(*texts)]
     if len(rows) < 2:
         return tuple(names)
     group, full = "", []
-    for name, upper in zip(names, texts[-2]):
-        group = upper or group
+    ends = {merge.right + 1 for merge in merges(book, area.part(len(rows) - 2, 0, 1, area.width)) if merge.width > 1}
+    for column, (name, upper) in enumerate(zip(names, texts[-2]), area.left):
+        group = upper or ("" if column in ends else group)
         full.append(f"{group} {name}" if name and group not in ("", name) and names.count(name) > 1 else name)
     return tuple(full)
 

@@ -20,6 +20,23 @@ def areas(book):
             [["INV-1042 Desk", "Desk"], ["INV-1077 Lamp", "Lamp"], ["INV-1107 Oak chair", None]],
             ["Table B2:C4: no header; data rows 2:4"],
         ),
+        ([["Step 1"], ["Step 2"], ["Step 10"]], ["Table B2:B4: no header; data rows 2:4"]),
+        ([["Step"], ["Step 1"], ["Step 2"]], ["Table B2:B4: header row 2; data rows 3:4"]),
+        ([["April"], ["May"], ["June"]], ["Table B2:B4: no header; data rows 2:4"]),
+        ([["Zoe", "z@a.org"], ["Abe", "abe@b.com"], ["Kim", "k@c.de"]], ["Table B2:C4: no header; data rows 2:4"]),
+        ([["Client:", "Acme"], ["Units:", 4], ["Price:", 9]], ["Table B2:C4: no header; data rows 2:4"]),
+        ([["Name:", "Age:"], *PEOPLE[1:]], ["Table B2:C4: header row 2; data rows 3:4"]),
+        ([["Plan", 2024, 2025], ["Rent", None, None]], ["Table B2:D3: header row 2; data row 3"]),
+        ([["Item", 2024, 2025, 2026], ["Rent", 1950, 1990, 2000]], ["Table B2:E3: header row 2; data row 3"]),
+        ([["Item", 2024, 2024, 2025, 2025], ["Rent", 9, 8, 7, 9]], ["Table B2:F3: header row 2; data row 3"]),
+        ([["Shop", 1, 2, 3, 4, 5], ["Bonn", 9, 4, 7, 7, 2]], ["Table B2:G3: header row 2; data row 3"]),
+        ([["Rent", 10, 20, 30, 40, 50], ["Food", 9, 4, 7, 7, 2]], ["Table B2:G3: no header; data rows 2:3"]),
+        ([["Room", 101, 102, 103], ["Mon", "Art", None, "Gym"]], ["Table B2:E3: header row 2; data row 3"]),
+        ([[None, 5, 10, 25], ["Tea", 9, 4, 7], ["Jam", 3, 8, 1]], ["Table B2:E4: header row 2; data rows 3:4"]),
+        (
+            [["Item", "Years", None, None], [None, 2024, 2025, 2026], ["Tea", 9, 4, 7], ["Jam", 3, 8, 1]],
+            ["Table B2:E5: header rows 2:3; data rows 4:5"],
+        ),
         ([["2024 events"], ["2024 fair"], ["2024 summer party"]], ["Table B2:B4: header row 2; data rows 3:4"]),
         (
             [["Name", "Day", "Night"], ["Zoe", 8, 1], ["Abe", 2, 6], ["By night", "=SUM(D3:D4)", None]],
@@ -83,6 +100,37 @@ def test_times_head_a_table_unless_times_follow(book, rows, expected):
     book.call("write", range="A1", values=rows)
     assert book.values("C1")[0][0] < 1
     assert areas(book) == [f"Table A1:D{len(rows)}: {expected}"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([["Start date", "2026-01-05"], ["Days", 30], ["Rate", 0.04]], "no header; data rows 1:3"),
+        ([["Client", "Acme"], ["Signed", "2026-01-05"], ["Units", 30]], "no header; data rows 1:3"),
+        ([["Input", "Value"], ["Signed", "2026-01-05"], ["Units", 30]], "header row 1; data rows 2:3"),
+        ([["Account", "2026-01-31"], ["Cash", 30], ["Stock", 40]], "header row 1; data rows 2:3"),
+    ],
+)
+def test_labels_with_a_date_among_their_values_have_no_header(book, rows, expected):
+    book.call("write", range="A1", values=rows)
+    assert areas(book) == [f"Table A1:B3: {expected}"]
+
+
+def test_a_form_is_known_by_the_look_of_its_labels_and_the_map_admits_a_doubt(book):
+    book.given("A1", [["Client", "Acme"], ["Town", "Bonn"], ["Units", 30]])
+    book.given("D1", [["Fruit"], ["Apple"], ["Pear"]])
+    assert book.call("inspect").count("the header looks like the rest and may be an entry") == 2
+    book.call("format", range="A1:A3,D1", bold=True)
+    assert areas(book) == ["Table A1:B3: no header; data rows 1:3", "Table D1:D3: header row 1; data rows 2:3"]
+    assert "may be an entry" not in book.call("inspect")
+
+
+def test_a_merged_group_heading_names_only_the_columns_under_it(book):
+    book.given("A1", [[None, "Plan", None, None, None], ["Item", *["Qty", "Cost"] * 2], ["a", 1, 2, 3, 4]])
+    book.cells("B1:C1").merge(True)
+    book.given("A1", [["Goods"]])
+    listed = book.refused("search", kind="duplicates", query="Town", range="A3")
+    assert "B 'Plan Qty', C 'Plan Cost', D 'Qty', E 'Cost'" in listed
 
 
 def test_a_record_with_dates_after_an_empty_row_is_no_header(book):

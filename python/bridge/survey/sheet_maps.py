@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import islice
-from typing import Iterator, Sequence
+from typing import Iterable, Iterator, Sequence
 
 from ...model.addresses import Area, letters, quote_sheet
 from ...model.grid_text import cell_text, grid_text, letters_line, row_line
@@ -16,12 +16,13 @@ from ..book import Book
 from ..number_formats import is_general
 from ..occupancy import hull
 from ..reading import paced, read_values
+from ..table_bounds import emphasis
 from ..tables import Table, part_in, tables_on
 from . import features
 from .asked import asked_columns
 from .column_lines import FORMULA_CHARACTERS, RUNS, column_line, flaws, label, short_format, spaces_line
 from .formula_runs import run_line, runs_in, widened
-from .profiles import Profile, profile
+from .profiles import Column, Profile, profile
 from .wording import clipped, counted, example, listed, places, rounded, row_spans, rows_named
 
 _BARE_ERROR = re.compile(r"=#[A-Z/0]+[!?]?").fullmatch
@@ -123,7 +124,7 @@ class SheetMap:
             yield from _header_list(table, self._reach.columns, asked)
             return
         found = self._profile(table)
-        yield table_line(table, found)
+        yield table_line(table, self._oddities(table))
         if table.area.size <= _SMALL_TABLE_CELLS or not table.body:
             yield from self._grid([table.area])
             yield from self._formulas(table.area)
@@ -139,6 +140,22 @@ class SheetMap:
         yield from _header_list(table, len(found.columns))
         for part in (table.above, table.header, table.total):
             yield from self._formulas(part) if part else ()
+
+    def _oddities(self, table: Table) -> Iterator[str]:
+        found = self._profile(table)
+        if table.header and table.body and _may_lack_header(found.columns):
+            first, second = (emphasis(self._book, rows.part(0, 0)) for rows in (table.header, table.body))
+            if first == second:
+                yield "the header looks like the rest and may be an entry"
+        if found.sampled:
+            yield f"SAMPLED, so what is said of the columns holds only for rows {rows_named(found.rows, 10)}"
+        if found.subtotals:
+            yield f"subtotals in rows {rows_named(found.subtotals, 8)}"
+        if found.empty_rows:
+            yield f"{counted(len(found.empty_rows), 'empty row')} ({rows_named(found.empty_rows, 5)})"
+        if found.repeats and table.header and len(found.columns) == table.area.width > 1:
+            row, first = next(iter(found.repeats.items()))
+            yield f"{counted(len(found.repeats), 'duplicate row')} (row {row + 1} repeats {first + 1})"
 
     def _sample(self, table: Table, body: Area, depth: Depth) -> list[Area]:
         """The header, the first rows, the last row and the totals."""
@@ -156,7 +173,7 @@ class SheetMap:
 
     def _whole(self) -> Iterator[str]:
         found = [self._profile(table) for table in self._described]
-        yield from map(table_line, self._described, found)
+        yield from (table_line(table, self._oddities(table)) for table in self._described)
         rows = ([*map(rounded, row)] for row in read_values(self._book, self.filled))
         yield from grid_text(self.filled, rows).split("\n")
         yield from self._formulas(self.filled, self._reach.listed * 4)
@@ -207,6 +224,13 @@ class SheetMap:
             yield f"Not described: {listed(first, most, total=len(left_out))}"
 
 
+def _may_lack_header(columns: list[Column]) -> bool:
+    """A list of words, or labels beside both words and figures."""
+    if len(columns) == 1:
+        return not columns[0].numbers
+    return len(columns) == 2 and not columns[0].numbers and bool(columns[1].numbers and columns[1].blemishes.spellings)
+
+
 def _short(value: Value, length: int = _CELL_CHARACTERS) -> str:
     return cell_text(clipped(value, length)) if isinstance(value, str) else example(value)
 
@@ -226,7 +250,7 @@ def _header_list(table: Table, start: int, first: Sequence[int] = ()) -> Iterato
         yield f"Columns {rest}{' (headers only)' * bool(start)}: {clipped(text, _HEADERS_CHARACTERS)}"
 
 
-def table_line(table: Table, found: Profile | None = None) -> str:
+def table_line(table: Table, remarks: Iterable[str] = ()) -> str:
     parts = []
     if table.above:
         parts.append(f"under {example(table.title, 120)} in {_rows(table.above)}")
@@ -234,22 +258,8 @@ def table_line(table: Table, found: Profile | None = None) -> str:
     parts.append(f"data {_rows(table.body)}" if table.body else "no data")
     if table.total:
         parts.append(f"total {_rows(table.total)}")
-    if found:
-        parts += _oddities(table, found)
-    return f"Table {table.area.local}: {'; '.join(parts)}"
+    return f"Table {table.area.local}: {'; '.join([*parts, *remarks])}"
 
 
 def _rows(area: Area) -> str:
     return f"{'row' if area.height == 1 else 'rows'} {row_spans([(area.top, area.bottom)])[0]}"
-
-
-def _oddities(table: Table, found: Profile) -> Iterator[str]:
-    if found.sampled:
-        yield f"SAMPLED, so what is said of the columns holds only for rows {rows_named(found.rows, 10)}"
-    if found.subtotals:
-        yield f"subtotals in rows {rows_named(found.subtotals, 8)}"
-    if found.empty_rows:
-        yield f"{counted(len(found.empty_rows), 'empty row')} ({rows_named(found.empty_rows, 5)})"
-    if found.repeats and table.header and len(found.columns) == table.area.width > 1:
-        row, first = next(iter(found.repeats.items()))
-        yield f"{counted(len(found.repeats), 'duplicate row')} (row {row + 1} repeats {first + 1})"
