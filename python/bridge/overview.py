@@ -14,7 +14,7 @@ from .survey import features
 from .survey.asked import mentions
 from .survey.changes import difference
 from .survey.selection import selection_lines
-from .survey.sheet_maps import Depth, Reach, SheetMap
+from .survey.sheet_maps import Depth, Reach, SheetMap, size
 from .survey.wording import listed
 
 _BRIEF = Reach(cells=120_000, tables=8, columns=40, listed=8, rows=3)
@@ -78,24 +78,25 @@ def _workbook(book: Book, reach: Reach, usual: int, most: int, questions: list[s
     spare = max(reach.cells - book.used(book.home).size, reach.cells // 4) // max(1, len(described) - 1)
     others = replace(reach, cells=max(spare, _FEWEST_CELLS))
     maps = [SheetMap(book, name, reach if name == book.home else others, "\n".join(questions)) for name in described]
-    fitted = dict(zip(described, _Fitting(maps, usual - _size(general), most - _size(general)).fit(len(named))))
+    fitted = dict(zip(described, _Fitting(maps, usual - size(general), most - size(general)).fit(len(named))))
     return {**{name: fitted[name] for name in names if name in fitted}, "": general}
 
 
 class _Fitting:
     """Deepens the sheets' maps while they fit. The first sheet's columns and every sheet's headers may take `most`
-    characters; all further depth must stay within `usual`."""
+    characters; all further depth must stay within `usual`, unless it at most doubles a sheet that is asked about."""
 
     def __init__(self, maps: list[SheetMap], usual: int, most: int) -> None:
         self._maps, self._usual, self._most = maps, usual, most
         self._parts = [each.lines(Depth.NAME) for each in maps]
+        self._whole: list[int] = []
 
     def fit(self, named: int = 0) -> list[list[str]]:
         """So many sheets after the first were asked about."""
         self._parts[0] = _cut(self._maps[0].lines(Depth.COLUMNS), self._most * 3 // 5 if self._maps[1:] else self._most)
         for place in range(1, len(self._maps)):
             self._deepen(place, Depth.HEADERS, self._most)
-        self._deepen(0, Depth.ROWS, max(self._usual, min(self._most, _size(self._parts[0]) * 2)))
+        self._deepen(0, Depth.ROWS, max(self._usual, min(self._most, size(self._parts[0]) * 2)))
         for place in range(1, len(self._maps)):
             if place > named or not self._deepen(place, Depth.ROWS, self._most):
                 self._deepen(place, Depth.FIRST_ROWS, self._most if place <= named else self._usual)
@@ -103,30 +104,31 @@ class _Fitting:
         for place in range(1, len(self._maps)):
             self._deepen(place, Depth.ROWS, self._usual) or self._deepen(place, Depth.COLUMNS, self._usual)
         for place in sorted(range(len(self._maps)), key=lambda place: self._maps[place].used.size):
-            self._deepen(place, Depth.WHOLE, self._usual)
+            doubled = sum(map(size, self._parts)) + size(self._parts[place]) if place <= named else 0
+            if not self._deepen(place, Depth.WHOLE, max(self._usual, min(self._most, doubled))):
+                self._deepen(place, Depth.SHORT_TABLES, self._usual)
         return self._parts
 
     def _deepen(self, place: int, depth: Depth, budget: int) -> bool:
-        present = _size(self._parts[place])
-        room = max(present, budget - sum(map(_size, self._parts)) + present)
+        if place in self._whole:
+            return True
+        present = size(self._parts[place])
+        room = max(present, budget - sum(map(size, self._parts)) + present)
         sheet = self._maps[place]
         if room < present + _LEAST_ROOM * (depth < Depth.WHOLE) or (
             depth == Depth.WHOLE and room < _CHARACTERS_A_CELL * sheet.filled.size
         ):
             return False
         lines = sheet.lines(depth)
-        if _size(lines) > room:
+        if size(lines) > room:
             return False
         self._parts[place] = lines
+        self._whole += [place] * (depth == Depth.WHOLE)
         return True
 
 
-def _size(lines: list[str]) -> int:
-    return sum(map(len, lines)) + len(lines)
-
-
 def _cut(lines: list[str], characters: int, advice: str = _CUT) -> list[str]:
-    if _size(lines) <= characters:
+    if size(lines) <= characters:
         return lines
     kept, room = [], characters - len(advice) - 1
     for line in lines:

@@ -11,6 +11,7 @@ from ..model.requests import Outcome
 from ..model.values import Value
 from .book import Book
 from .reading import read_values
+from .survey.wording import clipped
 
 _HEAD_ROWS, _TAIL_ROWS, _COLUMNS, _CELL_CHARACTERS = 8, 3, 12, 60
 _WHOLE_ROWS, _WHOLE_COLUMN, _WHOLE_CHARACTERS, _WHOLE_IF_BRIEF = 30, 60, 1_500, 600
@@ -91,4 +92,4 @@ def _without_noise(number: float) -> float:
 
 
 def short(text: str, most: int = _CELL_CHARACTERS) -> str:
-    return text if len(text) <= most else text[:most] + "…"
+    return clipped(text, most)

@@ -31,9 +31,9 @@ def cell_text(value: Value) -> str:
     return quoted(text) if type(value) in (str, Formula) and _NEEDS_QUOTES.search(text) else text
 
 
-def grid_text(area: Area, rows: Iterable[Sequence[Value]]) -> str:
+def grid_text(area: Area, rows: Iterable[Sequence[Value]], hidden: Container[int] = ()) -> str:
     """`rows` start at the top-left of `area`. Empty rows are left out."""
-    return "\n".join([letters_line(area), *filter(None, row_lines(area, rows))])
+    return "\n".join([letters_line(area), *filter(None, row_lines(area, rows, hidden))])
 
 
 def row_lines(area: Area, rows: Iterable[Sequence[Value]], hidden: Container[int] = ()) -> Iterator[str]:

@@ -117,6 +117,33 @@ def test_a_column_of_mostly_zeros_says_where_the_other_numbers_are(book):
     assert "(rows 40, 700), format 0" in brief(book)
 
 
+def test_long_texts_keep_the_end_in_which_they_differ(book):
+    stem = "Company/Finance/Reports/Quarterly figures/Consolidated statements/Final/"
+    book.given("A1", [["File"], *[[stem + ("North", "South")[row % 2]] for row in range(300)]])
+    lines = brief(book).splitlines()
+    assert [line[-6:] for line in lines if line.startswith(("2|Company", "3|Company"))] == ["/North", "/South"]
+    assert '/North" 150, ' in lines[-1] and lines[-1].endswith('/South" 150')
+    assert book.call("write", range="C1:C4", formula="=A2").endswith("/Final/South")
+
+
+def test_a_short_wide_table_is_shown_whole_where_that_costs_little_more(book):
+    wide = [[f"Heading {column}" for column in range(30)], *[[f"entry {row}"] * 30 for row in range(22)]]
+    book.given("A1", wide)
+    assert "Sheet Sheet1 A1:AD23, all cells shown" in brief(book)
+    book.given("A1", [[f"Week {column}" for column in range(30)], *[[row] * 30 for row in range(22)]])
+    book.given("A30", [["Order", "Units"], *[[f"order {row}", row] for row in range(2000)]])
+    text = brief(book)
+    assert "all cells shown" not in text
+    assert "\n12|10|10|10|" in text
+
+
+@pytest.mark.parametrize("height", [4, 900])
+def test_a_hidden_row_is_marked_as_it_is_in_a_read(book, height):
+    book.given("A1", [["Item", "Units"], *[[f"item {row}", row] for row in range(height)]])
+    book.cells("3:3").Rows.IsVisible = False
+    assert "\n2|item 0|0\n3 (hidden)|item 1|1\n" in brief(book)
+
+
 def test_formats_are_named_with_their_cells(local_book):
     local_book.given(
         "A1", [["Item", "Figure"], ["Net", 40], ["Tax", 8], ["Share", 0.2], ["Count", None], ["Due", None]]

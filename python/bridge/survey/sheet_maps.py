@@ -15,7 +15,7 @@ from ...model.values import Value
 from ..book import Book
 from ..number_formats import is_general
 from ..occupancy import hull
-from ..reading import paced, read_values
+from ..reading import hidden_rows, paced, read_values
 from ..table_bounds import emphasis
 from ..tables import Table, part_in, tables_on
 from . import features
@@ -40,7 +40,8 @@ class Depth(IntEnum):
     FIRST_ROWS = 2
     COLUMNS = 3
     ROWS = 4
-    WHOLE = 5
+    SHORT_TABLES = 5
+    WHOLE = 6
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class SheetMap:
         self._book, self._reach, self._asked = book, reach, asked
         self.used = book.used(sheet)
         self._profiles: dict[Table, Profile] = {}
+        self._summaries: dict[Table, list[str]] = {}
 
     def lines(self, depth: Depth) -> list[str]:
         if depth == Depth.NAME:
@@ -123,15 +125,25 @@ class SheetMap:
             )
             yield from _header_list(table, self._reach.columns, asked)
             return
-        found = self._profile(table)
         yield table_line(table, self._oddities(table))
         if table.area.size <= _SMALL_TABLE_CELLS or not table.body:
-            yield from self._grid([table.area])
-            yield from self._formulas(table.area)
-            yield from self._flaws(table.area, [found])
+            yield from self._cells(table)
             return
-        if depth == Depth.ROWS or table.header_rows != 1:
-            yield from self._grid(self._sample(table, table.body, depth))
+        if table not in self._summaries:
+            self._summaries[table] = list(self._summary(table, asked))
+        sample = self._grid(self._sample(table, table.body, depth))
+        lines = [*(sample if depth >= Depth.ROWS or table.header_rows != 1 else ()), *self._summaries[table]]
+        may_fit = table.area.size < size(lines) and table.area.width <= self._reach.columns
+        cells = list(self._cells(table)) if depth == Depth.SHORT_TABLES and may_fit else []
+        yield from cells if 0 < size(cells) <= size(lines) * 2 else lines
+
+    def _cells(self, table: Table) -> Iterator[str]:
+        yield from self._grid([table.area])
+        yield from self._formulas(table.area)
+        yield from self._flaws(table.area, [self._profile(table)])
+
+    def _summary(self, table: Table, asked: Sequence[int]) -> Iterator[str]:
+        found = self._profile(table)
         # These come first, lest they be cut for length.
         far = [self._part_profile(table, offset, 1).columns[0] for offset in asked if offset >= len(found.columns)]
         columns = [*far, *found.columns]
@@ -143,10 +155,9 @@ class SheetMap:
 
     def _oddities(self, table: Table) -> Iterator[str]:
         found = self._profile(table)
-        if table.header and table.body and _may_lack_header(found.columns):
-            first, second = (emphasis(self._book, rows.part(0, 0)) for rows in (table.header, table.body))
-            if first == second:
-                yield "the header looks like the rest and may be an entry"
+        tops = [rows.part(0, 0) for rows in (table.header, table.body) if rows and _may_lack_header(found.columns)]
+        if tops[1:] and emphasis(self._book, tops[0]) == emphasis(self._book, tops[1]):
+            yield "the header looks like the rest and may be an entry"
         if found.sampled:
             yield f"SAMPLED, so what is said of the columns holds only for rows {rows_named(found.rows, 10)}"
         if found.subtotals:
@@ -159,23 +170,27 @@ class SheetMap:
 
     def _sample(self, table: Table, body: Area, depth: Depth) -> list[Area]:
         """The header, the first rows, the last row and the totals."""
-        first = min(table.header_rows + (self._reach.rows if depth == Depth.ROWS else 1), table.area.height)
+        first = min(table.header_rows + (self._reach.rows if depth >= Depth.ROWS else 1), table.area.height)
         head = table.area.part(0, 0, first, table.area.width)
         foot = replace(table.area, top=max(body.bottom, head.bottom + 1))
-        return [head, foot] if depth == Depth.ROWS and foot.height > 0 else [head]
+        return [head, foot] if depth >= Depth.ROWS and foot.height > 0 else [head]
 
     def _grid(self, parts: list[Area]) -> Iterator[str]:
         parts = [replace(part, right=min(part.right, part.left + self._reach.columns - 1)) for part in parts]
         yield letters_line(parts[0])
         for part in parts:
+            hidden = self._hidden(part)
             for row, values in enumerate(read_values(self._book, part), part.top):
-                yield from filter(None, [row_line(row, part.left, [*map(_short, values)])])
+                yield from filter(None, [row_line(row, part.left, [*map(_short, values)], row in hidden)])
+
+    def _hidden(self, area: Area) -> set[int]:
+        return {row for first, last in hidden_rows(self._book, area) for row in range(first, last + 1)}
 
     def _whole(self) -> Iterator[str]:
         found = [self._profile(table) for table in self._described]
         yield from (table_line(table, self._oddities(table)) for table in self._described)
         rows = ([*map(rounded, row)] for row in read_values(self._book, self.filled))
-        yield from grid_text(self.filled, rows).split("\n")
+        yield from grid_text(self.filled, rows, self._hidden(self.filled)).split("\n")
         yield from self._formulas(self.filled, self._reach.listed * 4)
         yield from self._flaws(self.filled, found)
 
@@ -222,6 +237,10 @@ class SheetMap:
         if left_out:
             first = [area.local for area in sorted(left_out)[:most]]
             yield f"Not described: {listed(first, most, total=len(left_out))}"
+
+
+def size(lines: list[str]) -> int:
+    return sum(map(len, lines)) + len(lines)
 
 
 def _may_lack_header(columns: list[Column]) -> bool:

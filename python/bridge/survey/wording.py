@@ -14,7 +14,8 @@ _FAR_SIDE = {"left": "right", "top": "bottom"}
 
 
 def clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+    """Without its middle: paths, keys and formulas that start alike tend to differ at the end."""
+    return text if len(text) <= length else f"{text[: length // 2]}…{text[length // 2 + 1 - length :]}"
 
 
 def example(value: Value, length: int = EXAMPLE_CHARACTERS) -> str:
