@@ -71,8 +71,19 @@ def test_dropped_rows_go_whole_with_formulas_comments_and_neighbours(orders, mar
     ]
     assert (comments(orders), orders.cell("D3").CharWeight) == ({(3, "call Cy")}, 150)
     assert orders.values("Report!A1:B1") == [[4, 9]]
-    assert "Deleted 2 of 5 records: rows 3-4" in text
+    assert "Deleted 2 of 5 records: the former rows 3-4" in text
     assert "1 cells written" in text
+
+
+def test_two_tables_edited_in_one_run_are_both_shown_where_they_end_up(book):
+    book.given("A1", [["Name", "Qty"], ["ann", 1], ["bob", 0], ["cy", 3]])
+    book.given("A9", [["Town", "Size"], ["bonn", 5], ["ulm", 2]])
+    code = "a, b = tables\nresult = {'A1': a[a.Qty > 0], 'A9': b.assign(Town=b.Town.str.title())}"
+    text = book.edit("run_code", code=code, inputs=["A1:B4", "A9:B11"], overwrite=True)
+    top = column(book, "A1:A11").index("Town") + 1
+    assert "now Sheet1!A1:B3: 0 cells written. Deleted 1 of 3 records: the former rows 3." in text
+    assert "|A|B\n1|Name|Qty\n2|ann|1\n3|cy|3\n" in text
+    assert f"now Sheet1!A{top}:B{top + 2}: 2 cells written.\n|A|B\n{top}|Town|Size\n{top + 1}|Bonn|5" in text
 
 
 def test_sorted_records_move_whole(orders, marked):

@@ -204,7 +204,9 @@ def test_where_code_cannot_be_confined_each_run_needs_consent(book, monkeypatch,
 
 
 def test_the_rest_of_a_longer_earlier_result_is_pointed_out(sales):
-    assert "goes on from row 3" in sales.call("run_code", code="result = [1, 2]", output="B1", overwrite=True)
+    assert "B1:B2. What was there goes on below it" in sales.call(
+        "run_code", code="result = [1, 2]", output="B1", overwrite=True
+    )
 
 
 def test_a_short_result_is_shown_whole_and_long_texts_are_cut(book):

@@ -50,17 +50,20 @@ class Reviser:
         gone = [name for place, name in enumerate(original.names) if layout and place not in layout]
         self._check_overwrite(dropped, gone)
         if dropped:
-            self._notes.insert(0, f"Deleted {len(dropped):,} of {original.records:,} records: {self._rows(dropped)}.")
+            counts = f"{len(dropped):,} of {original.records:,}"
+            self._notes.insert(0, f"Deleted {counts} records: the former {self._rows(dropped)}.")
         if gone:
             self._notes.append(f"Deleted {self._columns(gone)}.")
+        stays = order == list(range(original.records))
+        former = "" if stays and not layout else "the former "
         for kind, remark in _REMARKS.items():
             if self._counts[kind]:
-                self._notes.append(remark.format(f"{self._counts[kind]:,}, such as {self._examples[kind]}"))
+                self._notes.append(remark.format(f"{self._counts[kind]:,}, such as {former}{self._examples[kind]}"))
         return Revision(
             str(original.area),
             original.header,
             self._totals,
-            None if order == list(range(original.records)) else order[: len(order) - self._totals],
+            None if stays else order[: len(order) - self._totals],
             layout,
             [column for column in cells if column.rows],
             match.untraced,

@@ -17,7 +17,7 @@ from ...model.values import Value
 from .. import code_inputs, guards, records
 from ..book import Book
 from ..previews import cell_count, content_change
-from ..receipts import Receipt
+from ..receipts import Receipt, sample_text
 from ..staging import footprint
 from ..table_shape import arrange_columns
 from ..transaction import Transaction
@@ -25,6 +25,7 @@ from ..writing import put, put_cells
 
 _ONLY_READING = ("chart", "rule", "function")
 _RUNS_CLAIMED_SINGLY = 30
+_RESULTS_SHOWN = 8
 
 
 def fetch(book: Book, call: RunCode, staged: list[Tool]) -> Sources:
@@ -113,9 +114,14 @@ def apply(tx: Transaction, edit: CodeEdit) -> Receipt:
         _revise(tx, revision, book.area_of(place.RangeAddress), edit.overwrite)
         for revision, place in zip(edit.revisions, places)
     ]
-    lines = [receipt.text for receipt in revised]
-    lines += [f"Wrote {book.area_of(receipt.sample.RangeAddress)}.{receipt.text}" for receipt in written]
-    return Receipt("\n".join(lines), (revised + written)[-1].sample)
+    parts = [*(("Edited in place, now", each) for each in reversed(revised)), *(("Wrote", each) for each in written)]
+    lines = []
+    for number, (verb, receipt) in enumerate(parts, 1):
+        area = book.area_of(receipt.sample.RangeAddress)
+        lines.append(f"{verb} {area}{receipt.text}")
+        if number < min(len(parts), _RESULTS_SHOWN):  # The last is the receipt's own sample.
+            lines.append(sample_text(book, area, brief=True))
+    return Receipt("\n".join(filter(None, lines)), parts[-1][1].sample)
 
 
 def _check_unchanged(book: Book, edit: CodeEdit) -> None:
@@ -138,7 +144,7 @@ def _write_target(tx: Transaction, target: Target, overwrite: bool) -> Receipt:
     below = replace(area, top=area.bottom, bottom=min(area.bottom + 1, LAST_ROW))
     goes_on = area.height > 1 and any(block.height == 2 for block in guards.filled_areas(tx.book, below))
     put(tx, area, rows)
-    return Receipt(f" What was there goes on from row {area.bottom + 2}, and stays." * goes_on + target.note, cells)
+    return Receipt("." + " What was there goes on below it, and stays." * goes_on + target.note, cells)
 
 
 def _check_revision(book: Book, revision: Revision, area: Area) -> None:
@@ -173,7 +179,7 @@ def _revise(tx: Transaction, revision: Revision, area: Area, overwrite: bool) ->
     columns = [area.left, area.right, *(area.left + column.column for column in revision.cells)]
     area = replace(area, left=min(columns), right=max(columns))
     count = sum(len(column.rows) for column in revision.cells)
-    return Receipt(" ".join([f"Edited in place, now {area}: {count:,} cells written.", *notes]), book.cells(area))
+    return Receipt(" ".join([f": {count:,} cells written.", *notes]), book.cells(area))
 
 
 def _is_outside(area: Area, column: Cells) -> bool:
