@@ -41,11 +41,12 @@ def _pieces(text: str) -> list[str]:
 
 
 def _with_columns(pieces: list[str]) -> list[str]:
-    """Beside other columns, as in `C,AD`, capitals are a column. Without any, `VAT` is a name."""
-    matches = filter(None, map(_COLUMNS.fullmatch, pieces))
-    spelled = {match[0]: match[0] if match[3] else f"{match[0]}:{match[2]}" for match in matches}
-    columns = {piece: address for piece, address in spelled.items() if find_area(address)}
-    return [columns.get(piece, piece) for piece in pieces] if len(columns) > 1 else pieces
+    """Beside what can only be a column, as in `C,AD`, capitals are a column. Without any, `VAT,NET` are names."""
+    matches = [*filter(None, map(_COLUMNS.fullmatch, pieces))]
+    if not any(match[3] or len(match[2]) == 1 for match in matches):
+        return pieces
+    spelled = {match[0]: f"{match[0]}:{match[2]}" for match in matches if not match[3]}
+    return [spelled[piece] if find_area(spelled.get(piece, "")) else piece for piece in pieces]
 
 
 def name_ranges(ranges: Sequence[object]) -> str:

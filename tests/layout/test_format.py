@@ -172,3 +172,9 @@ def test_undo_leaves_conditional_formats_in_one_piece(book, ruled):
     book.edit("format", range="B3", clear=True)
     book.edit("format", range="A1", table=True)
     book.edit("write", range="A7", values=[["b", 1, 2]])
+
+
+def test_the_receipt_shows_each_range_and_the_extremes_in_their_new_format(book):
+    book.given("A1", [[12, None, 7], [-1500, None, 8], [30, None, 2_000_000]])
+    receipt = book.edit("format", range="A1:A3,C1:C3", number_format="#,##0;(#,##0)")
+    assert receipt.endswith("A1 shows '12', C1 shows '7', A2 shows '(1,500)', C3 shows '2,000,000'.")

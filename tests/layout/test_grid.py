@@ -74,6 +74,28 @@ def test_a_list_of_rows_means_the_rows_as_they_were(book):
     assert column(book, "A1:A5") == [1, "", 3, "", 6]
 
 
+def test_the_receipt_tells_where_rows_and_columns_are_now(book):
+    book.given("A1", [[number, "b", "c", "d"] for number in range(1, 10)])
+    receipt = book.edit("grid", action="insert", range="2:3,5")
+    assert receipt.endswith("The new ones are now 2:3, 7:7. The former row 5 is now 8.")
+    assert column(book, "A1:A8") == [1, "", "", 2, 3, 4, "", 5]
+    assert book.edit("grid", action="delete", range="7,2:3").endswith("The former row 8 is now 5.")
+    assert column(book, "A4:A5") == [4, 5]
+    assert book.edit("grid", action="delete", range="A,C").endswith("The former column D is now B.")
+    assert book.edit("grid", action="insert", range="B:C").endswith("right. The former column B is now D.")
+    assert book.values("A1:D1") == [["b", "", "", "d"]]
+    assert book.call("grid", action="delete", range="5:1048576").endswith("moved up.")
+
+
+def test_defined_names_that_spell_columns_are_never_taken_for_them(book):
+    book.given("A1", [[1, 2, 3]])
+    for name, place in (("VAT", "$A:$A"), ("NET", "$B:$B")):
+        book.document.NamedRanges.addNewByName(name, f"$Sheet1.{place}", book.cell("A1").CellAddress, 0)
+    assert book.edit("format", range="VAT,NET", bold=True) == "Formatted Sheet1!A:A, Sheet1!B:B."
+    assert "VAT is both a defined name and a column" in book.refused("grid", action="delete", range="C,VAT")
+    assert "'AD' is not a range" in book.refused("grid", action="delete", range="AD,AE")
+
+
 def test_capitals_are_columns_beside_other_columns_and_else_a_name(book):
     book.given("A1", [[*range(1, 33)]])
     book.edit("grid", action="delete", range="C,AD,AE")

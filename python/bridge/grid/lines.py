@@ -7,7 +7,7 @@ from functools import partial
 from typing import Iterator
 
 from ...interop import Uno
-from ...model.addresses import LAST_ROW, Area, letters, runs
+from ...model.addresses import LAST_COLUMN, LAST_ROW, Area, letters, runs
 from ...model.errors import Refusal
 from ...model.range_lists import name_ranges
 from ...model.tools.grid import Grid
@@ -21,6 +21,16 @@ from ..widths import POINT, Ruler, fit
 
 def columns_of(area: Area) -> Area:
     return replace(area, top=0, bottom=LAST_ROW)
+
+
+def listed_areas(book: Book, texts: list[str]) -> list[Area]:
+    """`C,VAT` arrives as `C:C,VAT:VAT`, since lists are split where the workbook's names are not known."""
+    areas = [book.area(text) for text in texts]
+    for area in (area for area in areas if len(areas) > 1 and area.whole_columns and area.width == 1):
+        name = letters(area.left)
+        if len(name) > 1 and any(owner.NamedRanges.hasByName(name) for owner in (book.document, book.sheet(""))):
+            raise Refusal(f"{name} is both a defined name and a column. Give {name} or {name}:{name} in its own call.")
+    return areas
 
 
 def lines(book: Book, area: Area) -> Uno:
@@ -46,6 +56,22 @@ def _each_hidden_row(book: Book, area: Area) -> Iterator[int]:
 def filtered_rows(book: Book, area: Area) -> Iterator[int]:
     rows = book.sheet(area.sheet).Rows
     return (row for row in _each_hidden_row(book, book.clip(area)) if rows.getByIndex(row).IsFiltered)
+
+
+def renumbering(areas: list[Area], inserted: bool) -> str:
+    """Where whole rows or columns stand after an insertion or a deletion at `areas`, which lie on one sheet."""
+    rows, count, places = areas[0].whole_rows, 0, []
+    if not (rows or areas[0].whole_columns) or any(area.sheet != areas[0].sheet for area in areas):
+        return ""
+    for area in sorted(areas):
+        places.append(area.part(count * rows, count * (not rows), area.height, area.width).local)
+        count += area.height if rows else area.width
+    last = max(areas)
+    first, step = (last.top, last.height) if rows else (last.left, last.width)
+    old, new = (first, first + count) if inserted else (first + step, first + step - count)
+    moved = f"row {old + 1} is now {new + 1}" if rows else f"column {letters(old)} is now {letters(new)}"
+    made = f" The new ones are now {name_ranges(places)}." * (inserted and len(areas) > 1)
+    return made + f" The former {moved}." * (old <= (LAST_ROW if rows else LAST_COLUMN))
 
 
 def size(tx: Transaction, call: Grid, areas: list[Area]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import uno
@@ -16,6 +17,7 @@ from .. import guards, looks
 from ..book import Book
 from ..borders import draw, parse_borders
 from ..colors import parse_color
+from ..grid.lines import listed_areas
 from ..look_undo import Restyling
 from ..number_formats import TEXT, format_key, format_kind
 from ..previews import cell_count
@@ -27,7 +29,7 @@ from ..widths import POINT, fit
 
 _INDENT_STEP = 10 * POINT
 _WIDENING = {"number_format", "bold", "font", "size", "indent", "style", "like", "clear"}
-_GLANCE_ROWS, _GLANCE_COLUMNS = 50, 20
+_GLANCE_ROWS, _GLANCE_COLUMNS, _GLANCE_SHOWN = 200, 20, 6
 _STYLES_NAMED = 40
 _LAST_IN_SIGHT = column_of("AZ")
 
@@ -65,12 +67,12 @@ def apply(tx: Transaction, call: Format) -> Receipt:
             if _WIDENING & call.given().keys():
                 fit(book, area)
     if call.number_format is not None:
-        notes.append(_glance(book, areas[0], look["NumberFormat"]))
+        notes.append(_glance(book, areas[:_GLANCE_SHOWN], look["NumberFormat"]))
     return Receipt(" ".join(filter(None, [f"Formatted {name_ranges(areas)}.", *dict.fromkeys(notes)])))
 
 
 def _targets(book: Book, call: Format) -> list[Area]:
-    areas = [book.area(text) for text in call.range]
+    areas = listed_areas(book, call.range)
     if call.table:
         return [table_at(book, area).area for area in areas]
     areas = [_within_reach(book, area) for area in areas]
@@ -124,15 +126,23 @@ def _style_name(book: Book, given: str) -> str:
     raise Refusal(f"There is no cell style {given!r:.60}. The styles are: {', '.join(names[:_STYLES_NAMED])}.")
 
 
-def _glance(book: Book, area: Area, key: int) -> str:
-    """What the number format has made of the first cells."""
-    head = area.part(0, 0, min(area.height, _GLANCE_ROWS), min(area.width, _GLANCE_COLUMNS))
-    rows = enumerate(book.cells(head).getDataArray())
-    cells = [(top, left, value) for top, row in rows for left, value in enumerate(row)]
-    number = next((head.part(top, left) for top, left, value in cells if type(value) is float), None)
-    texts = (head.part(top, left) for top, left, value in cells if isinstance(value, str) and value[-1:].isdigit())
-    notes = [f"{number.local} shows {_shown(book, number)!r}."] if number else []
-    text = next((cell for cell in texts if cell.top > area.top or not number), None)
+def _glance(book: Book, areas: list[Area], key: int) -> str:
+    """What the number format has made of the first number of each range, and of the extremes near the top."""
+    shown: list[Area] = []
+    numbers: list[tuple[float, Area]] = []
+    text = None
+    for area in areas:
+        head = area.part(0, 0, min(area.height, _GLANCE_ROWS), min(area.width, _GLANCE_COLUMNS))
+        rows = enumerate(book.cells(head).getDataArray())
+        cells = [(value, head.part(top, left)) for top, row in rows for left, value in enumerate(row) if value != ""]
+        own = [(value, cell) for value, cell in cells if type(value) is float]
+        texts = (cell for value, cell in cells if isinstance(value, str) and value[-1:].isdigit())
+        text = text or next((cell for cell in texts if cell.top > area.top or not own), None)
+        shown += [cell for _value, cell in own[:1]]
+        numbers += own
+    shown += [end(numbers, key=itemgetter(0))[1] for end in (min, max) if numbers]
+    said = [f"{cell.local} shows {_shown(book, cell)!r}" for cell in dict.fromkeys(shown)]
+    notes = [f"{', '.join(said)}."] if said else []
     if text and format_kind(book, key) != TEXT:
         notes.append(
             f"{text.local} = {_shown(book, text)!r:.40} is text, on which a number format has no effect. "

@@ -34,7 +34,11 @@ _ACTIONS = {
 def apply(tx: Transaction, call: Grid) -> Receipt:
     if call.to:
         return moving.carry(tx, call)
-    return Receipt(_ACTIONS[call.action](tx, call, _areas(tx.book, call)))
+    areas, now = _areas(tx.book, call), ""
+    if call.action in ("insert", "delete"):
+        inserted = call.action == "insert"
+        now = lines.renumbering(areas if inserted else deleting.doomed(tx.book, call, areas), inserted)
+    return Receipt(_ACTIONS[call.action](tx, call, areas) + now)
 
 
 def preview(book: Book, call: Grid) -> Change:
@@ -53,7 +57,7 @@ def preview(book: Book, call: Grid) -> Change:
 
 
 def _areas(book: Book, call: Grid) -> list[Area]:
-    areas = [book.area(text) for text in call.range]
+    areas = lines.listed_areas(book, call.range)
     # Calc lets the user of a protected sheet freeze, and none of the rest. UNO would let most of it through.
     for sheet in {area.sheet for area in areas} if "freeze" not in call.action else ():
         guards.check_unprotected(book, sheet)

@@ -19,7 +19,7 @@ class Grid(Tool):
     """Rows, columns and cells. freeze takes 1:2, A:A or the first free cell."""
 
     action: Action
-    range: Any = arg("3:5, B:C, A1:C9 or 4,7:9", holds="address")
+    range: Any = arg("3:5, B:C, A1:C9 or 4,7:9, as before the call", holds="address")
     to: Optional[str] = arg("", None, holds="address")
     shift: Optional[Literal["down", "right", "up", "left"]] = arg("Or to insert at `to`", None)
     width: Optional[float] = arg("Characters", None)
