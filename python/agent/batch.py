@@ -153,6 +153,7 @@ class Batch:
         entries[0].start()
         while True:
             reply = asyncio.wrap_future(job.office.request(Apply(job.book, edits, consents)))
+            job.audience.applying()
             try:
                 applied = await asyncio.shield(reply)
             except asyncio.CancelledError:

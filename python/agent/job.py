@@ -27,6 +27,9 @@ class Audience:
     def plan(self, steps: list[Step]) -> None:
         """The model laid out or ticked off its plan."""
 
+    def applying(self) -> None:
+        """A transaction was sent to the office."""
+
     def changed(self, changes: list[Change], sheets: list[str] | None) -> None:
         """A transaction went through. `sheets` is the scope after it."""
 

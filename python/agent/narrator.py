@@ -57,11 +57,14 @@ class Narrator(Audience):
     def plan(self, steps: list[Step]) -> None:
         self.update(plan=steps)
 
+    def applying(self) -> None:
+        self._catch_up()  # After a crash the model must learn which edits to check. Reads can simply be made again.
+
     def changed(self, changes: list[Change], sheets: list[str] | None) -> None:
         self.update(changes=self._exchange.turn.changes + changes)
         if sheets:
             self._rescope(sheets)
-        self._keep_after(_FRAME_SECONDS)  # While the model thinks.
+        self._keep_soon()
 
     def spent(self, usage: Usage | None) -> None:
         self._new_paragraph = True
@@ -69,20 +72,28 @@ class Narrator(Audience):
             old = self._exchange.turn.usage or Usage()
             cost = old.cost if usage.cost is None else usage.cost + (old.cost or 0)
             self.update(usage=Usage(old.sent + usage.sent, old.received + usage.received, cost))
-        self._keep_after(0)  # While the office works on the first call.
+        self._keep_soon()
 
-    def _keep_after(self, seconds: float) -> None:
+    def _keep_soon(self) -> None:
+        """A moment later the office or the model is at work, and nothing waits for the disk."""
         self.stop_keeping()
-        self._keeping = asyncio.get_running_loop().call_later(seconds, self._keep)
+        self._keeping = asyncio.get_running_loop().call_later(_FRAME_SECONDS, self._catch_up)
+
+    def _catch_up(self) -> None:
+        if self._keeping:
+            self.stop_keeping()
+            self._keep()
 
     def stop_keeping(self) -> None:
         if self._keeping:
             self._keeping.cancel()
+        self._keeping = None
 
     def wanted(self, sheet: str) -> None:
         self.update(wanted_sheet=sheet)
 
     async def approve(self, card: Card) -> Verdict:
+        self._catch_up()
         await asyncio.sleep(self._next_card - time.monotonic())  # A second click must not answer this card unseen.
         self._verdict = asyncio.get_running_loop().create_future()
         self.update(card=replace(card, id=uuid.uuid4().hex), status=_("Waiting for your approval"))

@@ -104,3 +104,19 @@ def test_a_long_conversation_keeps_its_goal_and_its_latest_exchanges():
     texts = [said.text for said in past.said]
     assert (texts[0], texts[-1], past.intact) == ("Question 0", "Answer 199", False)
     assert "left out" in texts[2] and size(past.said) < 3_200
+
+
+def test_edits_are_on_disk_before_the_model_hears_of_them(start_engine, endpoint):
+    engine, killed = start_engine(), threading.Event()
+    engine.configure(preset="full")
+
+    def kill(request):
+        engine.process.kill()
+        killed.set()
+        return "Unheard."
+
+    endpoint.script(calls(("write", {"range": "A1", "values": [["written"]]})), kill, "It is there.")
+    engine.start("Write it")
+    assert killed.wait(60)
+    assert start_engine().resume().state == "done"
+    assert any("tool_calls" in message for message in endpoint.requests[-1]["messages"])
