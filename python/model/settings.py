@@ -1,7 +1,9 @@
 """What the user can set. Keys are kept apart, and never travel back to the office."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Dict, List, Literal, Optional
+from urllib.parse import urlsplit
 
 from . import limits
 
@@ -24,6 +26,13 @@ class Provider:
     effort: str = ""
     context: int = 0
     has_key: bool = False
+
+    def has_valid_endpoint(self) -> bool:
+        with suppress(ValueError):  # Also for a port that is none.
+            address = urlsplit(self.endpoint)
+            is_web = address.scheme in ("http", "https") and bool(address.hostname) and address.port != 0
+            return is_web and self.endpoint.isprintable()
+        return False
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ class _Engine:
         done: Callable[[R], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        from ..model.requests import FROM_THE_PANEL  # It loads every tool, which the first picture need not wait for.
+        from ..model.requests import FROM_THE_PANEL  # It loads every tool, which is left to the supervising thread.
 
         if isinstance(request, FROM_THE_PANEL):
             reply: Future[R] = _bridge()(request)
@@ -178,7 +178,7 @@ class _Engine:
 
 
 def _bridge() -> Callable[[Message], Future[Any]]:
-    """Loaded on use, so that the panel's first picture does not wait for it."""
+    """Slow to load, so the supervising thread is the first to ask for it."""
     from .jobs import submit
 
     return submit

@@ -21,7 +21,7 @@ from .dialogs import history, included, prompts, sent, settings, versions
 from .dialogs.prompt_setup import Place
 from .layout.composer import modes
 from .layout.display import Action, Target
-from .menus import Entry, choose_files, copy, pop_up
+from .menus import Entry, choose_files, copy
 from .screen import Screen
 from .spelling import spelled_markdown
 from .state import Anchor
@@ -236,7 +236,7 @@ class Actions:
         self._view.hover = None
         self._screen.draw()
         button = next(item for item in self._screen.scene.items if isinstance(item, Target) and item.action == action)
-        return pop_up(self._screen.surface, button.rect, entries)
+        return self._screen.surface.pop_up(button.rect, entries)
 
 
 def _with_model(name: str, model: str, now: Settings) -> Settings:

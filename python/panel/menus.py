@@ -9,9 +9,6 @@ import unohelper
 from com.sun.star.datatransfer import UnsupportedFlavorException, XTransferable
 
 from ..interop import Uno, service, struct
-from .layout.display import Rect
-from .painter import rectangle
-from .surface import Surface
 
 _CHECKABLE, _RADIO = 1, 2
 _DOWNWARDS, _UPWARDS = 1, 2
@@ -29,7 +26,7 @@ class Entry(NamedTuple):
     radio: bool = False
 
 
-def pop_up(surface: Surface, beside: Rect, entries: Sequence[Entry]) -> bool:
+def pop_up(parent: Uno, beside: Uno, entries: Sequence[Entry], upwards: bool = False) -> bool:
     """Returns when the menu has closed, with whether an entry was chosen and run."""
     menu = service("com.sun.star.awt.PopupMenu")
     for number, entry in enumerate(entries, 1):
@@ -41,8 +38,7 @@ def pop_up(surface: Surface, beside: Rect, entries: Sequence[Entry]) -> bool:
         menu.enableItem(number, entry.run is not None)
         if entry.ticked:
             menu.checkItem(number, True)
-    place = rectangle(surface.painter.pixels(beside))
-    chosen = menu.execute(surface.container.Peer, place, _UPWARDS if surface.split < place.Y else _DOWNWARDS)
+    chosen = menu.execute(parent, beside, _UPWARDS if upwards else _DOWNWARDS)
     run = entries[chosen - 1].run if chosen else None
     if run:
         run()

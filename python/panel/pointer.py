@@ -13,7 +13,7 @@ from .composing import Composer
 from .layout.display import Action, Rect, Text
 from .layout.selection import caret_at, everything, selected_text, word_at
 from .listeners import listener
-from .menus import Entry, clipboard_text, copy, pop_up
+from .menus import Entry, clipboard_text, copy
 from .screen import Screen
 from .state import Caret
 
@@ -115,7 +115,7 @@ class Pointer:
 
     def _context_menu(self, place: Rect) -> None:
         if place.y > self._screen.scene.viewport.bottom:  # An empty input is too narrow to be hit.
-            pop_up(self._screen.surface, place, [Entry(_("Paste"), lambda: self._composer.insert(clipboard_text()))])
+            self._screen.surface.pop_up(place, [Entry(_("Paste"), lambda: self._composer.insert(clipboard_text()))])
             self._composer.focus()
         elif self._screen.chat.turns:
             self._offer_copy(place)
@@ -129,4 +129,4 @@ class Pointer:
             self._screen.refresh()
 
         copy_it = partial(copy, selected_text(transcript, selected)) if selected else None
-        pop_up(self._screen.surface, place, [Entry(_("Copy"), copy_it), Entry(_("Select all"), select_all)])
+        self._screen.surface.pop_up(place, [Entry(_("Copy"), copy_it), Entry(_("Select all"), select_all)])

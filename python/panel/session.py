@@ -141,7 +141,9 @@ class Session:
         chat, self._attended = self.chat, True
         former, now = chat.conversation, shown.conversation
         anew = not former or former.id != now.id
-        if (anew or now.sheets != former.sheets) if former else now.sheets:
+        if not former:
+            chat.chosen = now.sheets or chat.chosen  # The user may have chosen some while the engine started.
+        elif anew or now.sheets != former.sheets:
             chat.chosen = now.sheets
         chat.conversation = now
         if anew:

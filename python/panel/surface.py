@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Sequence
+
 import uno
 
 from ..interop import Uno, service, struct
 from ..model.language import _
 from .layout.display import Rect
 from .layout.scene import Scene
+from .menus import Entry, pop_up
 from .painter import Painter, appearance, rectangle
 
 _SHOW = 1
@@ -89,6 +92,10 @@ class Surface:
     def point(self, event: Uno) -> tuple[float, float]:
         """Where in the layout a mouse event happened."""
         return event.X / self.painter.scale, (event.Y + self.split * (event.Source == self.lower)) / self.painter.scale
+
+    def pop_up(self, beside: Rect, entries: Sequence[Entry]) -> bool:
+        place = rectangle(self.painter.pixels(beside))
+        return pop_up(self.container.Peer, place, entries, upwards=self.split < place.Y)
 
     def dispose(self) -> None:
         for window in (self.input, self.upper, self.wheel, self.lower, self.container):

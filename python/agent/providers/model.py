@@ -6,7 +6,6 @@ import ssl
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import aclosing, contextmanager, suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
 import openai
@@ -26,7 +25,13 @@ class Model:
     """`patience` is the longest silence in seconds. Keep-alive comments do not count as speech."""
 
     def __init__(self, provider: Provider, key: str, patience: float = 300) -> None:
-        _check_endpoint(provider.endpoint)
+        if not provider.has_valid_endpoint():
+            raise Failure(
+                _(
+                    "The provider's endpoint must be an address that starts with https:// or http://. "
+                    "Check it in the settings."
+                )
+            )
         if not (key.isascii() and key.isprintable()):
             raise Failure(_("The key holds a character that no key has. Enter it again in the settings."))
         self.provider, self._key, self._patience = provider, key, patience
@@ -118,16 +123,6 @@ class Model:
             raise Failure(message.format(seconds=self._patience)) from None
         except (httpx2.RequestError, ssl.SSLError):
             raise Interrupted() from None
-
-
-def _check_endpoint(endpoint: str) -> None:
-    with suppress(ValueError):
-        address = urlsplit(endpoint)
-        if address.scheme in ("http", "https") and address.hostname and address.port != 0 and endpoint.isprintable():
-            return
-    raise Failure(
-        _("The provider's endpoint must be an address that starts with https:// or http://. Check it in the settings.")
-    )
 
 
 async def _read_to_end(events: AsyncGenerator[str, None]) -> None:

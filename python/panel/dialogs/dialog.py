@@ -16,6 +16,7 @@ from ..link import Link
 from ..listeners import listener
 
 R = TypeVar("R")
+_Failed = Callable[[str], object]
 
 _LAYOUTS = Path(__file__).parents[3] / "dialogs"
 _POSITION = 3
@@ -83,6 +84,9 @@ class Dialog:
         model.setPropertyValue("TextColor", (_ERROR_ON_DARK if is_dark else _ERROR_ON_LIGHT) if is_error else None)
         model.Label = model.HelpText = text
 
+    def fail(self, reason: str) -> None:
+        self.say("status", reason, is_error=True)
+
     def on_click(self, **reactions: Callable[[], object]) -> None:
         for name, react in reactions.items():
             self[name].addActionListener(listener(XActionListener, actionPerformed=_without_event(react)))
@@ -99,11 +103,27 @@ class Dialog:
         for name, react in reactions.items():
             self[name].addTextListener(listener(XTextListener, textChanged=_without_event(react)))
 
-    def request(
-        self, link: Link, request: Request[R], done: Callable[[R], object], failed: Callable[[str], object]
+
+class LinkedDialog(Dialog):
+    """One that asks the engine. A reply that comes after it has closed is dropped."""
+
+    def __init__(self, link: Link, layout: str, parent: Uno, title: str) -> None:
+        super().__init__(layout, parent, title)
+        self.link = link
+        self.awaited: object = None
+
+    def request(self, request: Request[R], done: Callable[[R], object], failed: _Failed | None = None) -> None:
+        self._request(request, done, failed or self.fail, lambda: not self._closed)
+
+    def await_only(self, request: Request[R], done: Callable[[R], object], failed: _Failed | None = None) -> None:
+        """Its reply counts only while it is the `awaited` one."""
+        self.awaited = request
+        self._request(request, done, failed or self.fail, lambda: not self._closed and self.awaited is request)
+
+    def _request(
+        self, request: Request[R], done: Callable[[R], object], failed: _Failed, wanted: Callable[[], bool]
     ) -> None:
-        """A reply that comes after the dialog has closed is dropped."""
-        link.request(request, lambda reply: self._closed or done(reply), lambda reason: self._closed or failed(reason))
+        self.link.request(request, lambda reply: wanted() and done(reply), lambda reason: wanted() and failed(reason))
 
 
 def folded(text: str) -> str:

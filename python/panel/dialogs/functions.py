@@ -62,7 +62,7 @@ class FunctionsDialog(Dialog):
     def _save(self) -> None:
         name = self["name"].getText().strip().upper()
         if not self.chosen and any(function.name == name for function in self._listed):
-            self.say("status", _("There is a function {name} already.").format(name=name), is_error=True)
+            self.fail(_("There is a function {name} already.").format(name=name))
             return
         parameters = re.findall(r"[^\s,;]+", self["parameters"].getText())
         self._make(lambda: Function(name, parameters, self["formula"].getText()), _("Saved. Its cells follow it."))
@@ -76,7 +76,7 @@ class FunctionsDialog(Dialog):
             call = build()
             self._change(self.window.Peer, call)
         except Refusal as refusal:
-            self.say("status", str(refusal), is_error=True)
+            self.fail(str(refusal))
             return
         if self._read() != before:
             self._refresh(call.name)

@@ -18,7 +18,7 @@ from ...model.commands import Conversation, ListConversations, Manage, Switch
 from ...model.language import _
 from ..link import Link
 from ..listeners import listener
-from .dialog import Dialog, message, set_typed
+from .dialog import Dialog, LinkedDialog, message, set_typed
 
 _ON_SELECTION = ("open", "rename", "export", "clear", "delete")
 _ROW_HEIGHT = 13
@@ -31,12 +31,11 @@ def show(link: Link, frame: Uno, book: str, current: str = "") -> None:
     post(lambda: _HistoryDialog(link, frame, book, current).run())
 
 
-class _HistoryDialog(Dialog):
+class _HistoryDialog(LinkedDialog):
     def __init__(self, link: Link, frame: Uno, book: str, current: str) -> None:
-        super().__init__("history", frame.ContainerWindow, _("History"))
-        self._link, self._book, self._current = link, book, current
+        super().__init__(link, "history", frame.ContainerWindow, _("History"))
+        self._book, self._current = book, current
         self._listed: list[Conversation] = []
-        self._awaited: object = None
         self.label(
             query_label=_("Search"),
             everywhere=_("All workbooks"),
@@ -85,10 +84,7 @@ class _HistoryDialog(Dialog):
 
     def _search(self) -> None:
         query = self["query"].getText().strip()
-        request = self._awaited = ListConversations(self._book, query, bool(self["everywhere"].getState()))
-        self.request(
-            self._link, request, lambda found: self._list(found) if request is self._awaited else None, self._fail
-        )
+        self.await_only(ListConversations(self._book, query, bool(self["everywhere"].getState())), self._list)
 
     def _list(self, found: list[Conversation]) -> None:
         grid, before = self["list"], self._selected()
@@ -111,16 +107,13 @@ class _HistoryDialog(Dialog):
     def _follow_selection(self) -> None:
         self.enable(self._selected() is not None, *_ON_SELECTION)
 
-    def _fail(self, reason: str) -> None:
-        self.say("status", reason, is_error=True)
-
     def _open(self) -> None:
         selected = self._selected()
         if selected:
             self._switch(Switch(self._book, selected.id))
 
     def _switch(self, switch: Switch) -> None:
-        self.request(self._link, switch, lambda nothing: self.accept(), self._fail)
+        self.request(switch, lambda nothing: self.accept())
 
     def _rename(self) -> None:
         conversation = self._selected()
@@ -150,12 +143,7 @@ class _HistoryDialog(Dialog):
         if picker.execute():
             path = uno.fileUrlToSystemPath(picker.getSelectedFiles()[0])
             done = _("Exported to {file}").format(file=path)
-            self.request(
-                self._link,
-                Manage(conversation.id, "export", path),
-                lambda nothing: self.say("status", done),
-                self._fail,
-            )
+            self.request(Manage(conversation.id, "export", path), lambda nothing: self.say("status", done))
 
     def _clear(self) -> None:
         self._confirm("clear", _("Clear conversation"), _("Remove all messages from “{title}”? This cannot be undone."))
@@ -170,7 +158,7 @@ class _HistoryDialog(Dialog):
             self._manage(Manage(conversation.id, action))
 
     def _manage(self, request: Manage) -> None:
-        self.request(self._link, request, lambda nothing: self._search(), self._fail)
+        self.request(request, lambda nothing: self._search())
 
 
 def _title(conversation: Conversation) -> str:

@@ -10,7 +10,7 @@ from ...main_thread import post
 from ...model.language import _, ngettext
 from ...model.prompts import GUIDANCE, Draft, DraftPrompt, PlacePrompt, Propose
 from ..link import Link
-from .dialog import Dialog, folded
+from .dialog import LinkedDialog, folded
 
 _TYPING_SECONDS = 0.2
 _COUNTS = (1, 3, 5)
@@ -47,10 +47,10 @@ def _contexts() -> dict[tuple[Any, int], str]:
     }
 
 
-class SetupDialog(Dialog):
+class SetupDialog(LinkedDialog):
     def __init__(self, link: Link, parent: Uno, place: Place) -> None:
-        super().__init__("prompt_setup", parent, _("Configure a prompt"))
-        self._link, self._book, self._sheets, self._spell = link, place.book, place.sheets, place.spell
+        super().__init__(link, "prompt_setup", parent, _("Configure a prompt"))
+        self._book, self._sheets, self._spell = place.book, place.sheets, place.spell
         self._draft: Draft | None = None
         self._answer = ""
         self.label(instruction_label=_("Instruction"), destination_label=_("Destination"), cells_label=_("Cells"))
@@ -69,7 +69,7 @@ class SetupDialog(Dialog):
         destination = list(_destinations())[self["destination"].getSelectedItemPos()]
         context, count = list(_contexts())[self["context"].getSelectedItemPos()]
         instruction, cells, source = (self[name].getText().strip() for name in ("instruction", "cells", "range"))
-        asked = self._asked = DraftPrompt(
+        asked = self.awaited = DraftPrompt(
             self._book, self._sheets, instruction, cells, destination, context, count, source
         )
         self._draft, self._answer = None, ""
@@ -84,17 +84,14 @@ class SetupDialog(Dialog):
             self.say("status", _("Say what the model is to do, such as “Name the country”."))
 
     def _ask(self, asked: DraftPrompt) -> None:
-        if asked is self._asked:
-            self.request(self._link, asked, partial(self._drafted, asked), partial(self._refused, asked))
+        if asked is self.awaited:
+            self.await_only(asked, partial(self._drafted, asked), self._refused)
 
-    def _refused(self, asked: DraftPrompt, reason: str) -> None:
-        if asked is self._asked:
-            self["text"].setText("")
-            self._fail(reason)
+    def _refused(self, reason: str) -> None:
+        self["text"].setText("")
+        self.fail(reason)
 
     def _drafted(self, asked: DraftPrompt, draft: Draft) -> None:
-        if asked is not self._asked:
-            return
         self._draft = draft
         self["text"].setText(as_sent(draft.text))
         cells = self._spell(draft.cells)
@@ -109,9 +106,7 @@ class SetupDialog(Dialog):
         assert self._draft
         self.enable(False, "propose", "place")
         self.say("status", _("Thinking…"))
-        self.request(
-            self._link, Propose(self._book, self._draft.text), partial(self._proposed, self._draft), self._fail
-        )
+        self.request(Propose(self._book, self._draft.text), partial(self._proposed, self._draft))
 
     def _proposed(self, draft: Draft, answer: str) -> None:
         if draft is not self._draft:
@@ -127,8 +122,8 @@ class SetupDialog(Dialog):
         assert self._draft
         self.enable(False, "place")
         place = PlacePrompt(self._book, self._sheets, self._draft, self._answer)
-        self.request(self._link, place, lambda nothing: self.accept(), self._fail)
+        self.request(place, lambda nothing: self.accept())
 
-    def _fail(self, reason: str) -> None:
-        self.say("status", self._spell(reason), is_error=True)
+    def fail(self, reason: str) -> None:
+        super().fail(self._spell(reason))
         self.enable(self._draft is not None, "propose")

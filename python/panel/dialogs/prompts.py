@@ -10,7 +10,7 @@ from ...model.language import _, ngettext
 from ...model.prompts import Progress, PromptCells, Question
 from ...model.settings import Settings
 from ..link import Link
-from .dialog import Dialog, message
+from .dialog import LinkedDialog, message
 from .prompt_setup import Place, SetupDialog, as_sent
 
 _WATCH_SECONDS = 0.25
@@ -21,10 +21,10 @@ def show(link: Link, frame: Uno, place: Place) -> None:
     post(lambda: _PromptsDialog(link, frame, place).run())
 
 
-class _PromptsDialog(Dialog):
+class _PromptsDialog(LinkedDialog):
     def __init__(self, link: Link, frame: Uno, place: Place) -> None:
-        super().__init__("prompts", frame.ContainerWindow, _("Prompt cells"))
-        self._link, self._book, self._sheets, self._place = link, place.book, place.sheets, place
+        super().__init__(link, "prompts", frame.ContainerWindow, _("Prompt cells"))
+        self._book, self._sheets, self._place = place.book, place.sheets, place
         self._cells, self._progress = PromptCells([], {}), Progress()
         self.label(summary=_("Looking for prompt cells…"), list_label=_("Pending"), text_label=_("What is sent"))
         self.label(configure=_("Configure…"), freeze=_("Convert to values…"))
@@ -35,7 +35,7 @@ class _PromptsDialog(Dialog):
         self.on_choice(list=self._display)
         self._offer()
         self["cancel"].setFocus()
-        self.request(link, GetSettings(), self._name_model, self._fail)
+        self.request(GetSettings(), self._name_model)
         self._watch()
 
     def _name_model(self, settings: Settings) -> None:
@@ -43,7 +43,7 @@ class _PromptsDialog(Dialog):
             self.label(text_label=_("What is sent to {model}").format(model=f"{provider.model} ({provider.name})"))
 
     def _watch(self) -> None:
-        self.request(self._link, prompts.WatchPrompts(self._book), self._follow, self._fail)
+        self.request(prompts.WatchPrompts(self._book), self._follow)
 
     def _follow(self, progress: Progress) -> None:
         self._progress = progress
@@ -59,7 +59,7 @@ class _PromptsDialog(Dialog):
 
     def _refresh(self) -> None:
         self._cells = PromptCells([], {})  # Only what is on show may be sent.
-        self.request(self._link, prompts.ListPrompts(self._book, self._sheets), self._list, self._fail)
+        self.request(prompts.ListPrompts(self._book, self._sheets), self._list)
 
     def _list(self, cells: PromptCells) -> None:
         self._cells = cells
@@ -91,10 +91,10 @@ class _PromptsDialog(Dialog):
 
     def _start(self) -> None:
         self.enable(False, "run")
-        self.request(self._link, prompts.RunPrompts(self._book, self._cells.questions), self._follow, self._fail)
+        self.request(prompts.RunPrompts(self._book, self._cells.questions), self._follow)
 
     def _configure(self) -> None:
-        if SetupDialog(self._link, self.window.Peer, self._place).run():
+        if SetupDialog(self.link, self.window.Peer, self._place).run():
             self._changed("")
 
     def _freeze(self) -> None:
@@ -106,18 +106,18 @@ class _PromptsDialog(Dialog):
         )
         if message(self.window.Peer, "QUERYBOX", _("Convert to values"), question.format(count=count)):
             freeze = prompts.FreezePrompts(self._book, self._sheets)
-            self.request(self._link, freeze, lambda nothing: self._changed(_("Converted to values.")), self._fail)
+            self.request(freeze, lambda nothing: self._changed(_("Converted to values.")))
 
     def _changed(self, status: str) -> None:
         self.say("status", status)
         self._refresh()
         self._offer()
 
-    def _fail(self, reason: str) -> None:
+    def fail(self, reason: str) -> None:
         self._progress = Progress()
         if not self._cells.counts:
             self.label(summary="")
-        self.say("status", reason, is_error=True)
+        super().fail(reason)
         self._offer()
 
 

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Callable, TypeVar
-from urllib.parse import urlsplit
 
-from ...interop import service, struct
+from ...interop import struct
 from ...model.commands import CheckConnection, ListModels
 from ...model.errors import Refusal
 from ...model.language import _, ngettext
-from ...model.presets import PROVIDERS
 from ...model.settings import ENVIRONMENT, Provider, Settings
 from ...model.wire import Request
-from ..link import Link
-from .dialog import Dialog
+from ..menus import Entry, pop_up
+from .dialog import LinkedDialog
+from .known_providers import PROVIDERS
 
 R = TypeVar("R")
-_MENU_DOWN = 1
 
 
 @dataclass(eq=False)
@@ -40,14 +39,13 @@ class Draft:
 
 
 class ProvidersPage:
-    def __init__(self, dialog: Dialog, link: Link, settings: Settings) -> None:
-        self._dialog, self._link = dialog, link
+    def __init__(self, dialog: LinkedDialog, settings: Settings) -> None:
+        self._dialog = dialog
         self.on_change: Callable[[], object] = lambda: None
         self.drafts = [Draft(provider, provider) for provider in settings.providers] or [Draft(PROVIDERS[0])]
         self._suggested = None if settings.providers else self.drafts[0]
         self._used = next((draft for draft in self.drafts if draft.provider.name == settings.selected), None)
         self._shown: Draft | None = None
-        self._awaited: object = None
         dialog.label(
             add=_("Add…"),
             remove=_("Remove"),
@@ -63,7 +61,8 @@ class ProvidersPage:
             use=_("Answer with this provider"),
             test=_("Test connection"),
         )
-        dialog.on_click(add=self._add, remove=self._remove, forget=self._forget, fetch=self._fetch, test=self._test)
+        dialog.on_click(add=self._offer_providers, remove=self._remove)
+        dialog.on_click(forget=self._forget, fetch=self._fetch, test=self._test)
         dialog.on_choice(providers=self._choose, use=self._use, effort=self._read)
         dialog.on_typing(**dict.fromkeys(("name", "endpoint", "key", "model", "context"), self._read))
         self._show(self._used or self.drafts[0])
@@ -93,7 +92,7 @@ class ProvidersPage:
 
     def _show(self, draft: Draft | None) -> None:
         dialog, provider = self._dialog, draft.provider if draft else Provider("", "")
-        self._shown = self._awaited = None  # Filling the fields sets off their listeners.
+        self._shown = dialog.awaited = None  # Filling the fields sets off their listeners.
         dialog.offer("model", provider.models)
         efforts = _efforts(provider.effort)
         dialog.offer("effort", list(efforts.values()), list(efforts).index(provider.effort))
@@ -144,18 +143,16 @@ class ProvidersPage:
             self._used = self._shown
             self._refresh()
 
-    def _add(self) -> None:
-        choices = [*PROVIDERS, Provider(_("Custom"), "")]
-        menu, button = service("com.sun.star.awt.PopupMenu"), self._dialog["add"]
-        for position, provider in enumerate(choices):
-            menu.insertItem(position + 1, provider.name, 0, position)
-        menu.insertSeparator(len(PROVIDERS))
-        area = struct("awt.Rectangle", Width=button.Size.Width, Height=button.Size.Height)
-        chosen = menu.execute(button.Peer, area, _MENU_DOWN)
-        if not chosen:
-            return
+    def _offer_providers(self) -> None:
+        known = [Entry(provider.name, partial(self._add, provider)) for provider in PROVIDERS]
+        custom = Entry(_("Custom"), partial(self._add, Provider(_("Custom"), "")))
+        button = self._dialog["add"]
+        place = struct("awt.Rectangle", Width=button.Size.Width, Height=button.Size.Height)
+        pop_up(button.Peer, place, [*known, Entry(), custom])
+
+    def _add(self, provider: Provider) -> None:
         self.drafts = self.wanted()
-        provider, taken = choices[chosen - 1], {draft.provider.name for draft in self.drafts}
+        taken = {draft.provider.name for draft in self.drafts}
         names = [provider.name, *(f"{provider.name} {number}" for number in range(2, len(taken) + 2))]
         self._used = Draft(replace(provider, name=next(name for name in names if name not in taken)))
         self.drafts.append(self._used)
@@ -193,17 +190,11 @@ class ProvidersPage:
         """Only the newest request's reply counts, and only while its provider is showing."""
         dialog, draft = self._dialog, self._shown
         assert draft
-        if not _is_address(draft.provider.endpoint):
-            dialog.say("status", _endpoint_advice(), is_error=True)
+        if not draft.provider.has_valid_endpoint():
+            dialog.fail(_endpoint_advice())
             return
-        request = self._awaited = kind(draft.provider, None if draft.keeps_key else draft.key or "")
         dialog.say("status", doing)
-        dialog.request(
-            self._link,
-            request,
-            lambda reply: self._awaited is not request or done(reply),
-            lambda reason: dialog.say("status", reason, is_error=True) if self._awaited is request else None,
-        )
+        dialog.await_only(kind(draft.provider, None if draft.keeps_key else draft.key or ""), done)
 
 
 def _efforts(present: str) -> dict[str, str]:
@@ -228,14 +219,6 @@ def _key_note(draft: Draft) -> str:
     return _("Kept on this computer, and sent only to this endpoint.")
 
 
-def _is_address(endpoint: str) -> bool:
-    try:
-        parts = urlsplit(endpoint)
-    except ValueError:
-        return False
-    return parts.scheme in ("http", "https") and bool(parts.hostname)
-
-
 def _endpoint_advice() -> str:
     return _("The endpoint must be an address that starts with https:// or http://.")
 
@@ -244,7 +227,7 @@ def _fault(provider: Provider, names: list[str]) -> tuple[str, str] | None:
     """The field at fault, and what is wrong with it."""
     if not provider.name or names.count(provider.name) > 1:
         return "name", _("Give each provider a name of its own.")
-    if not _is_address(provider.endpoint):
+    if not provider.has_valid_endpoint():
         return "endpoint", _endpoint_advice()
     if not provider.model:
         return "model", _("Choose a model for {name}, or remove the provider.").format(name=provider.name)

@@ -11,7 +11,7 @@ from ...model.commands import Ask, ShowRequest
 from ...model.language import _, ngettext
 from ..link import Link
 from ..menus import copy
-from .dialog import Dialog, folded
+from .dialog import LinkedDialog, folded
 
 
 def show(link: Link, frame: Uno, book: str, ask: Ask | None = None) -> None:
@@ -34,12 +34,11 @@ def outline(value: object, name: str = "", indent: str = "") -> Iterator[str]:
         yield f"{indent}{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
 
 
-class _SentDialog(Dialog):
+class _SentDialog(LinkedDialog):
     def __init__(self, link: Link, frame: Uno, book: str, ask: Ask | None) -> None:
-        super().__init__("sent", frame.ContainerWindow, _("What is sent"))
-        self._link, self._body = link, ""
+        super().__init__(link, "sent", frame.ContainerWindow, _("What is sent"))
+        self._body = ""
         self._next, self._last = ShowRequest(book, ask), ShowRequest(book)
-        self._awaited = self._last
         self.label(next=_("The next request"), last=_("The last request"), exact=_("Exact JSON"), cancel=_("Close"))
         self.label(copy=_("Copy"))
         self.on_click(copy=lambda: copy(self._body))
@@ -50,16 +49,11 @@ class _SentDialog(Dialog):
         self._load()
 
     def _load(self) -> None:
-        request = self._awaited = self._next if self["next"].getState() else self._last
+        request = self._next if self["next"].getState() else self._last
         self._body = ""
         self._display()
         self.say("status", _("Loading…"))
-        self.request(
-            self._link,
-            request,
-            lambda body: self._loaded(body) if request is self._awaited else None,
-            lambda reason: self.say("status", reason) if request is self._awaited else None,
-        )
+        self.await_only(request, self._loaded, lambda reason: self.say("status", reason))
 
     def _loaded(self, body: str) -> None:
         if not body.startswith("{"):  # The engine says why there is none.

@@ -14,7 +14,7 @@ from ...model.settings import Settings
 from ...user_profile import change_setting
 from ..link import Link
 from . import instructions, permissions
-from .dialog import Dialog, folded, message
+from .dialog import LinkedDialog, folded, message
 from .providers import Draft, ProvidersPage
 
 _SIDEBAR = "/org.openoffice.Office.UI.Sidebar/General"
@@ -41,10 +41,10 @@ def show(link: Link, frame: Uno, on_saved: Callable[[Settings], object]) -> None
         link.request(GetSettings(), arrived, arrived)
 
 
-class _SettingsDialog(Dialog):
+class _SettingsDialog(LinkedDialog):
     def __init__(self, link: Link, frame: Uno, settings: Settings, on_saved: Callable[[Settings], object]) -> None:
-        super().__init__("settings", frame.ContainerWindow, _("Calc Agent settings"))
-        self._link, self._settings, self._on_saved = link, settings, on_saved
+        super().__init__(link, "settings", frame.ContainerWindow, _("Calc Agent settings"))
+        self._settings, self._on_saved = settings, on_saved
         self._document = frame.Controller.Model
         self.label(
             providers_tab=_("Providers"),
@@ -57,7 +57,7 @@ class _SettingsDialog(Dialog):
         self.label(save=_("Save"), cancel=_("Cancel"))
         self.on_click(save=self._save)
         self._routers: list[Draft | None] = []
-        self._providers = ProvidersPage(self, link, settings)
+        self._providers = ProvidersPage(self, settings)
         permissions.fill(self, settings)
         self._fill_instructions()
         self._fill_general()
@@ -118,7 +118,7 @@ class _SettingsDialog(Dialog):
             settings = self._providers.apply(self._settings)
         except Refusal as refusal:
             self._turn_to("providers_tab")
-            self.say("status", str(refusal), is_error=True)
+            self.fail(str(refusal))
             return
         router = self._router()
         settings = replace(
@@ -129,7 +129,7 @@ class _SettingsDialog(Dialog):
             chart_summaries=bool(self["charts"].getState()),
         )
         self.enable(False, "save")
-        self.request(self._link, SaveSettings(settings, self._providers.keys()), self._saved, self._not_saved)
+        self.request(SaveSettings(settings, self._providers.keys()), self._saved, self._not_saved)
 
     def _saved(self, settings: Settings) -> None:
         if self["workbook"].getText() != self._as_shown:

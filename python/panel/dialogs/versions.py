@@ -11,7 +11,7 @@ from ...main_thread import post
 from ...model.language import _
 from ...model.requests import ListVersions, MarkVersion, RestoreVersion, Version
 from ..link import Link
-from .dialog import Dialog, message
+from .dialog import LinkedDialog, message
 
 
 def show(link: Link, frame: Uno, book: str, chosen: int, reloaded: Callable[[str], object]) -> None:
@@ -26,11 +26,11 @@ def show(link: Link, frame: Uno, book: str, chosen: int, reloaded: Callable[[str
     post(run)
 
 
-class _VersionsDialog(Dialog):
+class _VersionsDialog(LinkedDialog):
     def __init__(self, link: Link, frame: Uno, book: str, chosen: int) -> None:
-        super().__init__("versions", frame.ContainerWindow, _("Versions"))
+        super().__init__(link, "versions", frame.ContainerWindow, _("Versions"))
         self.chosen = chosen
-        self._link, self._book = link, book
+        self._book = book
         self._listed: list[Version] = []
         self.label(
             name_label=_("Name"), mark=_("Mark the present"), restore=_("Go to this version…"), cancel=_("Close")
@@ -41,7 +41,7 @@ class _VersionsDialog(Dialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        self.request(self._link, ListVersions(self._book), self._list, self._fail)
+        self.request(ListVersions(self._book), self._list)
 
     def _list(self, versions: list[Version]) -> None:
         self._listed = versions
@@ -56,7 +56,7 @@ class _VersionsDialog(Dialog):
             self.say("status", "")
 
     def _mark(self) -> None:
-        self.request(self._link, MarkVersion(self._book, self["name"].getText().strip()), self._marked, self._fail)
+        self.request(MarkVersion(self._book, self["name"].getText().strip()), self._marked)
 
     def _marked(self, version: Version) -> None:
         self.chosen = version.number
@@ -76,9 +76,6 @@ class _VersionsDialog(Dialog):
         ):
             self.chosen = self._listed[row].number
             self.accept()
-
-    def _fail(self, reason: str) -> None:
-        self.say("status", reason, is_error=True)
 
 
 def _title(version: Version) -> str:

@@ -1,6 +1,6 @@
 """Providers to start from. The first is the suggestion for a new user."""
 
-from .settings import Provider
+from ...model.settings import Provider
 
 PROVIDERS = (
     Provider("OpenRouter", "https://openrouter.ai/api/v1", "anthropic/claude-haiku-4.5"),
