@@ -10,7 +10,7 @@ from ..model.codec import Message
 from ..model.language import speak
 from ..model.wire import Peer
 from .answering import Models
-from .desk import Desk
+from .dispatcher import Dispatcher
 from .preferences import Preferences
 from .session import Engine
 from .store import Store
@@ -30,10 +30,10 @@ async def _serve(folder: Path) -> None:
     os.dup2(2, 1)  # A stray print must not break into a message.
 
     async def handle(command: Message) -> object:
-        return await desk.handle(command)
+        return await dispatcher.handle(command)
 
     office = Peer(incoming, outgoing, lambda command: asyncio.run_coroutine_threadsafe(handle(command), loop))
-    desk = Desk(Engine(office, folder, Store(folder), Models(Preferences(folder))))
+    dispatcher = Dispatcher(Engine(office, folder, Store(folder), Models(Preferences(folder))))
     # While the user types the first question.
     loop.call_later(0.2, loop.run_in_executor, None, import_module, ".loop", __package__)
     await asyncio.wrap_future(office.closed)

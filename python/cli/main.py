@@ -14,6 +14,7 @@ from typing import Any, NoReturn, get_args
 from ..model.calls import Consent, declaration
 from ..model.errors import Disconnected, Refusal
 from ..model.tools import TOOLS
+from .install_command import install
 from .workbook import opened
 
 
@@ -42,7 +43,7 @@ def _run(options: argparse.Namespace) -> None:
     if options.command == "tools":
         print(json.dumps([{"type": "function", "function": declaration(tool)} for tool in TOOLS.values()], indent=1))
     elif options.command == "install":
-        print(import_module(".install", __package__).install())
+        print(install())
     else:
         command = ThreadPoolExecutor().submit(import_module, f".{options.command}_command", __package__)
         with opened(options) as workbook:  # The command's libraries load while the office starts.

@@ -13,7 +13,6 @@ from mcp.server.stdio import stdio_server
 from ..agent.batch import Batch
 from ..agent.messages import Call
 from ..agent.prompting import prefix
-from ..model.calls import Tool
 from ..model.errors import Disconnected, Refusal
 from ..model.settings import Settings
 from ..model.tools import TOOLS
@@ -72,9 +71,7 @@ async def run(workbook: Workbook, options: argparse.Namespace) -> None:
 
 
 def _described(tool: dict[str, Any], settings: Settings) -> types.Tool:
-    # A tool that has its own `access` edits in some of its forms.
-    declared = TOOLS[tool["name"]]
-    reads = settings.review or (declared.can_read() and declared.access is Tool.access)
+    reads = settings.review or TOOLS[tool["name"]].only_reads()
     return types.Tool(
         name=tool["name"],
         description=tool["description"],

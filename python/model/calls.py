@@ -7,7 +7,7 @@ from dataclasses import MISSING, field, fields, is_dataclass
 from functools import lru_cache
 from typing import Any, Literal, cast, get_args, get_origin
 
-from .codec import Message, hints
+from .codec import Message, field_types
 
 Access = Literal["read", "edit", "code", "import"]
 Consent = Literal["unprotect", "links", "unconfined"]
@@ -43,6 +43,11 @@ class Tool(Message):
         """Whether the tool is offered where nothing may be changed."""
         return False
 
+    @classmethod
+    def only_reads(cls) -> bool:
+        """A tool that has its own `access` does more in some of its forms."""
+        return cls.can_read() and cls.access is Tool.access
+
     def access(self) -> Access:
         return "read" if self.can_read() else "edit"
 
@@ -77,8 +82,8 @@ def _schema(hint: Any) -> dict[str, Any]:
 def _object_schema(hint: Any) -> dict[str, Any]:
     properties, required = {}, []
     for argument in fields(hint):
-        about = argument.metadata.get("about")
-        properties[argument.name] = {**_schema(hints(hint)[argument.name]), **({"description": about} if about else {})}
+        about, schema = argument.metadata.get("about"), _schema(field_types(hint)[argument.name])
+        properties[argument.name] = {**schema, "description": about} if about else schema
         if argument.default is MISSING and argument.default_factory is MISSING:
             required.append(argument.name)
     return {"type": "object", "properties": properties, **({"required": required} if required else {})}

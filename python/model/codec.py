@@ -50,7 +50,7 @@ def _names(cls: Any) -> list[str]:
 
 
 @lru_cache(maxsize=None)
-def hints(cls: Any) -> dict[str, Any]:
+def field_types(cls: Any) -> dict[str, Any]:
     """The type of each field, without `Optional`."""
     declared = get_type_hints(cls)
     return {field.name: _required(declared[field.name]) for field in fields(cls)}
@@ -104,7 +104,7 @@ def _decode_fields(cls: Any, data: dict[str, Any], place: str) -> Any:
     named = _messages.get(str(data.get("@")))
     if named and issubclass(named, cls):
         cls, data = named, {name: item for name, item in data.items() if name != "@"}
-    known, prefix, given = hints(cls), f"{place}." if place else "", {}
+    known, prefix, given = field_types(cls), f"{place}." if place else "", {}
     for name, item in data.items():
         if name not in known:
             raise Refusal(f"There is no argument `{prefix}{name}`. Use: {', '.join(known)}.")

@@ -5,7 +5,8 @@ import io
 from dataclasses import dataclass, field
 from typing import Dict, List, Literal, Sequence
 
-from .values import Value, show
+from .tidying import text_of
+from .values import Value
 from .wire import Request
 
 PENDING, TOO_LONG = "#PENDING", "#TOO LONG"
@@ -21,7 +22,7 @@ def question_text(instruction: str, tables: Sequence[Sequence[Sequence[Value]]])
     text = io.StringIO()
     text.write(instruction)
     for table in tables:
-        rows = ([value if isinstance(value, str) else show(value) for value in row] for row in table)
+        rows = ([text_of(value) for value in row] for row in table)
         text.write("\n\n<cells>\n")
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(filter(any, rows))
         text.write("</cells>")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import List, Literal, Optional
 
 Choice = Literal["apply", "all", "reject"]
+TurnState = Literal["working", "done", "stopped", "failed", "limit", "unconfigured"]
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class Turn:
     question: str
     selection: str = ""
     attachments: List[str] = field(default_factory=list)
-    state: Literal["working", "done", "stopped", "failed", "limit", "unconfigured"] = "working"
+    state: TurnState = "working"
     status: str = ""
     plan: List[Step] = field(default_factory=list)
     steps: List[Step] = field(default_factory=list)

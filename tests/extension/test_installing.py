@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from calc_agent.cli.install import install
+from calc_agent.cli.install_command import install
 from calc_agent.cli.installation import office_environment, program
 from calc_agent.cli.packaging import pack
 from calc_agent.model.errors import Refusal

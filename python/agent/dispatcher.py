@@ -17,7 +17,7 @@ from .prompt_runs import PromptRuns
 from .session import GLOBAL, Engine, Session
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._store, self._preferences = engine, engine.store, engine.models.preferences
         self._sessions: dict[str, Session] = {}
