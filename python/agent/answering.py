@@ -9,7 +9,8 @@ from ..model.commands import Ask
 from ..model.errors import Refusal
 from ..model.language import _
 from ..model.requests import Begin, Brief
-from ..model.settings import Provider, Settings
+from ..model.settings import Preset, Provider, Settings
+from ..model.tools import TOOLS
 from ..model.transcript import Card, Change
 from . import specialists
 from .exchanges import Exchange, recall
@@ -33,9 +34,12 @@ def settings_for(settings: Settings, ask: Ask) -> Settings:
     """Ask mode only reads. In Edit mode every edit is a proposal, whatever the preset."""
     if ask.mode != "edit":
         return replace(settings, review=settings.review or ask.mode == "ask")
-    overrides = {name: "ask" if ruling == "allow" else ruling for name, ruling in settings.overrides.items()}
-    preset = "cautious" if settings.preset in ("open", "full") else settings.preset
-    return replace(settings, preset=preset, overrides=overrides)  # type: ignore[arg-type]
+    overrides = dict(settings.overrides)
+    for name, tool in TOOLS.items():
+        if overrides.get(name) == "allow" and not tool.only_reads():
+            overrides[name] = "ask"
+    preset: Preset = "cautious" if settings.preset in ("open", "full") else settings.preset
+    return replace(settings, preset=preset, overrides=overrides)
 
 
 @dataclass
@@ -49,7 +53,7 @@ class Models:
         return await asyncio.to_thread(self._get, provider, key)  # A keyring may wait for its password.
 
     def _get(self, provider: Provider, key: str | None) -> "Model":
-        from .providers.model import Model  # A second's import, which the panel's first paint should not wait for.
+        from .providers.model import Model  # A second's import, which the engine's start need not wait for.
 
         key = self.preferences.key(provider) if key is None else key.strip()
         name = repr((provider, key))

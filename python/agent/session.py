@@ -12,7 +12,7 @@ from ..model.errors import Refusal
 from ..model.language import _
 from ..model.requests import Halt
 from ..model.settings import Provider, Settings
-from ..model.transcript import Turn, Verdict
+from ..model.transcript import Turn, TurnState, Verdict
 from ..model.wire import Peer
 from .answering import Answer, Models, settings_for
 from .direct import direct_answer
@@ -137,7 +137,7 @@ class Session:
 
     def _answer(self, provider: Provider, exchange: Exchange, earlier: list[Exchange], audience: Audience) -> Answer:
         engine = self._engine
-        files = {Path(path).name: Path(path) for each in [*earlier, exchange] for path in each.ask.attachments}
+        files = {name: path for each in [*earlier, exchange] for name, path in _named(each.ask.attachments).items()}
         settings = settings_for(engine.models.preferences.settings(), exchange.ask)
         if exchange.ask.mode == "edit" and exchange.turn.changes:  # Its one proposal was applied before a Retry.
             settings = replace(settings, review=True)
@@ -155,7 +155,8 @@ class Session:
         self._work = asyncio.create_task(self._run(exchange, self.narrator))
 
     async def _run(self, exchange: Exchange, narrator: Narrator) -> None:
-        state, error = "failed", ""
+        state: TurnState = "failed"
+        error = ""
         try:
             self._keep()
             state = await self._carry_out(exchange, narrator)
@@ -173,7 +174,7 @@ class Session:
             exchange.turn = replace(exchange.turn, error=f"{error} {problem}".strip())
         narrator.flush()
 
-    async def _carry_out(self, exchange: Exchange, narrator: Narrator) -> str:
+    async def _carry_out(self, exchange: Exchange, narrator: Narrator) -> TurnState:
         provider, ask = self._provider(), exchange.ask
         if provider:
             self.last = self._answer(provider, exchange, self.exchanges[:-1], narrator)
@@ -217,6 +218,15 @@ class Session:
             self.show(turns=False)
 
 
-def _ended(turn: Turn, state: str, error: str) -> Turn:
+def _named(attachments: list[str]) -> dict[str, Path]:
+    """One question's files by the names that the model is told. Files from different folders may share theirs."""
+    named: dict[str, Path] = {}
+    for path in map(Path, attachments):
+        names = [path.name, *(f"{path.stem} ({number}){path.suffix}" for number in range(2, len(named) + 2))]
+        named[next(name for name in names if name not in named)] = path
+    return named
+
+
+def _ended(turn: Turn, state: TurnState, error: str) -> Turn:
     steps = [replace(step, state="failed") if step.state in ("running", "waiting") else step for step in turn.steps]
-    return replace(turn, state=state, error=error, status="", card=None, steps=steps)  # type: ignore[arg-type]
+    return replace(turn, state=state, error=error, status="", card=None, steps=steps)

@@ -176,3 +176,22 @@ def test_an_overflow_is_retried_in_compact_form(engine, endpoint):
     endpoint.script(Raw(f'{{"error": {{"message": "{message}"}}}}', 400, "application/json"), "Hello.")
     assert engine.ask("Hello there?").answer == "Hello."
     assert len(text_of(endpoint.requests[1])) < 4096 * 2.4 and "Hello there?" in text_of(endpoint.requests[1])
+
+
+def test_two_attachments_of_one_name_can_both_be_read(engine, endpoint, tmp_path):
+    files = [tmp_path / month / "sales.csv" for month in ("January", "February")]
+    for file in files:
+        file.parent.mkdir()
+        file.write_text(f"Month,Units\n{file.parent.name},1\n")
+    previews = [("import_file", {"file": name, "preview": True}) for name in ("sales.csv", "sales (2).csv")]
+    endpoint.script(calls(*previews), "Both are there.")
+    engine.ask("Compare them", attachments=list(map(str, files)))
+    assert "Attached files: sales.csv, sales (2).csv" in text_of(endpoint.requests[0])
+    first, second = results(endpoint.requests[1])
+    assert "January" in first and "February" in second
+
+
+def test_edit_mode_asks_for_no_read_that_the_user_has_allowed(engine, endpoint):
+    engine.configure(overrides={"inspect": "allow", "read": "allow", "write": "allow"})
+    endpoint.script(calls(("read", {"range": "A1"})), calls(("write", {"range": "A1", "values": [[1]]})))
+    assert engine.ask("Fill it", mode="edit").card.kind == "edit"
