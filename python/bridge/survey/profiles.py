@@ -173,10 +173,9 @@ def _bands(body: Area, most_rows: int | None) -> list[Area]:
 def _count(book: Book, column: Column, bands: list[Area]) -> None:
     figures: Counter[Any] = Counter()
     for start in range(0, len(column.cells), _STEP):
-        part = column.cells[start : start + _STEP]
-        column.texts.update([value for value in part if type(value) is str])
-        figures.update([value for value in part if type(value) is not str])
+        figures.update(column.cells[start : start + _STEP])
         book.breathe()
+    column.texts = Counter({text: figures.pop(text) for text in [value for value in figures if type(value) is str]})
     column.blanks = column.texts.pop("", 0)
     column.errors = figures.pop(None, 0)
     column.blemishes = examine(paced(book, column.texts))
