@@ -108,3 +108,8 @@ def test_threads_are_read_from_an_ods_file(office, discussed):
     text = book.call("search", kind="comments", query="net")
     book.close()
     assert text == f"1 comment in Sheet1:\nSheet1!B2 {THREAD}"
+
+
+def test_a_match_in_a_long_text_is_shown_with_the_words_around_it(book):
+    book.given("A1", [["before " * 40 + "the invoice was paid twice in March by mistake " + "after " * 40]])
+    assert "before the invoice was paid twice in March by mistake after" in book.call("search", query="invoice")

@@ -49,13 +49,13 @@ def shown_rows(book: Book, area: Area) -> list[Area]:
     return [replace(area, top=a + 1, bottom=b - 1) for a, b in zip(edges[::2], edges[1::2]) if b - a > 1]
 
 
-def _each_hidden_row(book: Book, area: Area) -> Iterator[int]:
+def each_hidden_row(book: Book, area: Area) -> Iterator[int]:
     return (row for top, bottom in hidden_rows(book, area) for row in range(top, bottom + 1))
 
 
 def filtered_rows(book: Book, area: Area) -> Iterator[int]:
     rows = book.sheet(area.sheet).Rows
-    return (row for row in _each_hidden_row(book, book.clip(area)) if rows.getByIndex(row).IsFiltered)
+    return (row for row in each_hidden_row(book, book.clip(area)) if rows.getByIndex(row).IsFiltered)
 
 
 def renumbering(areas: list[Area], inserted: bool) -> str:
@@ -124,7 +124,7 @@ def show(tx: Transaction, call: Grid, areas: list[Area]) -> str:
         if area.whole_rows or not area.whole_columns:
             filtered = set(filtered_rows(book, area))
             kept += len(filtered)
-            stretches = runs(row for row in _each_hidden_row(book, area) if row not in filtered)
+            stretches = runs(row for row in each_hidden_row(book, area) if row not in filtered)
             if stretches and not filtered:  # The undo of each call lays out the whole sheet anew.
                 stretches = [(stretches[0][0], stretches[-1][1])]
             for top, bottom in stretches:

@@ -13,9 +13,10 @@ from ...model.addresses import Area, letters, quote_sheet
 from ...model.grid_text import cell_text, grid_text, letters_line, row_line
 from ...model.values import Value
 from ..book import Book
+from ..grid.lines import each_hidden_row
 from ..number_formats import is_general
 from ..occupancy import hull
-from ..reading import hidden_rows, paced, read_values
+from ..reading import paced, read_values
 from ..table_bounds import emphasis
 from ..tables import Table, part_in, tables_on
 from . import features
@@ -179,18 +180,15 @@ class SheetMap:
         parts = [replace(part, right=min(part.right, part.left + self._reach.columns - 1)) for part in parts]
         yield letters_line(parts[0])
         for part in parts:
-            hidden = self._hidden(part)
+            hidden = set(each_hidden_row(self._book, part))
             for row, values in enumerate(read_values(self._book, part), part.top):
                 yield from filter(None, [row_line(row, part.left, [*map(_short, values)], row in hidden)])
-
-    def _hidden(self, area: Area) -> set[int]:
-        return {row for first, last in hidden_rows(self._book, area) for row in range(first, last + 1)}
 
     def _whole(self) -> Iterator[str]:
         found = [self._profile(table) for table in self._described]
         yield from (table_line(table, self._oddities(table)) for table in self._described)
         rows = ([*map(rounded, row)] for row in read_values(self._book, self.filled))
-        yield from grid_text(self.filled, rows, self._hidden(self.filled)).split("\n")
+        yield from grid_text(self.filled, rows, set(each_hidden_row(self._book, self.filled))).split("\n")
         yield from self._formulas(self.filled, self._reach.listed * 4)
         yield from self._flaws(self.filled, found)
 

@@ -12,8 +12,9 @@ from ...model.tools.read import Read
 from ...model.values import Formula, Value
 from ..book import Book
 from ..formulas import to_excel
+from ..grid.lines import each_hidden_row
 from ..occupancy import bounds, filled_blocks
-from ..reading import hidden_rows, paced, read_values
+from ..reading import paced, read_values
 from ..survey import features
 from ..survey.details import detail_lines
 from ..survey.formula_runs import Run, run_line, runs_in, widened
@@ -57,7 +58,7 @@ def _content(book: Book, asked: Area) -> Area | None:
 def _page_text(book: Book, page: Area, rows: list[list[Value]], show: str) -> tuple[Area, str]:
     """The page ends where its grid fills the room. With its notes it may still be too long."""
     runs = [] if show == "values" else widened(runs_in(book, page))
-    hidden = {row for first, last in hidden_rows(book, page) for row in range(first, last + 1)}
+    hidden = set(each_hidden_row(book, page))
     lines = _fitting(row_lines(page, _with_formulas(book, page, rows, runs) if show == "formulas" else rows, hidden))
     if len(lines) < page.height:
         page = page.part(0, 0, len(lines), page.width)

@@ -27,7 +27,7 @@ from ..survey.sheet_maps import table_line
 from ..survey.wording import clipped, counted, example, listed, places, rows_named
 from ..tables import Table, part_in, table_at, tables_on
 
-_PLACES = 20
+_PLACES, _MATCH_CHARACTERS = 20, 120
 _INEXACT = " (apart from case and spaces)"
 _FAULTS = {
     Fault.CIRCLE: "circular reference: {found}",
@@ -107,15 +107,18 @@ def _text(book: Book, areas: list[Area], call: Search) -> _Hits:
     lines = []
     for sheet, row, column, value in islice(found, limits.SEARCH_MATCHES + 1):
         cell = Area(sheet, row, column, row, column)
-        lines.append((cell, f"{cell} {example(_around(value, call.query), 120)}"))
+        lines.append((cell, f"{cell} {example(_around(value, call.query), _MATCH_CHARACTERS)}"))
     total = len(lines) + sum(1 for _cell in found)
     return _Hits(lines, total, counted(total, "match", "matches"))
 
 
 def _around(value: Value, query: str) -> Value:
-    """A long text from shortly before the match."""
-    start = value.lower().find(query.lower()) - 40 if isinstance(value, str) and len(value) > 120 else 0
-    return f"…{value[start:]}" if start > 0 and isinstance(value, str) else value
+    """Of a long text, the part that starts shortly before the match."""
+    if not isinstance(value, str) or len(value) <= _MATCH_CHARACTERS:
+        return value
+    start = max(0, value.lower().find(query.lower()) - _MATCH_CHARACTERS // 3)
+    end = start + _MATCH_CHARACTERS - 2
+    return "…" * bool(start) + value[start:end] + "…" * (end < len(value))
 
 
 def _errors(book: Book, areas: list[Area], call: Search) -> _Hits:
