@@ -192,6 +192,7 @@ class _Run:
         book = self._book
         names, named = book.document.Sheets.ElementNames, footprint(book, edit)
         receipt = implementation(edit).apply(tx, edit)
+        receipt, tx.remarks = replace(receipt, text="\n".join([receipt.text, *tx.remarks])), []
         self._calculate()
         for old, new in sheet_changes(names, book.document.Sheets.ElementNames):
             self._renames.append((old, new))

@@ -10,6 +10,7 @@ from ..model.addresses import LAST_COLUMN, Area
 from .book import Book
 from .charts.ranges import PlottedRanges
 from .effects import took_effect
+from .named_tables import check_headings_stay, find_columns_anew
 from .pivots.output import keep_sources
 from .recording import record_cells, record_names, record_rules, record_rules_in, use_columns
 from .referring import grouped_arrays, record_formulas, referring
@@ -27,6 +28,8 @@ class Relocation:
 
     def __enter__(self) -> None:
         book = self._tx.book
+        if book.document.DatabaseRanges.Count:  # With each repaint a table names its columns anew, even halfway.
+            self._tx.hold_paint_in_undo()
         self._tx.mend_after_undo()
         if plotted := PlottedRanges(book.document):
             self._tx.remember(plotted.restore, lambda: None)
@@ -53,9 +56,13 @@ def prepare_shift(book: Book, area: Area, strip: Area) -> None:
 
 def move_cells(book: Book, source: Area, target: Area) -> bool:
     """Within a `Relocation`. Gives whether Calc did it."""
+    check_headings_stay(book, source, target)
     record_formulas(book, referring(book, source, moves=True))
     record_names(book)  # Their undo spoils formulas that use a moved table's columns, so it must come first.
-    return _transfer(book, "moveRange", source, target)
+    is_moved = _transfer(book, "moveRange", source, target)
+    for area in (source, target):
+        find_columns_anew(book, area)
+    return is_moved
 
 
 def copy_cells(book: Book, source: Area, target: Area) -> bool:

@@ -12,8 +12,10 @@ from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.errors import Refusal
 from . import guards
 from .book import Book
+from .changed_results import ChangedResults
 from .effects import took_effect
 from .grid.lines import columns_of
+from .grid.making_way import make_way
 from .grid.shifting import close_gap, make_room
 from .occupancy import filled_blocks
 from .reading import COMMENTS, CONTENT, error_areas
@@ -92,7 +94,7 @@ def arrange_columns(tx: Transaction, table: Area, part: Area, layout: Sequence[i
     guards.check_pivots(book, table)
     if list(layout) != list(range(part.width)):
         errors = _count_errors(book, table)
-        with Relocation(tx, [table.sheet], [table]):
+        with ChangedResults(tx), Relocation(tx, [table.sheet], [table]):
             _arrange_columns(book, table, part, layout, whole, has_neighbour)
         if _count_errors(book, replace(table, right=table.right + growth)) > errors:
             raise Refusal(f"Formulas in {table} need a column that the result drops. Keep it, or hide it with `grid`.")
@@ -131,7 +133,7 @@ def _count_errors(book: Book, area: Area) -> int:
 
 
 def _move_left(book: Book, source: Area, target: Area, whole: bool) -> None:
-    _shift_columns(book, target, whole, remove=False)
+    make_way(book, columns_of(source) if whole else source, columns_of(target) if whole else target, "right")
     source = source.part(0, 1, source.height)
     if whole:
         book.cells(target).Columns.Width = book.cells(source).Columns.Width

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..model.addresses import find_area
 from . import guards
 from .book import Book
+from .named_tables import keep_tables_before
 from .sheets.tabs import fitting_name
 from .transaction import Transaction
 
@@ -27,6 +28,8 @@ def new_sheet(tx: Transaction, wish: str, after: str) -> str:
     guards.check_structure(tx.book)
     sheets = tx.book.document.Sheets
     name = fitting_name(wish, sheets.ElementNames)
-    sheets.insertNewByName(name, sheets.ElementNames.index(after) + 1)
+    index = sheets.ElementNames.index(after) + 1
+    keep_tables_before(tx.book, index)
+    sheets.insertNewByName(name, index)
     tx.book.admit(name)
     return name

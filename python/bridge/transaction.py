@@ -30,6 +30,8 @@ class Transaction:
         self, book: Book, consents: Sequence[Consent], hold: Hold, drift: Drift, leftovers: Leftovers | None = None
     ) -> None:
         self.book = book
+        self.remarks: list[str] = []
+        """For the receipt of the edit that is being made."""
         self._claimed = BeforeImage(book)
         self._consents, self._hold, self._drift = consents, hold, drift
         self._cells, self._leftovers = 0, leftovers
@@ -56,9 +58,12 @@ class Transaction:
 
     def remember(self, back: Callable[[], object], again: Callable[[], object]) -> None:
         """Add undo and redo for a change that Calc does not record. See `Reversal` for the rule that they must keep."""
-        self._hold.extend_to_undo()
+        self.hold_paint_in_undo()
         self.book.document.UndoManager.addUndoAction(Reversal(back, again))
         self.book.document.setModified(True)
+
+    def hold_paint_in_undo(self) -> None:
+        self._hold.extend_to_undo()
 
     def mend_after_undo(self) -> None:
         """For an edit that shifts cells or changes a filter."""

@@ -48,7 +48,10 @@ def busy(book):
     sheet.NamedRanges.addNewByName("First", "$Sheet1.$A$2:$B$3", book.cell("A1").CellAddress, 0)
     document.DatabaseRanges.addNewByName("Data", address("A1:D9"))
     book.given("Spare!A20", [["=SUM($Sheet1.G1:G3)", "=Limit", "=SUM(Data[Units])"]])
-    book.cells("Spare!A20:C20").NumberFormat = book.cells("G5:G6").NumberFormat = TWO_DECIMALS
+    book.given("Spare!A24", [["Code", "Rate"], ["x", 2], ["y", 3]])
+    document.DatabaseRanges.addNewByName("Rates", address("Spare!A24:B26"))
+    book.given("Spare!D20", [["=SUM(Rates[Rate])"]])
+    book.cells("Spare!A20:D20").NumberFormat = book.cells("G5:G6").NumberFormat = TWO_DECIMALS
     sheet.setPrintAreas([address("A1:D9")])
     sheet.setTitleRows(address("A1:D1"))
     book.call("rule", action="dropdown", range="F2:F3", formula="G1:G3")

@@ -28,9 +28,8 @@ def table_reference(book: Book, text: str, at: Area) -> Token:
     table = _find(book, name, at)
     area = book.area_of(table.DataArea)
     check_chosen(book, [area.sheet], f"The table {name}")
-    items = _ITEM.findall(inside) or [inside.lstrip("@")]
-    parts = {item.strip().lower() for item in items if item.startswith("#")}
-    columns = [_column(book, table, area, item) for item in items if item and not item.startswith("#")]
+    parts = {item.strip().lower() for item in _items(text) if item.startswith("#")}
+    columns = columns_named(book, table, text)
     left, right = (min(columns), max(columns)) if columns else (area.left, area.right)
     if inside.lstrip().startswith("@") or "#this row" in parts:
         if not area.top <= at.top <= area.bottom:
@@ -41,6 +40,16 @@ def table_reference(book: Book, text: str, at: Area) -> Token:
         first, last = f"${letters(left)}${top + 1}", f"${letters(right)}${bottom + 1}"
     sheets = () if area.sheet == at.sheet else (area.sheet,)
     return Token("reference", text, sheets, first if first == last else f"{first}:{last}")
+
+
+def columns_named(book: Book, table: Uno, text: str) -> list[int]:
+    area = book.area_of(table.DataArea)
+    return [_column(book, table, area, item) for item in _items(text) if item and not item.startswith("#")]
+
+
+def _items(text: str) -> list[str]:
+    inside = text[:-1].partition("[")[2]
+    return _ITEM.findall(inside) or [inside.lstrip("@")]
 
 
 def _find(book: Book, name: str, at: Area) -> Uno:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Callable, Iterable, Iterator, NamedTuple, Sequence
+from typing import Callable, Iterable, Iterator, Sequence
 
 from ...model.addresses import Area, whole_sheet
 from ...model.errors import Refusal
@@ -14,22 +14,10 @@ from ..book import Book
 from ..formulas import Translation, admit, to_excel, translate
 from ..formulas.names import anchored, check_chosen
 from ..formulas.own_functions import find_function
-from ..guards import each_cell
 from ..rules.conditional import formats_in
 from ..rules.validation import validations_in
-from ..survey.formula_runs import runs_in
 from ..transaction import Transaction
-from ..writing.blocks import empty
-from ..writing.entry import Entry
-from ..writing.formats import Formats
-
-
-class Caller(NamedTuple):
-    """Like formulas, or with `whole` one array formula. `text` is the first cell's, with its calls collapsed."""
-
-    area: Area
-    text: str
-    whole: bool
+from ..writing.rewriting import Standing, rewrite, standing_in
 
 
 def checked(book: Book, name: str, parameters: Sequence[str], formula: str) -> tuple[Definition, Translation]:
@@ -40,26 +28,13 @@ def checked(book: Book, name: str, parameters: Sequence[str], formula: str) -> t
     return Definition(name, tuple(parameters), body), translation
 
 
-def callers_in(book: Book, area: Area, wanted: Callable[[str], object]) -> Iterator[Caller]:
-    """Those whose formula, as it stands in the cell, is wanted."""
-    find, arrays = partial(find_function, book.document), set()
-    for run in (run for run in runs_in(book, area) if wanted(run.text)):
-        if not run.text.startswith("{"):
-            yield Caller(run.area, collapse(run.text, find), False)
-            continue
-        array = None
-        for cell in each_cell(run.area):
-            if array and array.contains(cell):
-                continue
-            cursor = book.sheet(area.sheet).createCursorByRange(book.cells(cell))
-            cursor.collapseToCurrentArray()
-            array = book.area_of(cursor.RangeAddress)
-            if array not in arrays:
-                arrays.add(array)
-                yield Caller(array, collapse(cursor.getCellByPosition(0, 0).Formula[1:-1], find), True)
+def callers_in(book: Book, area: Area, wanted: Callable[[str], object]) -> Iterator[Standing]:
+    """Those whose formula, as it stands in the cell, is wanted, with their calls collapsed."""
+    find = partial(find_function, book.document)
+    return (found._replace(text=collapse(found.text, find)) for found in standing_in(book, area, wanted))
 
 
-def callers_of(book: Book, name: str) -> list[Caller]:
+def callers_of(book: Book, name: str) -> list[Standing]:
     """Refuses if the function is used where it cannot be kept in step: out of scope, in a rule or in a name."""
     whole, found = book.unrestricted(), []
     for sheet in whole.sheet_names():
@@ -84,8 +59,8 @@ def _rules_and_names(book: Book, sheet: str) -> Iterator[tuple[str, str]]:
     yield from ((f"the name {name.Name}", name.Content) for name in book.sheet(sheet).NamedRanges)
 
 
-def written_out(tx: Transaction, callers: Iterable[Caller]) -> list[tuple[Caller, Translation]]:
-    """Each with the formula that the present definitions give it, and with its cells claimed."""
+def written_out(tx: Transaction, callers: Iterable[Standing]) -> list[tuple[Standing, bool]]:
+    """Each with the formula that the present definitions give it, and whether that needs an array. It is claimed."""
     book = tx.book
 
     @lru_cache(maxsize=None)
@@ -103,7 +78,7 @@ def written_out(tx: Transaction, callers: Iterable[Caller]) -> list[tuple[Caller
         text = expand(caller.text, find)
         array = not caller.whole and any(_needs_array(book, call, caller.area) for call in calls_in(caller.text, find))
         tx.claim(caller.area, overwrite=True)
-        found.append((caller, Translation(text, array, False, False, frozenset(), ())))
+        found.append((caller._replace(text=text), array))
     return found
 
 
@@ -114,10 +89,6 @@ def _needs_array(book: Book, call: str, area: Area) -> bool:
     return False
 
 
-def enter(tx: Transaction, formulas: Iterable[tuple[Caller, Translation]]) -> None:
-    for caller, translation in formulas:
-        with Formats(tx, caller.area) as formats:
-            entry = Entry(tx, caller.area, formats)
-            entry.add_translated(caller.area, "Its formula", translation, whole=caller.whole)
-            empty(tx, caller.area)
-            entry.enter()
+def enter(tx: Transaction, formulas: Iterable[tuple[Standing, bool]]) -> None:
+    for caller, array in formulas:
+        rewrite(tx, caller, array=array)

@@ -14,7 +14,7 @@ from ..record_links import Links
 from ..relocation import Relocation
 from ..transaction import Transaction
 from .lines import filtered_rows, shown_rows
-from .shifting import close_gap, from_the_end, is_vertical
+from .shifting import close_gap, counted_columns, from_the_end, is_vertical
 
 _FEW_BANDS = 20
 # Each deletion moves every formula and keeps a copy of it for undo, in about 2 µs.
@@ -26,7 +26,8 @@ def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     used = replace(book.used(areas[0].sheet), top=0, left=0)
     bands = [area for area in areas if area.whole_rows and area.overlap(used) and area.bottom <= used.bottom]
     scattered = set(bands if len(bands) > _FEW_BANDS else ())
-    with Relocation(tx, {area.sheet for area in areas}, [area for area in areas if area not in scattered]):
+    leaving = [area for area in areas if area not in scattered]
+    with counted_columns(tx, call, areas), Relocation(tx, {area.sheet for area in areas}, leaving):
         for area in from_the_end(areas, call.shift):
             if area not in scattered:
                 close_gap(book, area, call.shift)

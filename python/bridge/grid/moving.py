@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from ...model.addresses import Area
@@ -9,6 +10,7 @@ from ...model.errors import Refusal
 from ...model.tools.grid import Grid
 from .. import guards
 from ..book import Book
+from ..changed_results import ChangedResults
 from ..formulas import reaches_outside
 from ..look_undo import Restyling
 from ..reading import read_values
@@ -19,6 +21,7 @@ from ..transaction import Transaction
 from ..widths import fit
 from ..writing import put
 from .lines import filtered_rows, lines
+from .making_way import make_way
 from .shifting import close_gap, make_room
 
 
@@ -89,9 +92,10 @@ def carry(tx: Transaction, call: Grid) -> Receipt:
     check(book, call, source, target)
     said = f"{source} to"
     leaving = [source] * (call.action == "move")
-    with Relocation(tx, {area.sheet for area in (target, *leaving) if call.shift}, leaving):
+    sheets = {area.sheet for area in (target, *leaving) if call.shift}
+    with ChangedResults(tx) if leaving else nullcontext(), Relocation(tx, sheets, leaving):
         if call.shift:
-            source = _make_room(book, source, target, call.shift)
+            source = _make_room(book, call, source, target)
         if call.action == "copy_values":
             return _copy_values(tx, source, target)
         filled = book.clip(source)
@@ -114,10 +118,13 @@ def carry(tx: Transaction, call: Grid) -> Receipt:
     return Receipt(f"Copied {said} {now}.{note}", sample)
 
 
-def _make_room(book: Book, source: Area, target: Area, shift: str) -> Area:
+def _make_room(book: Book, call: Grid, source: Area, target: Area) -> Area:
     """Gives where the source is afterwards."""
     held = book.cells(source)
-    make_room(book, target, shift)
+    if call.action == "move":
+        make_way(book, source, target, call.shift)
+    else:
+        make_room(book, target, call.shift)
     now = book.area_of(held.RangeAddress)
     if now.size != source.size or now.overlap(target):
         raise Refusal(f"Making room at {target} would cut {source} apart. Choose a place outside it.")

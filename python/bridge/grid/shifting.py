@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
+from typing import ContextManager
 
 import uno
 
@@ -13,7 +15,9 @@ from ...model.range_lists import name_ranges
 from ...model.tools.grid import Grid
 from .. import guards
 from ..book import Book
+from ..changed_results import ChangedResults
 from ..effects import took_effect
+from ..named_tables import check_headings_stay, drop_totals
 from ..pivots.catalog import all_pivots
 from ..recording import clear, record_rules_in
 from ..relocation import Relocation, prepare_shift
@@ -27,13 +31,18 @@ _VERTICAL = ("down", "up")
 def insert(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     """Each address is one from before the call."""
     notes = []
-    with Relocation(tx, {area.sheet for area in areas}):
+    with counted_columns(tx, call, areas), Relocation(tx, {area.sheet for area in areas}):
         for area in from_the_end(areas, call.shift):
             make_room(tx.book, area, call.shift)
             notes += welcome(tx, area) if area.whole_rows else []
     moved = "down" if is_vertical(areas[0], call.shift) else "right"
     each = ", each counted before the others" if len(areas) > 1 else ""
     return " ".join([f"Inserted {name_ranges(areas)}{each}. What was there moved {moved}.", *notes[:5]])
+
+
+def counted_columns(tx: Transaction, call: Grid, areas: list[Area]) -> ContextManager[None]:
+    """A lookup that counts columns finds another once some come or go."""
+    return nullcontext() if is_vertical(areas[0], call.shift) else ChangedResults(tx)
 
 
 def make_room(book: Book, area: Area, shift: str | None) -> None:
@@ -52,6 +61,8 @@ def make_room(book: Book, area: Area, shift: str | None) -> None:
 def close_gap(book: Book, area: Area, shift: str | None) -> None:
     strip = _strip(book, area, shift)
     guards.check_pivots(book, area)
+    check_headings_stay(book, area)
+    drop_totals(book, area)
     vertical = is_vertical(area, shift)
     if not (vertical or area.whole_columns):  # Where no cell takes their place, Calc would not recalculate.
         record_rules_in(book, [area])
@@ -90,7 +101,7 @@ def _strip(book: Book, area: Area, shift: str | None) -> Area:
             raise Refusal(
                 f"Shifting the cells at {area} would cut the merged cells {merged.local}. Unmerge them first."
             )
-    for used in _plotted_and_pivoted(book):
+    for used in plotted_and_pivoted(book):
         shared = strip.overlap(used)
         if shared and (shared.width < used.width if is_vertical(area, shift) else shared.height < used.height):
             raise Refusal(
@@ -101,7 +112,7 @@ def _strip(book: Book, area: Area, shift: str | None) -> Area:
     return strip
 
 
-def _plotted_and_pivoted(book: Book) -> list[Area]:
+def plotted_and_pivoted(book: Book) -> list[Area]:
     """Calc cuts such a range when a part of it moves, and undo does not mend it."""
     charts = (chart for sheet in book.document.Sheets for chart in sheet.Charts)
     sources = (found.stored_source for found in all_pivots(book))

@@ -14,6 +14,7 @@ from .. import files
 from ..book import Book
 from ..colors import parse_color, show_color
 from ..guards import merges
+from ..named_tables import tables_before
 from ..undo import unrecorded
 from .conditional import Build, formats_in, ranges_of
 
@@ -65,7 +66,8 @@ def _build(book: Book, definition: str, area: Area) -> Uno:
         path = Path(folder, "rule.fods")
         path.write_text(_DOCUMENT.format(definition), encoding="utf-8")
         source = files.load(path, hidden=True)
-    index = unrecorded(document, partial(document.Sheets.importSheet, source, _SHEET, document.Sheets.Count))
+    index = next(place for place in range(document.Sheets.Count, 0, -1) if not tables_before(book, place))
+    unrecorded(document, partial(document.Sheets.importSheet, source, _SHEET, index))
     source.close(True)
     carrier = document.Sheets.getByIndex(index)
     address = carrier.getCellByPosition(0, 0).RangeAddress

@@ -11,12 +11,14 @@ from typing import Iterable
 from ...interop import Uno
 from ...model.addresses import whole_sheet
 from ...model.errors import Refusal
+from ...model.formulas.tokens import tokenize
 from ...model.tools.sheet import Sheet
 from .. import guards
 from ..book import Book
 from ..charts.ranges import point_at_copy
 from ..colors import parse_color, show_color
 from ..grid import freezing
+from ..named_tables import keep_tables_before, named_tables, tables_before
 from ..reading import COMMENTS
 from ..recording import clear
 from ..referring import record_formulas, referring
@@ -25,6 +27,7 @@ from ..shapes import free_name, label, shapes_of
 from ..survey.formula_runs import Run
 from ..transaction import Transaction
 from ..undo import unrecorded
+from ..writing.rewriting import rewrite, standing_in
 from .notes import keep_copied_notes
 
 _LONGEST_NAME = 31  # In an xlsx file.
@@ -76,6 +79,7 @@ def add(tx: Transaction, call: Sheet) -> str:
     guards.check_structure(book)
     name = _unused(book, call.name) if call.name else fitting_name(f"Sheet{sheets.Count + 1}", sheets.ElementNames)
     index = sheets.Count if call.position is None else _index(book, call.position, book.sheet_names())
+    keep_tables_before(book, index)
     sheets.insertNewByName(name, index)
     return f"Added {_admit(tx, call, name)}. A range without a sheet still means {book.home!r}."
 
@@ -89,13 +93,34 @@ def copy(tx: Transaction, call: Sheet) -> str:
     index = after if call.position is None else _index(book, call.position, book.sheet_names())
     panes: dict[str, freezing.Panes] = {}
     tx.remember(lambda: None, lambda: panes.update({each: freezing.frozen(book, each) for each in sheets.ElementNames}))
+    keep_tables_before(book, sheets.Count)
     _copy_to_end(book.document, source, name)
     tx.remember(lambda: None, lambda: _freeze_again(book, {**panes, name: panes[original]}))
     keep_copied_notes(tx, original, name)
     with Relocation(tx):  # Undo first points the charts back, or they would lose their cells with the sheet.
         point_at_copy(sheets.getByName(name), original)
         _put(book, name, index)
-    return f"Copied {original!r} to {_admit(tx, call, name)}."
+    said = _admit(tx, call, name)
+    _use_own_tables(tx, original, name)
+    return f"Copied {original!r} to {said}."
+
+
+def _use_own_tables(tx: Transaction, original: str, copy: str) -> None:
+    """The copy has tables of its own, but Calc leaves its formulas with the original's."""
+    book = tx.book
+    twins = {area.local: table.Name for table, area in named_tables(book, copy)}
+    names = {table.Name: twins[area.local] for table, area in named_tables(book, original) if area.local in twins}
+
+    def spelled(text: str) -> str:
+        parts = ((token, *token.text.partition("[")) for token in tokenize(text, calc=True))
+        return "".join(
+            names.get(name, name) + bracket + rest if token.kind in ("table", "name") else token.text
+            for token, name, bracket, rest in parts
+        )
+
+    for found in list(standing_in(book, book.used(copy), lambda text: spelled(text) != text)) if names else ():
+        tx.claim(found.area, overwrite=True)
+        rewrite(tx, found._replace(text=spelled(found.text)))
 
 
 def _freeze_again(book: Book, panes: dict[str, freezing.Panes]) -> None:
@@ -188,6 +213,15 @@ def check_delete(book: Book, name: str) -> list[Run]:
     return runs
 
 
+def _check_ends_no_span(book: Book, name: str, runs: list[Run]) -> None:
+    texts = [*(run.text for run in runs), *(each.Content for each in book.document.NamedRanges)]
+    if any(token.sheets[1:] and name in token.sheets for text in texts for token in tokenize(text, calc=True)):
+        raise Refusal(
+            f"A reference over several sheets ends at {name!r}, and the sheet before it has a named table, which this "
+            "deletion would lose. Make that reference end at another sheet first."
+        )
+
+
 def _keep_layout(tx: Transaction, name: str) -> None:
     """A sheet comes back from an undo without its page style and its frozen panes."""
     book = tx.book
@@ -209,6 +243,9 @@ def delete(tx: Transaction, call: Sheet) -> str:
         _keep_layout(tx, name)
         if book.sheet(name).Annotations.Count:  # On 7.4 they would come back empty from an undo.
             clear(book.sheet(name), COMMENTS)
+        if tables_before(book, book.sheet(name).RangeAddress.Sheet):
+            _check_ends_no_span(book, name, runs)
+            _put(book, name, 0)
         book.document.Sheets.removeByName(name)
     if book.scope is not None:
         book.scope = [other for other in book.scope if other != name]

@@ -16,10 +16,11 @@ from ..formulas import Translation, admit, reaches_outside, to_excel
 from ..formulas.functions import is_reserved
 from ..formulas.names import NAME
 from ..formulas.own_functions import find_function, own_functions
-from ..functions.callers import Caller, callers_of, checked, enter, written_out
+from ..functions.callers import callers_of, checked, enter, written_out
 from ..receipts import Receipt
 from ..survey.wording import counted, listed
 from ..transaction import Transaction
+from ..writing.rewriting import Standing
 
 _LONGEST_NAME = 60
 
@@ -31,8 +32,8 @@ class _Plan:
     old: Definition | None
     new: Definition
     translation: Translation
-    following: list[Caller]
-    edited: list[Caller]
+    following: list[Standing]
+    edited: list[Standing]
 
 
 def preview(book: Book, call: Function) -> Change:
@@ -144,10 +145,10 @@ def _shown(book: Book, function: Definition) -> str:
     return f"{function.signature} ={to_excel(book, function.body)}"
 
 
-def _cells(callers: list[Caller]) -> int:
+def _cells(callers: list[Standing]) -> int:
     return sum(caller.area.size for caller in callers)
 
 
-def _places(callers: list[Caller]) -> str:
+def _places(callers: list[Standing]) -> str:
     where = f" ({listed([str(caller.area) for caller in callers], 5)})" if callers else ""
     return counted(_cells(callers), "cell") + where

@@ -11,6 +11,7 @@ from ...model.addresses import Area
 from ...model.values import Error, Formula, Value, is_same
 from .. import guards, looks
 from ..dates import Calendar
+from ..named_tables import take_in
 from ..reading import FORMULAS, read_entries
 from ..transaction import Transaction
 from ..widths import Known, fit, fit_new
@@ -67,6 +68,7 @@ def fill(tx: Transaction, area: Area, formula: str, *, array: bool = False) -> l
 
 def _finish(tx: Transaction, area: Area, blend: bool, known: Known | None = None) -> None:
     if blend:
+        tx.remarks += take_in(tx.book, area)
         looks.blend(tx, area)
         fit_new(tx.book, area, known)
     else:
