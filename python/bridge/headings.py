@@ -168,6 +168,13 @@ def _counts_time(row: Row) -> bool:
     return names_time(given[0]) and runs_across(given)
 
 
+def timeline_under_figures(rows: Sequence[Row]) -> int:
+    """The index of a row such as `Year, 0, 1, 2` that starts a new table right under another one, or 0."""
+    start = next((index for index, row in enumerate(rows[:-1]) if row[0] and _counts_time(row)), 0)
+    has_figures = any(type(value) is float for row in rows[1:start] for value in row)
+    return start if has_figures and not any(map(runs_across, rows[:start])) else 0
+
+
 def _is_scale(row: Row, below: Sequence[Row], columns: list[int]) -> bool:
     """Whether the numbers in `columns` mark them off. A record may rise evenly too, so there must be a second sign."""
     scale, side = [row[column] for column in columns], [other[0] for other in below[: _FEWEST_STEPS + 1]]

@@ -88,12 +88,22 @@ class Layout:
         while pending:
             group = pending.pop()
             stacked = self._stack(split(group, ROWS))
+            stacked = stacked if stacked[1:] else self._cut_at_timeline(group)
             if len(stacked) == 1:
                 areas.append(bounds(self._sheet, group))
             else:
                 pending += [part for table in stacked for part in split(table, COLUMNS)]
             self._book.breathe()
         return sorted(areas)
+
+    def _cut_at_timeline(self, group: Blocks) -> list[Blocks]:
+        area = bounds(self._sheet, group)
+        if min(area.height, area.width) <= STRAY_ROWS or self._looks <= 0:
+            return [group]
+        self._looks -= 1
+        start = area.top + headings.timeline_under_figures(self.head(area))
+        parts = replace(area, bottom=start - 1), replace(area, top=start)
+        return [clumps(self._book, part) for part in parts] if start > area.top else [group]
 
     def _stack(self, strips: list[Blocks]) -> list[Blocks]:
         if len(strips) == 1:

@@ -88,6 +88,15 @@ def test_a_block_headed_by_periods_is_no_part_of_the_table_above(book, header):
     assert areas(book) == ["Table A1:D3: header row 1; data rows 2:3", "Table A5:D7: header row 5; data rows 6:7"]
 
 
+def test_a_timeline_right_under_its_inputs_starts_a_table_of_its_own(book):
+    flows = [["Year", 0, 1, 2], ["Cash", -100, 60, 70], ["Tax", 0, 3, 4]]
+    book.given("A1", [["Input", "Value"], ["Rate", 0.1], ["Tax", 0.2]])
+    book.given("A4", flows)
+    assert areas(book) == ["Table A1:B3: header row 1; data rows 2:3", "Table A4:D6: header row 4; data rows 5:6"]
+    book.given("A1", [["Item", 2024, 2025, 2026], ["Days", 366, 365, 365], ["Rate", 0.1, 0.1, 0.2]])
+    assert areas(book) == ["Table A1:D6: header row 1; data rows 2:6"]
+
+
 @pytest.mark.parametrize(
     ("rows", "expected"),
     [
