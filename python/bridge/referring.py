@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from itertools import groupby
-from typing import Collection
+from typing import Collection, Iterator, Sequence
 
 from ..model.addresses import Area
 from ..model.errors import Refusal
@@ -42,29 +42,42 @@ def referring(book: Book, area: Area, *, moves: bool = False) -> list[Run]:
     return [run for name in sheets for run in runs_in(whole, whole.used(name)) if is_concerned(run)]
 
 
-def grouped_arrays(book: Book, sheets: Collection[str]) -> list[Run]:
-    """One-cell array formulas that lie on these sheets or use them, with a like formula above or below.
-
-    Calc keeps like formulas as a group, and the undo of an insertion or deletion makes all of a group plain.
-    """
+def spoiled_by_shifts(book: Book, sheets: Collection[str], leaving: Sequence[Area]) -> list[Run]:
+    """Those that Calc's undo gets wrong after cells shift on these sheets, of which some may be `leaving`."""
     whole = book.unrestricted()
     runs, uses = list(all_runs(whole)), Uses(whole)
-    arrays = [run for run in runs if run.text.startswith("{") and whole.array_at(run.area.part(0, 0)).size == 1]
-    if not arrays:
-        return []
-    ends = {(run.area.sheet, row, run.area.left): run for run in runs for row in (run.area.top, run.area.bottom)}
+    doomed = [hull(list(own)) for _sheet, own in groupby(sorted(leaving), lambda area: area.sheet)]
+    tallest = max((area.height for area in leaving), default=0)
+    arrays = {run.area for run in _grouped_arrays(whole, runs)}
 
-    def is_grouped(run: Run) -> bool:
-        area = run.area
-        beside = ((row, ends.get((area.sheet, row, area.left))) for row in (area.top - 1, area.bottom + 1))
-        return area.height > 1 or any(
-            other and run.at(row, area.left) == f"{{{other.at(row, area.left)}}}" for row, other in beside
+    def loses(run: Run, first: Area, last: Area) -> bool:
+        """A reference that is lost goes on moving with later shifts, and comes back on another cell."""
+        goes_along = first != last and (first.sheet, first.top) == (run.area.sheet, run.area.top)
+        return first.height <= tallest and any(
+            area.overlap(replace(first, bottom=max(first.bottom, last.bottom)))
+            and not (goes_along and area.left <= run.area.left <= area.right)
+            for area in doomed
         )
 
-    def is_concerned(run: Run) -> bool:
-        return run.area.sheet in sheets or any(first.sheet in sheets for first, _last in uses.of_run(run))
+    def is_spoiled(run: Run) -> bool:
+        ends = uses.of_run(run)
+        is_concerned = run.area.sheet in sheets or any(first.sheet in sheets for first, _last in ends)
+        return (run.area in arrays and is_concerned) or any(loses(run, *pair) for pair in ends)
 
-    return [run for run in arrays if is_grouped(run) and is_concerned(run)]
+    return [run for run in runs if (doomed or run.area in arrays) and is_spoiled(run)]
+
+
+def _grouped_arrays(book: Book, runs: list[Run]) -> Iterator[Run]:
+    """One-cell array formulas with a like one above or below. Calc groups them, and its undo makes them plain."""
+    arrays = [run for run in runs if run.text.startswith("{") and book.array_at(run.area.part(0, 0)).size == 1]
+    ends = {(r.area.sheet, row, r.area.left): r for r in runs if arrays for row in (r.area.top, r.area.bottom)}
+    for run in arrays:
+        sheet, left = run.area.sheet, run.area.left
+        beside = [(row, ends.get((sheet, row, left))) for row in (run.area.top - 1, run.area.bottom + 1)]
+        if run.area.height > 1 or any(
+            other and run.at(row, left)[1:-1] == other.at(row, left) for row, other in beside
+        ):
+            yield run
 
 
 def record_formulas(book: Book, runs: list[Run]) -> None:

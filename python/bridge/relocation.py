@@ -13,7 +13,7 @@ from .effects import took_effect
 from .named_tables import check_headings_stay, find_columns_anew
 from .pivots.output import keep_sources
 from .recording import record_cells, record_names, record_rules, record_rules_in, use_columns
-from .referring import grouped_arrays, record_formulas, referring
+from .referring import record_formulas, referring, spoiled_by_shifts
 from .transaction import Transaction
 
 
@@ -36,7 +36,7 @@ class Relocation:
         for sheet in book.document.Sheets.ElementNames:
             record_rules(book, sheet)
         if self._sheets:
-            record_formulas(book, grouped_arrays(book, self._sheets))
+            record_formulas(book, spoiled_by_shifts(book, self._sheets, self._leaving))
         keep_sources(self._tx, self._leaving, any if self._sheets else all)
 
     def __exit__(self, error: object, *_: object) -> None:

@@ -1,5 +1,7 @@
 import pytest
 
+from rig.charts import charts, plotted
+
 AMOUNTS = [["Item", "Amount"], ["a", 10], ["b", 50], ["c", 57], ["Total", "=SUM(B2:B4)"]]
 
 
@@ -48,3 +50,27 @@ def test_a_lookup_that_now_finds_another_column_is_named(book, call):
     book.given("A1", [["Tea", 1, 2, 3], ["Milk", 4, 5, 6]])
     book.given("Report!A1", [['=VLOOKUP("Milk";$Sheet1.A1:D2;3;0)', "=$Sheet1.C1*10"]])
     assert "Formulas that now give another result (1): Report!A1." in book.edit("grid", **call)
+
+
+def test_a_running_balance_goes_on_past_many_deleted_rows(book):
+    book.given("A1", [["Amount", "Balance"], [1, "=A2"], *([1, f"=B{row - 1}+A{row}"] for row in range(3, 62))])
+    book.edit("grid", action="delete", range=",".join(map(str, range(4, 60, 2))))
+    assert book.values("B2:B33") == [[count] for count in range(1, 33)]
+
+
+def charted(book):
+    book.given("A1", [["Month", "Sales", "Costs", "Note"], ["Jan", 1, 10, 100], ["Feb", 2, 20, 200]])
+    book.call("chart", type="column", data="A1:C3")
+
+
+def test_a_column_that_a_chart_plots_is_not_deleted(book):
+    charted(book)
+    assert "A chart plots Sheet1!C2:C3" in book.refused("grid", action="delete", range="C:C")
+    book.edit("grid", action="delete", range="3:3")
+
+
+@pytest.mark.parametrize(("source", "to"), [("B:B", "D:D"), ("C:C", "A:A"), ("A:A", "D:D")])
+def test_a_chart_follows_a_column_that_moves(book, source, to):
+    charted(book)
+    book.edit("grid", action="move", range=source, to=to, shift="right")
+    assert plotted(charts(book, "Sheet1")[0]) == {"Sales": [1, 2], "Costs": [10, 20]}

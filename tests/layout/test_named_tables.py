@@ -130,3 +130,21 @@ def test_the_table_outlasts_a_sheet_that_comes_and_goes_after_it(opened, call):
     book.edits(call)
     book.undo()
     assert_live(book, "Data!C2")
+
+
+def test_a_filter_leaves_the_totals_row_in_sight(opened):
+    book = opened()
+    said = book.edit("table", action="filter", range="Data!A1", where=[{"column": "Region", "values": ["West"]}])
+    assert said.startswith("2 of the 3 rows")
+    assert [book.cells(f"Data!A{row}").Rows.IsVisible for row in range(2, 6)] == [True, False, True, True]
+    assert book.values("Data!E5") == [[36]]
+
+
+def test_code_cannot_drop_a_column_that_is_used_by_name(opened):
+    call = {
+        "inputs": ["Data"],
+        "output": "Data!A1",
+        "overwrite": True,
+        "code": "result = tables[0].drop(columns='Qty')",
+    }
+    assert "uses it by name" in opened().refused("run_code", **call)

@@ -216,3 +216,9 @@ def test_a_pivot_that_would_cut_an_array_leaves_nothing(book):
 def test_formats_are_not_cleared_in_a_part_of_an_array(book):
     busy(book)
     assert "G5:G6" in book.refused("format", range="G6", clear=True)
+
+
+@pytest.mark.parametrize("doomed", ["3:3,5:5", "A3:B3,A5:B5"])
+def test_a_lost_reference_comes_back_on_its_own_cell(book, doomed):
+    book.given("A1", [["Pair", "Rate", None, "Cross"], *([f"p{n}", n, None, f"=B{n}/$B$5"] for n in range(2, 11))])
+    assert "New errors" in book.edit("grid", action="delete", range=doomed, shift="up")

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Iterator
 
 from ...interop import Uno
+from ...model.addresses import Area
 from .parts import area_of, assign, sequence
 
 
@@ -41,6 +42,15 @@ def point_at_copy(copy: Uno, original: str) -> None:
             area = area_of(model.DataProvider, data) if _spelled(model, pair, part) else None
             if area and area.sheet == original:
                 setattr(pair, part, sequence(model.DataProvider, replace(area, sheet=copy.Name), data.Role))
+
+
+def plotted_areas(document: Uno) -> list[Area]:
+    """Those of single series and of categories. A chart's own list of ranges joins them."""
+    slots = [(model, *slot) for model in load_charts(document) for slot in _slots(model)]
+    found = (
+        area_of(m.DataProvider, pair.Values) for m, pair, part in slots if part == "Values" and _spelled(m, pair, part)
+    )
+    return [area for area in found if area]
 
 
 def load_charts(document: Uno) -> list[Uno]:

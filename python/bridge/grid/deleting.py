@@ -32,7 +32,7 @@ def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
             if area not in scattered:
                 close_gap(book, area, call.shift)
     if scattered:
-        _delete_scattered(tx, replace(used, top=bands[0].top), bands)
+        _delete_scattered(tx, replace(used, top=max(0, bands[0].top - 1)), bands)
     count = f" ({sum(area.height for area in areas):,} rows)" if len(areas) > 1 and areas[0].whole_rows else ""
     moved = "up" if is_vertical(areas[0], call.shift) else "left"
     return f"Deleted {name_ranges(areas)}{count}. What came after moved {moved}."

@@ -7,11 +7,12 @@ from dataclasses import replace
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ..book import Book
+from ..charts.ranges import plotted_areas
 from ..dependents import Uses, all_runs
 from ..named_tables import named_tables
 from ..relocation import move_cells
 from .lines import lines
-from .shifting import is_vertical, make_room, plotted_and_pivoted
+from .shifting import is_vertical, make_room, pivot_sources
 
 
 def make_way(book: Book, source: Area, target: Area, shift: str | None) -> None:
@@ -55,7 +56,11 @@ def _ranges_on(book: Book, sheet: str) -> set[Area]:
     whole = book.unrestricted()
     uses = Uses(whole)
     found = [area for run in all_runs(whole) for pair in uses.of_run(run) for area in pair]
-    found += [*plotted_and_pivoted(book), *(area for _table, area in named_tables(book, sheet))]
+    found += [
+        *plotted_areas(book.document),
+        *pivot_sources(book),
+        *(area for _table, area in named_tables(book, sheet)),
+    ]
     return {area for area in found if area.sheet == sheet}
 
 

@@ -16,6 +16,7 @@ from ...model.tools.grid import Grid
 from .. import guards
 from ..book import Book
 from ..changed_results import ChangedResults
+from ..charts.ranges import plotted_areas
 from ..effects import took_effect
 from ..named_tables import check_headings_stay, drop_totals
 from ..pivots.catalog import all_pivots
@@ -62,6 +63,8 @@ def close_gap(book: Book, area: Area, shift: str | None) -> None:
     strip = _strip(book, area, shift)
     guards.check_pivots(book, area)
     check_headings_stay(book, area)
+    for plotted in filter(area.contains, plotted_areas(book.document)):
+        raise Refusal(f"A chart plots {plotted}, and would show other cells instead. Change or remove the chart first.")
     drop_totals(book, area)
     vertical = is_vertical(area, shift)
     if not (vertical or area.whole_columns):  # Where no cell takes their place, Calc would not recalculate.
@@ -101,7 +104,7 @@ def _strip(book: Book, area: Area, shift: str | None) -> Area:
             raise Refusal(
                 f"Shifting the cells at {area} would cut the merged cells {merged.local}. Unmerge them first."
             )
-    for used in plotted_and_pivoted(book):
+    for used in _plotted_and_pivoted(book):
         shared = strip.overlap(used)
         if shared and (shared.width < used.width if is_vertical(area, shift) else shared.height < used.height):
             raise Refusal(
@@ -112,11 +115,14 @@ def _strip(book: Book, area: Area, shift: str | None) -> Area:
     return strip
 
 
-def plotted_and_pivoted(book: Book) -> list[Area]:
+def _plotted_and_pivoted(book: Book) -> list[Area]:
     """Calc cuts such a range when a part of it moves, and undo does not mend it."""
     charts = (chart for sheet in book.document.Sheets for chart in sheet.Charts)
-    sources = (found.stored_source for found in all_pivots(book))
-    return [*(book.area_of(address) for chart in charts for address in chart.Ranges), *filter(None, sources)]
+    return [*(book.area_of(address) for chart in charts for address in chart.Ranges), *pivot_sources(book)]
+
+
+def pivot_sources(book: Book) -> list[Area]:
+    return [found.stored_source for found in all_pivots(book) if found.stored_source]
 
 
 def _shift(book: Book, method: str, area: Area, strip: Area, mode: object) -> None:

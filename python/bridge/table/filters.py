@@ -54,6 +54,9 @@ def filter_table(tx: Transaction, table: Table, call: Call) -> Receipt:
     kept = kept if named and not call.match_any and all(kept) else []
     _set(tx, ranges, _groups(book, table, call, area.left, kept), table.body.bottom)
     area = book.area_of(ranges.DataArea)
+    if area.bottom > table.body.bottom and table.total:  # 7.4 filters a named table's totals row as well.
+        area = replace(area, bottom=table.body.bottom)
+        book.cells(table.total).Rows.IsVisible = True
     others = ", ".join(sorted({letters(area.left + field.Field) for field in chain(*kept)}))
     return Receipt(_result(book, area) + (f"\nThe filter on column {others} stays." if kept else ""))
 
