@@ -16,7 +16,7 @@ from .number_formats import DATE, LOGICAL, TIME, format_kind
 T = TypeVar("T")
 
 SLICE_CELLS = 20_000
-CONTENT, FORMULAS, COMMENTS = 23, 16, 8  # CellFlags
+CONTENT, FORMULAS, COMMENTS, RICH_TEXT = 23, 16, 8, 512  # CellFlags
 
 _ITEMS_A_BREATH = 200
 ERROR_RESULT = 4  # FormulaResult

@@ -12,16 +12,16 @@ from ...model.values import Error, Formula, Value, is_same
 from .. import guards, looks
 from ..dates import Calendar
 from ..named_tables import take_in
-from ..reading import FORMULAS, read_entries
+from ..reading import FORMULAS, RICH_TEXT, read_entries
 from ..transaction import Transaction
 from ..widths import Known, fit, fit_new
 from .blocks import Place, around, cut, empty, places
 from .constants import check_lengths, set_constants, stored
 from .entry import Entry
 from .formats import Formats
+from .links import links_kept
 
 _KEEP: Any = object()
-_RICH_TEXT = 512  # CellFlags
 _LONGEST_BRIDGE = 100
 
 
@@ -42,13 +42,14 @@ def put(tx: Transaction, area: Area, rows: Sequence[Sequence[Value]], *, blend: 
 
 
 def put_cells(tx: Transaction, sheet: str, values: Mapping[Place, Value]) -> None:
-    """Write scattered cells, given by row and column."""
+    """Change scattered cells, given by row and column. A text that is a link stays one."""
     gap = _LONGEST_BRIDGE if _may_rewrite(tx, sheet) else 0
     for column, found in groupby(sorted(values, key=lambda place: place[::-1]), lambda place: place[1]):
         rows = [row for row, _ in found]
         for top, bottom in _stretches(rows, gap):
             area = Area(sheet, top, column, bottom, column)
-            _write(tx, area, [[values.get((row, column), _KEEP) for row in range(top, bottom + 1)]])
+            with links_kept(tx.book, area, values):
+                _write(tx, area, [[values.get((row, column), _KEEP) for row in range(top, bottom + 1)]])
         fit(tx.book, Area(sheet, rows[0], column, rows[-1], column))
 
 
@@ -136,7 +137,7 @@ def _bridge(tx: Transaction, area: Area, columns: list[list[Value]]) -> set[Plac
             for row, value in enumerate(column, area.top)
             if value is _KEEP
         }
-    fragile = places(tx.book, area, FORMULAS | _RICH_TEXT)
+    fragile = places(tx.book, area, FORMULAS | RICH_TEXT)
     kept = {(row, left) for row, left in fragile if columns[left - area.left][row - area.top] is _KEEP}
     for column, present in zip(columns, zip(*tx.book.cells(area).getDataArray())):
         column[:] = [old if new is _KEEP else new for old, new in zip(present, column)]
