@@ -17,6 +17,8 @@ from .book import Book
 from .occupancy import bounds, filled_blocks
 from .reading import FORMULAS, SLICE_CELLS, hidden_rows, typed_columns
 from .records import table_around
+from .survey.formula_runs import subtotals_in
+from .survey.wording import rows_named
 from .tables import table_at
 
 _ERRORS_NAMED = 5
@@ -85,6 +87,9 @@ def _remarks(book: Book, given: str, area: Area, totals: int, errors: list[tuple
     found = [] if book.area(given) == area else [f"is {area}"]
     if totals:
         found.append(f"ends with totals, from row {area.bottom + 2 - totals}: leave them out of sums")
+    inner = sorted({cell.top for cell in subtotals_in(book, area) if cell.top <= area.bottom - totals})
+    if inner:
+        found.append(f"has subtotals, to be left out of sums, in rows {rows_named(inner, limits.HIDDEN_RUNS_NAMED)}")
     hidden = hidden_rows(book, area)
     if hidden:
         spans = [str(top + 1) + f"-{bottom + 1}" * (bottom > top) for top, bottom in hidden[: limits.HIDDEN_RUNS_NAMED]]

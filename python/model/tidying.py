@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Callable
+from typing import Callable, Iterable
 
 from .values import Value, show
 
@@ -76,6 +76,11 @@ TEXT_FIXES: dict[str, Callable[[str], str]] = {
 def unit_of(number: str) -> str:
     """What a number that is kept as text carries besides its digits: a currency, `%` or nothing."""
     return _NOT_UNIT.sub("", number)
+
+
+def currencies_of(texts: Iterable[str], values: Iterable[object]) -> list[str]:
+    """Of those texts that were read as numbers."""
+    return sorted({unit_of(text) for text, value in zip(texts, values) if isinstance(value, float)} - {"", "%"})
 
 
 def number_code(unit: str) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from functools import cache
 from numbers import Real
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..model.numbers import read_numbers
 from ..model.packing import unpack_bands
+from ..model.tidying import currencies_of
 from ..model.values import Error, Value
 from .messages import Input, row_label
 
@@ -72,6 +73,11 @@ def guard_text(owner: Any, name: str, value: Any) -> Any:
     return MixedText(owner, value) if mixed else value
 
 
+def _days(span: time | timedelta) -> float:
+    """As the sheet holds it. In a column of durations, those of a day or more come as numbers already."""
+    return (datetime.combine(date.min, span) - datetime.min if isinstance(span, time) else span) / timedelta(days=1)
+
+
 class NumberReader:
     """`to_number` for one run, with all that it could not convert."""
 
@@ -100,12 +106,19 @@ class NumberReader:
         return numbers
 
     def _read(self, values: list[Any], decimal: str) -> list[float]:
+        values = [_days(value) if isinstance(value, time | timedelta) else value for value in values]
         texts = ["" if isinstance(value, _NUMBERS) or pd.isna(value) else str(value) for value in values]
         numbers = read_numbers(texts, decimal)
         if numbers.ambiguous:
             raise ValueError(
                 f"{texts[numbers.ambiguous[0]]!r} is ambiguous, and no other value shows the decimal mark. "
                 'Pass the whole column, or say to_number(..., decimal=".") or decimal=",".'
+            )
+        mixed = currencies_of(texts, numbers.values)
+        if len(mixed) > 1:
+            raise ValueError(
+                f"These amounts mix {' and '.join(mixed)}. Keep the currency in a column of its own, and take it out "
+                "of the texts first."
             )
         for position in numbers.failed:
             self.unread.setdefault(texts[position], "")

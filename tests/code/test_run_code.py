@@ -119,6 +119,7 @@ def test_what_is_shown_is_bounded_and_says_so(book):
         ("tables[0]['revenue']", "the columns ['Region', 'Revenue']"),
         ("df = tables[0]\ndf['Revenue'][2] = 0", "changes only a copy"),
         ("to_number(['1,200', '7'])", "'1,200' is ambiguous"),
+        ("to_number(['$12', '7 €', '3'])", "mix $ and €"),
         ("result = {'E1': tables[0], 'F2': tables[0]}", "overlap"),
     ],
 )
@@ -212,3 +213,18 @@ def test_the_rest_of_a_longer_earlier_result_is_pointed_out(sales):
 def test_a_short_result_is_shown_whole_and_long_texts_are_cut(book):
     assert "x" * 3_000 in book.call("run_code", code='result = {"answer": "x" * 3000, "rows": 5}')
     assert f"{'x' * 200}… (3,000 characters)" in book.call("run_code", code='result = ["x" * 3000] * 40')
+
+
+def test_durations_under_and_over_a_day_add_up(book):
+    book.call("write", range="A1", values=[["Hours"], ["06:00"], [1.25]])
+    book.call("format", range="A2:A3", number_format="[h]:mm")
+    assert book.call("run_code", code="result = to_number(tables[0]['Hours']).sum() * 24", inputs=["A:A"]).endswith(
+        "36"
+    )
+
+
+def test_subtotals_among_the_records_are_named(book):
+    book.given("A1", [["Group", "Amount"], ["a", 1], ["a", 2], ["All a", "=B2+B3"], ["b", 4], ["b", 5]])
+    assert "has subtotals, to be left out of sums, in rows 4" in book.call(
+        "run_code", code="result = 1", inputs=["A:B"]
+    )

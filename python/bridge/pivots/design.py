@@ -52,6 +52,8 @@ class Design:
             if not way:  # Once anything is grouped, a descriptor lists no items.
                 _keep(self._field(column), selection)
         self._fields = self._group([*rows, *columns, *filters])
+        dated = dict.fromkeys(column for column, way in self._fields if way in PERIODS)
+        self.notes += filter(None, (source.gap_note(column, measures[0][0]) for column in dated))
         for keys, side in (
             (rows, "ROW"),
             (columns, "COLUMN"),
@@ -143,6 +145,7 @@ class Design:
     def _measure(self, measure: Measure) -> tuple[int, Measure]:
         column = self._source.table.column(measure.field)
         header = self._source.header(column) or letters(column)
+        self._source.check_no_subtotals(column)
         has_numbers = bool(self._source.first_number(column))
         function = function_named(measure.function or ("sum" if has_numbers else "count"))
         if function != "count":

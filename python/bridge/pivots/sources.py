@@ -10,7 +10,8 @@ from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ...model.errors import Refusal
 from ..book import Book
 from ..occupancy import filled_blocks
-from ..reading import content_areas
+from ..reading import FORMULAS, content_areas
+from ..survey.formula_runs import subtotals_in
 from ..tables import Table, table_among, tables_on
 from .catalog import all_pivots
 
@@ -52,6 +53,27 @@ class Source:
             return ""
         example = f"{cells.part(texts[0][0], 0)} = {texts[0][1]!r:.40}"
         return f"Warning: {len(texts):,} cells of {self.header(column)!r} hold text and {effect}, such as {example}."
+
+    def gap_note(self, column: int, counted: int) -> str:
+        """A warning of the records that have something in the column `counted`, but no date to be grouped by."""
+        cells = self._column(column)
+        if not self.book.cells(cells).queryEmptyCells().Count and not content_areas(self.book, cells, FORMULAS):
+            return ""
+        pairs = enumerate(zip(*(self.book.cells(self._column(each)).getDataArray() for each in (column, counted))))
+        rows = [row for row, ((day,), (value,)) in pairs if day == "" and value != ""]
+        if not rows:
+            return ""
+        header, example = self.header(column), cells.part(rows[0], 0)
+        return (
+            f"Warning: {len(rows):,} records have no {header!r} and are left out, also of the total, such as {example}."
+        )
+
+    def check_no_subtotals(self, column: int) -> None:
+        for cell in subtotals_in(self.book, self._column(column)):
+            raise Refusal(
+                f"{cell} is a subtotal, which a pivot would count as one more record. Use SUMIFS, or pivot a copy of "
+                "the records without such rows."
+            )
 
     def _column(self, column: int) -> Area:
         return replace(self.area, top=self.area.top + 1, left=column, right=column)

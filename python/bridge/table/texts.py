@@ -13,7 +13,7 @@ from ...model.addresses import Area, letters
 from ...model.errors import Refusal
 from ...model.moments import read_dates
 from ...model.numbers import read_numbers
-from ...model.tidying import TEXT_FIXES, number_code, unit_of
+from ...model.tidying import TEXT_FIXES, currencies_of, number_code, unit_of
 from ...model.tools.table import Table as Call
 from ...model.values import Formula, Value, is_same, parse
 from ..book import Book
@@ -108,9 +108,9 @@ def _converted(kind: str, texts: dict[int, str], typed: int, column: int, call: 
         return {}
     if not call.by and len(failed) * 2 > len(listed) + typed:
         return {}
-    units = {unit_of(text) for text, value in zip(listed, found.values) if isinstance(value, float)} - {"", "%"}
+    units = currencies_of(listed, found.values)
     if len(units) > 1:
-        rewrite.notes.append(f"Column {letters(column)} mixes {' and '.join(sorted(units))}, so it stays text.")
+        rewrite.notes.append(f"Column {letters(column)} mixes {' and '.join(units)}, so it stays text.")
         return {}
 
     def note(positions: list[int], reason: str) -> None:

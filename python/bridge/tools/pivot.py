@@ -109,7 +109,7 @@ def _refresh(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]
     fields = field_names(old.table)
     output.refresh(tx, old, area, overwrite=call.overwrite)
     # Calc drops a field whose header is gone. In a file that was just opened it has done so already.
-    if field_names(old.table) != fields or not fields:
+    if field_names(old.table) != fields or not old.table.DataFields.Count:
         raise Refusal(f"{area} no longer has the pivot's headers. Give `source`, `rows` and `values` anew.")
     notes = [] if source.grows else ["The table goes on below the source. Give `source` to take in those rows."]
     notes += [f"Only {f.field}: {', '.join(f.values):.300}." for f in read_filters(old.table) if f.values]
