@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 _TITLE_CHARACTERS = 60
 _FULL_SAMPLES = 6
 _REORDERING = ("table", "run_code")
+_ONLY_LOOKS = ("format", "rule")
 _SHIFTING = (*_REORDERING, "grid", "sheet")
 
 
@@ -164,7 +165,7 @@ class _Run:
         try:
             self._calculate()
             leftovers = Leftovers(self._book.document) if any(edit.tool() in _SHIFTING for edit in edits) else None
-            errors = ErrorWatch(self._book)
+            errors = ErrorWatch(self._book, is_idle=all(edit.tool() in _ONLY_LOOKS for edit in edits))
             tx = Transaction(self._book, self._request.consents, hold, self._drift, leftovers)
             for position, edit in enumerate(edits):
                 self.position = position

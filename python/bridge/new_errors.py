@@ -25,13 +25,13 @@ _MEANINGS = {
 class ErrorWatch:
     """Calc moves the ranges that a query found along with their cells, so old errors stay known past an insert."""
 
-    def __init__(self, book: Book) -> None:
-        self._book = book
+    def __init__(self, book: Book, *, is_idle: bool) -> None:
+        self._book, self._is_idle = book, is_idle
         self._old = self._query()
 
     def _query(self) -> dict[str, list[Uno]]:
         book, found = self._book, {}
-        for sheet in book.document.Sheets:
+        for sheet in () if self._is_idle else book.document.Sheets:
             used = book.used_on(sheet)
             parts = [sheet] if used.size <= SLICE_CELLS else map(book.cells, strips(used))
             answers = (part.queryFormulaCells(ERROR_RESULT) for part in parts)

@@ -73,7 +73,6 @@ def add(tx: Transaction, area: Area, build: Build) -> None:
             make()
         if by_copy:
             _mark_by_copy(tx, area)
-    unrecorded(document, partial(book.cells(area).clearContents, 0))  # Paints.
 
 
 def _creation_marks() -> bool:
