@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import time
 from copy import copy
-from typing import Tuple
+from functools import partial
+from typing import Sequence, Tuple
 
 from ..interop import Uno, service, struct
 from ..model.addresses import Area, column_of, find_area
@@ -133,6 +134,14 @@ class Book:
         """The UNO range of an area that `area()` or `used()` gave, or of a part of one."""
         sheet = self.document.Sheets.getByName(area.sheet)
         return sheet.getCellRangeByPosition(area.left, area.top, area.right, area.bottom)
+
+    def ranges(self, areas: Sequence[Area]) -> Uno:
+        """The `SheetCellRanges` of areas on one sheet."""
+        ranges, sheet = self.document.createInstance("com.sun.star.sheet.SheetCellRanges"), self.corner(areas[0]).Sheet
+        address = partial(struct, "table.CellRangeAddress", Sheet=sheet)
+        addresses = [address(StartRow=a.top, StartColumn=a.left, EndRow=a.bottom, EndColumn=a.right) for a in areas]
+        ranges.addRangeAddresses(addresses, False)
+        return ranges
 
     def array_at(self, cell: Area) -> Area:
         """All cells of the array formula that a cell is a part of."""

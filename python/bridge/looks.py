@@ -7,7 +7,7 @@ from typing import Any, Dict, Iterable, Sequence
 
 import uno
 
-from ..interop import Uno, struct
+from ..interop import Uno
 from ..model.addresses import Area
 from ..model.errors import Refusal
 from . import guards, headings
@@ -74,23 +74,7 @@ def paint(cells: Uno, look: Look) -> None:
 
 def together(book: Book, areas: Sequence[Area]) -> Uno:
     """Areas of one sheet as one UNO object, whose properties can be set in a single call."""
-    if len(areas) == 1:
-        return book.cells(areas[0])
-    sheet = book.corner(areas[0]).Sheet
-    ranges = book.document.createInstance("com.sun.star.sheet.SheetCellRanges")
-    addresses = [
-        struct(
-            "table.CellRangeAddress",
-            Sheet=sheet,
-            StartRow=a.top,
-            StartColumn=a.left,
-            EndRow=a.bottom,
-            EndColumn=a.right,
-        )
-        for a in areas
-    ]
-    ranges.addRangeAddresses(addresses, False)
-    return ranges
+    return book.cells(areas[0]) if len(areas) == 1 else book.ranges(areas)
 
 
 def clear(book: Book, area: Area) -> bool:

@@ -20,11 +20,7 @@ from .headings import is_total_word, sums_above
 from .recording import record_names
 from .referring import record_formulas
 from .survey.formula_runs import Run
-
-
-def named_tables(book: Book, sheet: str) -> list[tuple[Uno, Area]]:
-    found = ((table, book.area_of(table.DataArea)) for table in book.document.DatabaseRanges)
-    return [(table, area) for table, area in found if area.sheet == sheet]
+from .table_bounds import named_tables
 
 
 def _users(book: Book, names: list[str]) -> Iterator[Run]:

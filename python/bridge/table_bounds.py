@@ -21,10 +21,10 @@ EXAMINED = 300
 _HEAD_ROWS = 12
 
 
-def named_tables(book: Book, sheet: str) -> list[Uno]:
+def named_tables(book: Book, sheet: str) -> list[tuple[Uno, Area]]:
     """Calc's database ranges, which are Excel's tables."""
-    index = book.sheet(sheet).RangeAddress.Sheet
-    return [table for table in paced(book, book.document.DatabaseRanges) if table.DataArea.Sheet == index]
+    found = ((table, book.area_of(table.DataArea)) for table in paced(book, book.document.DatabaseRanges))
+    return [(table, area) for table, area in found if area.sheet == sheet]
 
 
 def emphasis(book: Book, cell: Area) -> tuple[bool, int]:
@@ -40,7 +40,7 @@ class Layout:
         self._book, self._used = book, book.used(sheet)
         self._sheet = self._used.sheet
         self._looks = EXAMINED
-        declared = (book.area_of(table.DataArea) for table in named_tables(book, self._sheet) if table.ContainsHeader)
+        declared = (area for table, area in named_tables(book, self._sheet) if table.ContainsHeader)
         self._named_headers = [replace(area, bottom=area.top) for area in declared]
 
     def head(self, area: Area) -> list[list[Value]]:

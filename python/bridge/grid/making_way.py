@@ -9,8 +9,8 @@ from ...model.errors import Refusal
 from ..book import Book
 from ..charts.ranges import plotted_areas
 from ..dependents import Uses, all_runs
-from ..named_tables import named_tables
 from ..relocation import move_cells
+from ..table_bounds import named_tables
 from .lines import lines
 from .shifting import is_vertical, make_room, pivot_sources
 

@@ -39,15 +39,9 @@ def formats_in(book: Book, area: Area) -> list[tuple[Uno, list[Area]]]:
     return [(each, areas) for each, areas in found if any(map(area.overlap, areas))]
 
 
-def ranges_of(book: Book, areas: list[Area]) -> Uno:
-    ranges = book.document.createInstance("com.sun.star.sheet.SheetCellRanges")
-    ranges.addRangeAddresses([book.cells(area).RangeAddress for area in areas], False)
-    return ranges
-
-
 def new_format(book: Book, area: Area) -> Uno:
     formats = book.sheet(area.sheet).ConditionalFormats
-    number = formats.createByRange(ranges_of(book, [area]))
+    number = formats.createByRange(book.ranges([area]))
     return next(each for each in formats.ConditionalFormats if number == each.ID)
 
 
@@ -122,7 +116,7 @@ def remove(tx: Transaction, area: Area) -> int:
         for each, parts in formats_in(book, area):
             rest = [piece for part in parts for piece in part.without(area)]
             if rest:
-                each.Range = ranges_of(book, rest)
+                each.Range = book.ranges(rest)
             else:
                 book.sheet(area.sheet).ConditionalFormats.removeByID(each.ID)
         unrecorded(book.document, partial(book.cells(area).setPropertyToDefault, "ConditionalFormat"))

@@ -16,7 +16,7 @@ from ..colors import parse_color, show_color
 from ..guards import merges
 from ..named_tables import tables_before
 from ..undo import unrecorded
-from .conditional import Build, formats_in, ranges_of
+from .conditional import Build, formats_in
 
 _SHEET = "CalcAgentRule"
 _DOCUMENT = f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -74,7 +74,7 @@ def _build(book: Book, definition: str, area: Area) -> Uno:
     unrecorded(document, partial(book.sheet(area.sheet).copyRange, book.corner(spare), address))
     unrecorded(document, partial(document.Sheets.removeByName, carrier.Name))
     ((made, _parts),) = formats_in(book, spare)
-    made.Range = ranges_of(book, [area])
+    made.Range = book.ranges([area])
     below = book.cells(spare.part(1, 0)).RangeAddress
     unrecorded(document, partial(book.sheet(area.sheet).copyRange, book.corner(spare), below))
     return made

@@ -18,13 +18,14 @@ from ..book import Book
 from ..charts.ranges import point_at_copy
 from ..colors import parse_color, show_color
 from ..grid import freezing
-from ..named_tables import keep_tables_before, named_tables, tables_before
+from ..named_tables import keep_tables_before, tables_before
 from ..reading import COMMENTS
 from ..recording import clear
 from ..referring import record_formulas, referring
 from ..relocation import Relocation
 from ..shapes import free_name, label, shapes_of
 from ..survey.formula_runs import Run
+from ..table_bounds import named_tables
 from ..transaction import Transaction
 from ..undo import unrecorded
 from ..writing.rewriting import rewrite, standing_in

@@ -109,9 +109,9 @@ def merge_lines(book: Book, area: Area, most: int) -> Iterator[str]:
 def _range_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
     named = named_tables(book, sheet)
     if named:
-        yield "Named tables: " + listed([f"{each.Name} {book.area_of(each.DataArea).local}" for each in named], most)
+        yield "Named tables: " + listed([f"{each.Name} {area.local}" for each, area in named], most)
     own = own_filter(book.document, book.sheet(sheet).RangeAddress.Sheet)
-    filters = [_filter(book, each) for each in [*named, own] if each]
+    filters = [_filter(book, each) for each in [*(table for table, _area in named), own] if each]
     if any(filters):
         yield "Filter: " + listed([*filter(None, filters)], most, "; ")
 
