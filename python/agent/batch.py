@@ -143,6 +143,8 @@ class Batch:
 
     async def _transact(self, entries: list[_Entry], edits: list[Tool]) -> None:
         job, consents = self._job, list(self._job.consents)
+        if job.settings.preset == "full":
+            consents.append("recalculate")
         if not job.approve_all and any(ruling(job.settings, edit) == "ask" for edit in edits):
             staged = await job.request(Stage(job.book, edits))
             for entry, refusal in zip(entries, staged.refusals, strict=False):

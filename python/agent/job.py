@@ -87,5 +87,6 @@ class Job:
         verdict = await self.audience.approve(card)
         if verdict.choice == "reject":
             reason = f": {verdict.reason.rstrip('.')}" if verdict.reason else " by the user"
-            raise Refusal(f"Nothing was done. It was rejected{reason}. Do not send the same call again.")
+            asked = f" The question was: {card.changes[0].loss}" if card.kind == "consent" else ""
+            raise Refusal(f"Nothing was done. It was rejected{reason}. Do not send the same call again.{asked}")
         self.approve_all = self.approve_all or (verdict.choice == "all" and card.kind != "consent")

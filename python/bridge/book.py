@@ -36,6 +36,11 @@ def blocks_in(area: Area, ranges: Uno) -> list[Block]:
     return [(part.top, part.left, part.bottom, part.right) for part in shared if part]
 
 
+def still_exists(cells: Uno) -> bool:
+    """A range whose cells were all deleted keeps its last address, but holds no cells."""
+    return bool(cells.queryIntersection(cells.RangeAddress).Count)
+
+
 class Book:
     """Lives as long as its document. `home` is the sheet that a bare range means; `scope` is None for all sheets."""
 
@@ -44,7 +49,9 @@ class Book:
         self.home: str = document.CurrentController.ActiveSheet.Name
         self.scope: list[str] | None = None
         self.halted = False
-        self.editing = False
+        self.editing = self.may_recalculate = False
+        self.at_risk: list[Area] | None = None
+        """The cells of `ExcelResults`, once they are known."""
         self.journal, self.steps, self.versions = Journal(self), Steps(document), Keeper(document)
         self.breathed = time.monotonic()
 

@@ -16,8 +16,9 @@ from ..model.requests import Applied, Apply, Outcome, Staged
 from ..model.tools.history import History
 from ..model.transcript import Change
 from . import guards
-from .book import Book
+from .book import Book, still_exists
 from .carrying import Drift
+from .excel_results import ExcelResults
 from .journal import sheet_changes
 from .leftovers import Leftovers
 from .new_errors import ErrorWatch
@@ -35,6 +36,7 @@ _TITLE_CHARACTERS = 60
 _FULL_SAMPLES = 6
 _REORDERING = ("table", "run_code")
 _ONLY_LOOKS = ("format", "rule")
+_NEVER_RECALCULATE = (*_ONLY_LOOKS, "write")
 _SHIFTING = (*_REORDERING, "grid", "sheet")
 
 
@@ -72,8 +74,9 @@ def apply(book: Book, request: Apply) -> Applied:
     except Exception as error:  # The UNO boundary: whatever failed, the step has been taken back.
         if not isinstance(error, Refusal):
             log.exception("An edit failed")
-        return Applied(_failures(book, edits, run.position, error))
-    outcomes[-1] = noted(outcomes[-1], book.journal.tell())
+        failures = _failures(book, edits, run.position, error)
+        return Applied([*failures[:-1], noted(failures[-1], run.lost_results())])
+    outcomes[-1] = noted(noted(outcomes[-1], run.lost_results()), book.journal.tell())
     return Applied(outcomes, changes=run.changes, sheets=book.scope)
 
 
@@ -116,6 +119,19 @@ class _Run:
         self._made: list[_Made] = []
         self._book, self._request, self._drift = book, request, Drift(book)
         self._renames: list[tuple[str, str]] = []
+        self._excel: ExcelResults | None = None
+
+    def lost_results(self) -> str:
+        return self._excel.report() if self._excel else ""
+
+    def _watch_results(self, edits: list[Tool]) -> None:
+        if edits[0].stands_alone() or all(edit.tool() in _NEVER_RECALCULATE for edit in edits):
+            return
+        self._excel = ExcelResults(self._book)
+        if "recalculate" in self._request.consents:
+            self._book.may_recalculate = True
+        elif not self._book.may_recalculate and (warning := self._excel.warning()):
+            raise NeedsConsent("recalculate", warning)
 
     def undo(self) -> list[Outcome]:
         book, label = self._book, self._request.edits[0].label()
@@ -135,6 +151,7 @@ class _Run:
             self.position = position
             edits.append(self._drift.carry(self._request.edits, position))
         self.position = 0
+        self._watch_results(edits)
         scope, home, title = book.scope and list(book.scope), book.home, _title(edits)
         version = 0 if edits[0].stands_alone() else book.versions.before_edit()
         modified, trail = document.isModified(), book.versions.trail.recording(book, edits, self._request.consents)
@@ -209,8 +226,7 @@ class _Run:
             self._book.document.calculate()
 
     def _render(self, made: _Made) -> str:
-        # A range whose cells were all deleted keeps its last address, but holds no cells.
-        if not made.sheet or not made.receipt.sample.queryIntersection(made.receipt.sample.RangeAddress).Count:
+        if not made.sheet or not still_exists(made.receipt.sample):
             return made.receipt.text
         area = self._book.area_of(made.receipt.sample.RangeAddress)
         sample = sample_text(self._book, area, brief=len(self._made) > _FULL_SAMPLES)

@@ -10,7 +10,7 @@ from typing import Any, Literal, cast, get_args, get_origin
 from .codec import Message, field_types
 
 Access = Literal["read", "edit", "code", "import"]
-Consent = Literal["unprotect", "links", "unconfined"]
+Consent = Literal["unprotect", "links", "unconfined", "recalculate"]
 """What always needs a person, whatever the preset."""
 
 _TYPES = {bool: "boolean", int: "integer", float: "number"}

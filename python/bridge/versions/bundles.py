@@ -80,6 +80,7 @@ def replay(document: Uno, edits: Path) -> str:
         return replace(edit, seen=seen)
 
     book, stored = Book(document), json.loads(edits.read_bytes())
+    book.at_risk = []  # The user has agreed already.
     speak(stored["language"])  # Some headings that tools write are translated.
     for made in (decode(Made, message) for message in stored["messages"]):
         book.home, book.scope = made.home, made.scope
