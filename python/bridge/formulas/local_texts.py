@@ -6,21 +6,24 @@ import re
 
 from ..number_formats import LITERAL, office_code
 
-_CRITERIA = re.compile(r"(?:COUNT|SUM|AVERAGE|MAX|MIN)IFS?")
-_DECIMAL_CRITERION = re.compile(r'"([<>=]{1,2})(-?[0-9]*\.[0-9]+)"')
+_DECIMAL_CRITERION = re.compile(r'"([<>=]{0,2})(-?[0-9,]*\.[0-9]+%?)"')
 _ENGLISH_CODE = re.compile(r"yy|d|#,##|[0#]\.(?!##0|[0#]+,)[0#]", re.IGNORECASE)
 
 
-def local_text(function: str, place: int, text: str) -> str:
-    """A quoted text that is a whole argument, at `place` counted from 0, as the office needs it."""
-    if _CRITERIA.fullmatch(function):
-        criterion = _DECIMAL_CRITERION.fullmatch(text)
-        return f'"{criterion[1]}"&{criterion[2]}' if criterion and _has_decimal_comma() else text
-    code = text[1:-1].replace('""', '"')
-    # A code that the model has read in this workbook is a local one already.
-    if (function, place) != ("TEXT", 1) or not _ENGLISH_CODE.search(re.sub(LITERAL, "", code)):
+def local_criterion(text: str, *, in_array: bool = False) -> str:
+    """From a quoted text. A number that is joined to its operator holds in every locale, but cannot be in an array."""
+    criterion = _DECIMAL_CRITERION.fullmatch(text)
+    if not (criterion and _has_decimal_comma()):
         return text
-    return '"' + office_code(code).replace('"', '""') + '"' if _has_decimal_comma() else text
+    operator, number = criterion[1], criterion[2].replace(",", "")
+    return f'"{operator}{number.replace(".", ",")}"' if in_array else f'"{operator}"&{number}'
+
+
+def local_code(text: str) -> str:
+    """From a quoted number format. One that the model has read in this workbook is a local one already."""
+    code = text[1:-1].replace('""', '"')
+    is_english = _ENGLISH_CODE.search(re.sub(LITERAL, "", code))
+    return '"' + office_code(code).replace('"', '""') + '"' if is_english and _has_decimal_comma() else text
 
 
 def _has_decimal_comma() -> bool:

@@ -20,9 +20,9 @@ from ...model.formulas.tree import Node, parse
 from .excel_text import to_excel
 from .functions import calc_name, check_inside, excel_name, is_built_in, plain_name
 from .indirect import wrapping
-from .local_texts import local_text
 from .names import check_chosen, find_name, spanned
 from .own_functions import find_function
+from .respelling import Call
 from .tables import table_reference
 
 if TYPE_CHECKING:
@@ -114,6 +114,8 @@ class _Reader:
     def check_scope(self) -> None:
         if self._book.scope is not None and "INDIRECT" in self.functions:
             raise Refusal("INDIRECT could reach any sheet, and the user chose only some. Use INDEX or CHOOSE.")
+        if "FORMULATEXT" in self.functions and self._book.restricted:
+            raise Refusal("FORMULATEXT could name any sheet, and the user chose only some. `read` shows formulas.")
         if self._joins and self._book.scope is not None:
             check_chosen(self._book, spanned(self._book, self._sheets), "A range from one sheet to another")
 
@@ -171,9 +173,8 @@ class _Reader:
         name, arguments = tokens[node.start].text, node.children
         if self._detached and len(arguments) < _NEED_A_PLACE.get(name, 0):
             raise Refusal(f"{name} depends here on the cell that holds it, and there is none. Name a cell in it.")
-        for place, argument in enumerate(arguments):
-            if argument.kind == "text":
-                spelled[argument.start] = local_text(name, place, tokens[argument.start].text)
+        if not self._within:
+            Call(self._book, self._at.sheet, tokens, node, spelled).respell()
         if not arguments or arguments[0].kind == "missing":
             return
         first, last = arguments[0].start, arguments[0].end - 1

@@ -82,8 +82,8 @@ def check(book: Book, call: Grid, source: Area, target: Area) -> None:
 def _check_scope(book: Book, source: Area) -> None:
     """The copy of a formula refers to other cells, and would show what they hold."""
     for run in runs_in(book, book.clip(source)) if book.restricted else ():
-        if reaches_outside(book, run.text, source.sheet):
-            raise Refusal(f"The formula in {run.area} uses a sheet that the user has not chosen. Use copy_values.")
+        if "INDIRECT(" in run.text or reaches_outside(book, run.text, source.sheet):
+            raise Refusal(f"The formula in {run.area} may use a sheet that the user has not chosen. Use copy_values.")
 
 
 def carry(tx: Transaction, call: Grid) -> Receipt:

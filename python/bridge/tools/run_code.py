@@ -179,7 +179,8 @@ def _revise(tx: Transaction, revision: Revision, area: Area, overwrite: bool) ->
     columns = [area.left, area.right, *(area.left + column.column for column in revision.cells)]
     area = replace(area, left=min(columns), right=max(columns))
     count = sum(len(column.rows) for column in revision.cells)
-    return Receipt(" ".join([f": {count:,} cells written.", *notes]), book.cells(area))
+    done = f": {count:,} cells written." if count or revision.order is None else ": the records are rearranged."
+    return Receipt(" ".join([done, *notes]), book.cells(area))
 
 
 def _is_outside(area: Area, column: Cells) -> bool:

@@ -16,6 +16,7 @@ _NO_DIGITS = str.maketrans("", "", "0123456789")
 _DIGITS, _PLAIN_NUMBER = re.compile(r"[0-9]+"), re.compile(r"[0-9.]+")
 _ANY_ROW, _ANY_DIGITS = "([1-9][0-9]{0,5})", "([0-9]{1,15})"
 _WORTH_A_STENCIL = 5
+_RESPELLED_BY_NUMBER = READ_NUMBERS | {"CHAR", "WEEKNUM"}
 
 
 class _Stencil(NamedTuple):
@@ -79,7 +80,7 @@ def _digits(token: Token) -> list[tuple[int, int]]:
 
 
 def _holes(tokens: list[Token]) -> Iterator[str]:
-    """For each run of digits, what may stand in its place. Nothing where it helps to decide on an array formula."""
+    """For each run of digits, what may stand in its place. Nothing where it bears on the translation."""
     names = [token.text.upper().rpartition(".")[2] if token.kind == "function" else "" for token in tokens]
     calls = [""]
     for before, token in zip(["", *names], tokens):
@@ -90,5 +91,5 @@ def _holes(tokens: list[Token]) -> Iterator[str]:
         if token.kind == "reference":
             hole = "" if ":" in token.local and not READ_RANGES.isdisjoint(names) else _ANY_ROW
         else:
-            hole = "" if calls[-1] in READ_NUMBERS else _ANY_DIGITS
+            hole = "" if calls[-1] in _RESPELLED_BY_NUMBER else _ANY_DIGITS
         yield from [hole] * len(_digits(token))
