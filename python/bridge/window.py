@@ -17,26 +17,27 @@ _LONG_SECONDS = 0.5
 
 
 class _Status(unohelper.Base, XStatusListener):
-    enabled = False
+    IsEnabled, State = False, None
 
     def statusChanged(self, event: Uno) -> None:
-        self.enabled = event.IsEnabled
+        self.IsEnabled, self.State = event.IsEnabled, event.State
 
     def disposing(self, event: Uno) -> None:
         pass
 
 
+def command_status(controller: Uno, command: str) -> _Status:
+    url = service("com.sun.star.util.URLTransformer").parseStrict(struct("util.URL", Complete=command))[1]
+    dispatch, status = controller.Frame.queryDispatch(url, "", 0), _Status()
+    if dispatch is not None:
+        dispatch.addStatusListener(status, url)
+        dispatch.removeStatusListener(status, url)
+    return status
+
+
 def is_typing(document: Uno) -> bool:
     """Whether a cell is in edit mode in any of the workbook's windows. Only then is Insert Mode on offer."""
-    url = service("com.sun.star.util.URLTransformer").parseStrict(struct("util.URL", Complete=".uno:InsertMode"))[1]
-    for controller in document.getControllers():
-        dispatch, status = controller.Frame.queryDispatch(url, "", 0), _Status()
-        if dispatch is not None:
-            dispatch.addStatusListener(status, url)
-            dispatch.removeStatusListener(status, url)
-        if status.enabled:
-            return True
-    return False
+    return any(command_status(controller, ".uno:InsertMode").IsEnabled for controller in document.getControllers())
 
 
 def check_not_typing(document: Uno) -> None:

@@ -81,7 +81,7 @@ def test_two_tables_edited_in_one_run_are_both_shown_where_they_end_up(book):
     code = "a, b = tables\nresult = {'A1': a[a.Qty > 0], 'A9': b.assign(Town=b.Town.str.title())}"
     text = book.edit("run_code", code=code, inputs=["A1:B4", "A9:B11"], overwrite=True)
     top = column(book, "A1:A11").index("Town") + 1
-    assert "now Sheet1!A1:B3: 0 cells written. Deleted 1 of 3 records: the former rows 3." in text
+    assert "now Sheet1!A1:B3: rearranged, with no value changed. Deleted 1 of 3 records: the former rows 3." in text
     assert "|A|B\n1|Name|Qty\n2|ann|1\n3|cy|3\n" in text
     assert f"now Sheet1!A{top}:B{top + 2}: 2 cells written.\n|A|B\n{top}|Town|Size\n{top + 1}|Bonn|5" in text
 

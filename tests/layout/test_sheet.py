@@ -1,9 +1,11 @@
 import pytest
+from openpyxl import load_workbook
 
 from calc_agent.model.codec import decode
 from calc_agent.model.requests import Stage
 from calc_agent.model.settings import Settings
 from calc_agent.model.tools.sheet import Sheet
+from rig.office import properties
 
 STRUCTURAL = [
     {"action": "add", "name": "New", "position": 1, "color": "red"},
@@ -254,3 +256,20 @@ def test_a_new_workbook_holds_the_data_and_this_one_is_untouched(book):
     assert new.Sheets.getByName("Extract").getCellRangeByName("A2:B2").getDataArray() == (("007", 6),)
     assert book.snapshot() == before
     new.close(True)
+
+
+def test_gridlines_are_hidden_on_one_sheet(book, tmp_path):
+    def saved():
+        book.document.storeToURL((tmp_path / "book.xlsx").as_uri(), properties(FilterName="Calc MS Excel 2007 XML"))
+        return [sheet.sheet_view.showGridLines for sheet in load_workbook(tmp_path / "book.xlsx")]
+
+    book.sheet("Report")
+    for _again in range(2):
+        book.call("sheet", action="hide_gridlines", name="Report")
+        assert saved() == [True, False]
+    book.undo()
+    assert saved() == [True, True]
+    book.redo()
+    assert saved() == [True, False]
+    book.call("sheet", action="show_gridlines", name="Report")
+    assert (saved(), book.document.CurrentController.ActiveSheet.Name) == ([True, True], "Sheet1")

@@ -42,12 +42,12 @@ def _counts(area: Area) -> Panes:
 
 
 def frozen(book: Book, sheet: str) -> Panes:
-    with _shown(book, sheet) as view:
+    with view_of(book, sheet) as view:
         return (view.SplitColumn, view.SplitRow) if view and view.hasFrozenPanes() else (0, 0)
 
 
 def set_frozen(book: Book, sheet: str, counts: Panes) -> None:
-    with _shown(book, sheet) as view:
+    with view_of(book, sheet) as view:
         if not view:
             return
         view.select(view.ActiveSheet.getCellByPosition(0, 0))  # Otherwise Calc may freeze at the cursor.
@@ -59,7 +59,7 @@ def set_frozen(book: Book, sheet: str, counts: Panes) -> None:
 
 
 @contextmanager
-def _shown(book: Book, sheet: str) -> Iterator[Uno]:
+def view_of(book: Book, sheet: str) -> Iterator[Uno]:
     """The view, on that sheet for the moment, or None if it is hidden. The user's sheet and selection stay."""
     view, page = book.document.CurrentController, book.document.Sheets.getByName(sheet)
     active, selection = view.ActiveSheet, view.Selection

@@ -179,7 +179,7 @@ def _revise(tx: Transaction, revision: Revision, area: Area, overwrite: bool) ->
     columns = [area.left, area.right, *(area.left + column.column for column in revision.cells)]
     area = replace(area, left=min(columns), right=max(columns))
     count = sum(len(column.rows) for column in revision.cells)
-    done = f": {count:,} cells written." if count or revision.order is None else ": the records are rearranged."
+    done = f": {count:,} cells written." if count else ": rearranged, with no value changed."
     return Receipt(" ".join([done, *notes]), book.cells(area))
 
 

@@ -10,7 +10,7 @@ from ...model.transcript import CellChange, Change
 from ..book import Book
 from ..previews import cell_count, removal
 from ..receipts import Receipt
-from ..sheets import names, notes, printing, protection, tabs, workbooks
+from ..sheets import gridlines, names, notes, printing, protection, tabs, workbooks
 from ..transaction import Transaction
 
 _ACTIONS = {
@@ -31,6 +31,8 @@ _ACTIONS = {
     "unprotect": protection.unprotect,
     "note": notes.note,
     "new_workbook": workbooks.open_new,
+    "hide_gridlines": gridlines.set_shown,
+    "show_gridlines": gridlines.set_shown,
 }
 
 

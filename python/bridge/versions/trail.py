@@ -26,6 +26,7 @@ _ZIPPED = (".ods", ".xlsx", ".xlsm")
 _MACROS = re.compile(r"^(?:Basic|Scripts)/|vbaProject")
 _CELL_TOOLS = ("write", "format", "run_code", "import_file")
 """They bring their own values, and need nothing that a file format could lose."""
+_UNREPEATABLE = ("note", "freeze", "hide_gridlines", "show_gridlines")
 _VOLATILE = ("RAND", "RANDBETWEEN", "RANDARRAY", r"\.NV", "NOW", "TODAY", "CELL", "INFO", "WEBSERVICE", "DDE")
 # Looking back from each bracket is many times faster than trying the names at each byte.
 _CALLS_VOLATILE = re.compile(r"\((?:{})".format("|".join(rf"(?<={name}\()" for name in _VOLATILE)).encode(), re.I)
@@ -96,8 +97,8 @@ class Trail(UndoListener, XModifyListener):
 
 
 def _is_repeatable(edit: Tool) -> bool:
-    """An attached workbook may be gone by then, a note carries its date, and freezing depends on the window."""
-    return not isinstance(edit, ImportSheets) and getattr(edit, "action", "") not in ("note", "freeze")
+    """An attached workbook may be gone by then, a note carries its date, and some settings belong to the window."""
+    return not isinstance(edit, ImportSheets) and getattr(edit, "action", "") not in _UNREPEATABLE
 
 
 def _calls_volatile(archive: zipfile.ZipFile, name: str) -> bool:

@@ -8,7 +8,7 @@ from ..language import _
 
 Action = Literal[
     "add", "rename", "copy", "move", "hide", "show", "color", "delete", "define", "undefine",
-    "print", "lock", "unlock", "protect", "unprotect", "note", "new_workbook",
+    "print", "lock", "unlock", "protect", "unprotect", "note", "new_workbook", "hide_gridlines", "show_gridlines",
 ]  # fmt: skip
 
 # For each action: the arguments that it needs, and those that it may have.
@@ -30,6 +30,8 @@ _ARGUMENTS = {
     "unprotect": ("", "name"),
     "note": ("range text", "name"),
     "new_workbook": ("", "name range values"),
+    "hide_gridlines": ("", "name"),
+    "show_gridlines": ("", "name"),
 }
 STRUCTURE = "*"
 
@@ -92,6 +94,8 @@ class Sheet(Tool):
             "unprotect": _("Lift the protection of the sheet {name}"),
             "note": _("Set the note at {range}") if self.text else _("Remove the note at {range}"),
             "new_workbook": _("Open a new workbook"),
+            "hide_gridlines": _("Hide the gridlines {name}"),
+            "show_gridlines": _("Show the gridlines {name}"),
         }
         if self.name == STRUCTURE:
             labels["protect"] = _("Protect the workbook's structure")
