@@ -240,3 +240,9 @@ def test_a_sheet_that_the_question_names_is_described_before_the_others(book):
     assert "sheet 13 row 29" not in brief(book)
     text = book.request(Brief(book.job.book, question="Look it up on part 13."))
     assert "sheet 13 row 29" in text and len(text) <= 12_000
+
+
+def test_pasted_errors_are_no_formula_that_others_break(book):
+    book.given("A1", [["Id", "Land"], *([n, "=#N/A" if n % 9 < 2 else f"L{n % 3}"] for n in range(400))])
+    text = brief(book)
+    assert "errors (B2 #N/A)" in text and "=#N/A" not in text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -28,6 +29,11 @@ class Run:
     @property
     def text(self) -> str:
         return self.pattern.at(self.area.top, self.area.left)
+
+    @property
+    def is_bare_error(self) -> bool:
+        """An error that was pasted as a value, which Calc can hold only as a formula."""
+        return bool(re.fullmatch(r"=#[A-Z/0]+[!?]?", self.pattern.template))
 
     def at(self, row: int, column: int) -> str:
         return self.pattern.at(row, column)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -26,7 +25,6 @@ from .formula_runs import run_line, runs_in, widened
 from .profiles import Column, Profile, profile
 from .wording import clipped, counted, example, listed, places, rounded, row_spans, rows_named
 
-_BARE_ERROR = re.compile(r"=#[A-Z/0]+[!?]?").fullmatch
 _UNREAD = "not described"
 _MARGIN = 30
 """Formats may run on to the edge of the sheet. They matter only so far from its content."""
@@ -193,7 +191,7 @@ class SheetMap:
         yield from self._flaws(self.filled, found)
 
     def _formulas(self, area: Area, most: int = 0) -> Iterator[str]:
-        runs = widened(run for run in islice(runs_in(self._book, area), RUNS * 5) if not _BARE_ERROR(run.text))
+        runs = widened(run for run in islice(runs_in(self._book, area), RUNS * 5) if not run.is_bare_error)
         most = most or self._reach.listed
         yield from (run_line(self._book, run, FORMULA_CHARACTERS * 2) for run in runs[:most])
         if runs[most:]:
