@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from com.sun.star.awt import XTextListener
@@ -14,6 +15,7 @@ from .completion import begun, completions
 from .desk import Desk
 from .listeners import listener
 from .screen import Screen
+from .state import Draft
 
 if TYPE_CHECKING:
     from ..model.commands import Ask
@@ -69,14 +71,20 @@ class Composer:
             self._draft.selection = str(area)
 
     def edit(self, index: int) -> None:
-        turn = self._chat.turns[index]
-        self.write(turn.question)
-        self._draft.replaces, self._draft.attachments = index, list(turn.attachments)
-        self._draft.selection = self.in_scope(turn.selection)
+        turn, draft = self._chat.turns[index], self._draft
+        aside = replace(draft) if draft.replaces is None else draft.aside
+        self.take_up(Draft(turn.question, turn.selection, [], list(turn.attachments), index, aside))
 
     def clear(self) -> None:
-        self._draft.replaces, self._draft.attachments, self._selection_removed = None, [], False
-        self.write("")
+        """After an edit of a question, what was being typed before it comes back."""
+        self.take_up(self._draft.aside or Draft())
+
+    def take_up(self, other: Draft) -> None:
+        draft, self._selection_removed = self._draft, False
+        self.write(other.text)
+        draft.attachments, draft.replaces, draft.aside = other.attachments, other.replaces, other.aside
+        if other.text:
+            draft.selection = self.in_scope(other.selection)
 
     def complete(self, name: str) -> None:
         caret = self._input.Selection.Max

@@ -147,7 +147,7 @@ class Session:
             chat.chosen = now.sheets
         chat.conversation = now
         if anew:
-            self._entrusted = []
+            self._entrusted, chat.unsent.replaces = [], None
         if shown.turns is not None:
             chat.turns = shown.turns
         self.chat.changed(anew)

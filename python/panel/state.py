@@ -51,10 +51,25 @@ class Showing(NamedTuple):
 
 
 @dataclass
+class Draft:
+    """The question being put together.
+
+    `replaces` is the turn whose question it is an edit of, and `aside` the draft that made way for that edit.
+    """
+
+    text: str = ""
+    selection: str = ""
+    sheets: list[str] = field(default_factory=list)
+    attachments: list[str] = field(default_factory=list)
+    replaces: int | None = None
+    aside: Draft | None = None
+
+
+@dataclass
 class Chat:
     """`conversation` and `settings` are None until the engine tells them. `chosen` sheets: none means the current one.
 
-    `unsent` is what stood in the input when its panel was disposed of, as hiding the sidebar does.
+    `unsent` is the draft of a panel that was disposed of, as hiding the sidebar does.
     `watchers` are called after every change, with whether another conversation is now shown.
     """
 
@@ -66,7 +81,7 @@ class Chat:
     mode: Mode = "agent"
     chosen: list[str] = field(default_factory=list)
     notice: str = ""
-    unsent: str = ""
+    unsent: Draft = field(default_factory=Draft)
     watchers: list[Callable[[bool], None]] = field(default_factory=list)
 
     def changed(self, anew: bool = False) -> None:
@@ -89,17 +104,6 @@ class Chat:
     def model(self) -> str:
         provider = self.settings and self.settings.provider(self.settings.selected)
         return provider.model if provider else ""
-
-
-@dataclass
-class Draft:
-    """The question being put together. `replaces` is the turn whose question it is an edit of."""
-
-    text: str = ""
-    selection: str = ""
-    sheets: list[str] = field(default_factory=list)
-    attachments: list[str] = field(default_factory=list)
-    replaces: int | None = None
 
 
 @dataclass

@@ -14,7 +14,7 @@ from .desk import Desk
 from .keyboard import Keyboard
 from .pointer import Pointer
 from .screen import Screen
-from .state import Chat
+from .state import Chat, Draft
 
 if TYPE_CHECKING:
     from .actions import Actions
@@ -35,15 +35,15 @@ class PanelWindow:
         self.screen.settled = self._keyboard.proxies.update
         chat.watchers.append(self._changed)
         self.composer.follow_workbook()
-        self.composer.write(chat.unsent)
-        chat.unsent = ""
+        self.composer.take_up(chat.unsent)
+        chat.unsent = Draft()
         self.screen.soon(desk.session, _AFTER_FIRST_PAINT_SECONDS)
 
     def selection_changed(self) -> None:
         self.screen.soon(self._follow_selection, _DRAG_SECONDS)
 
     def dispose(self) -> None:
-        self._chat.unsent = self.screen.view.draft.text
+        self._chat.unsent = self.screen.view.draft
         self._chat.watchers.remove(self._changed)
         self._keyboard.dispose()
         self.screen.dispose()

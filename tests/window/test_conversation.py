@@ -61,11 +61,13 @@ def test_an_edited_question_replaces_the_old_one_and_what_followed(window, model
     model.script("First answer.", "Second answer.")
     window.ask("Sum it")
     window.finishes("First answer.")
+    window.type("half a thought")
     window.click("Edit the question")
     window.sees("Editing a question")
     window.ask(" by month")
     window.finishes("Sum it by month", "Second answer.")
     assert "First answer." not in window.text + sent(model)
+    assert window.panel["input"] == "half a thought"
 
 
 def test_an_address_selects_its_range(window, model):

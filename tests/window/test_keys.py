@@ -103,10 +103,20 @@ def test_the_wheel_scrolls_and_a_growing_answer_does_not_pull_the_reader_down(wi
     window.sees("More.")
 
 
-def test_a_draft_outlives_hiding_the_sidebar(window):
+def test_a_draft_outlives_hiding_the_sidebar_and_editing_a_question(window):
+    window.show([answered("Hello", "Hi.")])
+    window.book.select("B2:B3")
+    window.sees("Sheet1.B2:B3")
     window.type("half a thought")
-    until(lambda: window.panel["input"] == "half a thought")
+    window.evaluate("panel.screen.view.draft.attachments = ['/data/prices.csv']")
+    window.book.select("A1:A2")
+    window.click("Edit the question")
+    window.type(" again")
     window.evaluate("document.CurrentController.Sidebar.setVisible(False)")
     until(lambda: window.evaluate("result = panel is None"))
     window.open_panel()
+    window.sees("Editing a question")
+    assert window.panel["input"] == "Hello again"
+    window.press("Escape")
+    window.sees("Sheet1.B2:B3", "prices.csv")
     assert window.panel["input"] == "half a thought"
