@@ -31,10 +31,12 @@ def session_of(document: Uno) -> Session:
     from ..panel.session import Session
     from .engine import link
     from .functions import follow
+    from .undoing import follow_undo
 
     if document.RuntimeUID not in _sessions:
         _sessions[document.RuntimeUID] = Session(link(), document, chat_of(document))
         follow(document)
+        follow_undo(document, chat_of(document))
     return _sessions[document.RuntimeUID]
 
 

@@ -12,7 +12,6 @@ from ..model.commands import Insert, Switch
 from ..model.errors import Refusal
 from ..model.hints import Hint, hints
 from ..model.language import _
-from ..model.requests import UndoAnswer
 from ..model.settings import Mode, Settings
 from ..model.transcript import Choice
 from .composing import Composer
@@ -108,9 +107,9 @@ class Actions:
         self._session.send(Insert(self._session.book, self._chat.turns[action.turn].answer, cell))
 
     def _undo(self, action: Action) -> None:
-        notify, steps = self._chat.notify, [change.step for change in self._chat.turns[action.turn].changes]
+        steps = [change.step for change in self._chat.turns[action.turn].changes]
         undone = _("The answer's changes were undone. Edit > Redo brings them back.")
-        self._session.link.request(UndoAnswer(self._session.book, steps), lambda _: notify(undone), notify)
+        self._session.undo(steps, partial(self._chat.notify, undone))
 
     def _versions(self, action: Action) -> None:
         changes = self._chat.turns[action.turn].changes if action.turn >= 0 else []

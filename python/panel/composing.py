@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from com.sun.star.awt import XTextListener
 
@@ -100,8 +100,7 @@ class Composer:
             self._desk.session().decide("reject", text)
             self.write("")
         elif text and not self._chat.busy:
-            self.submit(self.question(text))
-            self.clear()
+            self.submit(self.question(text), self.clear)
 
     def ask(self, text: str, hint: Hint | None = None) -> None:
         """Ask without touching what is being typed."""
@@ -110,11 +109,26 @@ class Composer:
             return
         self.submit(self.question(text, hint, drafted=False))
 
-    def submit(self, ask: Ask) -> None:
-        self._view.anchor = self._view.selected = None
+    def submit(self, ask: Ask, sent: Callable[[], object] = lambda: None) -> None:
+        """The answers that it replaces take their Undo button with them, so the user decides on their edits first."""
+        from .dialogs.dialog import yes_no_or_cancel
+
+        session = self._desk.session()
         first = len(self._chat.turns) if ask.replaces is None else ask.replaces
-        self._view.toggled -= {fold for fold in self._view.toggled if fold[0] >= first}
-        self._desk.session().ask(ask)
+
+        def go() -> None:
+            self._view.anchor = self._view.selected = None
+            self._view.toggled -= {fold for fold in self._view.toggled if fold[0] >= first}
+            session.ask(ask)
+            sent()
+
+        steps = self._chat.standing(first)
+        question = _("The agent has changed the workbook since this question. Undo those changes before asking again?")
+        undo = yes_no_or_cancel(self._desk.frame.ContainerWindow, _("Ask again"), question) if steps else False
+        if undo:
+            session.undo(steps, go)
+        elif undo is not None:
+            go()
 
     def question(self, text: str, hint: Hint | None = None, drafted: bool = True) -> Ask:
         from ..model.commands import Ask

@@ -94,6 +94,11 @@ class Session:
         self.chat.chosen, self.chat.notice = sheets, ""
         self.send(Resume(self.book, sheets))
 
+    def undo(self, steps: list[str], done: Callable[[], object]) -> None:
+        from ..model.requests import UndoAnswer  # It loads every tool.
+
+        self.link.request(UndoAnswer(self.book, steps), lambda nothing: done(), self.chat.notify)
+
     def change_settings(self, change: Callable[[Settings], Settings]) -> None:
         """Starts from the engine's settings, which another window may have changed."""
         self.link.request(

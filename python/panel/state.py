@@ -41,13 +41,17 @@ class Caret(NamedTuple):
 
 
 class Showing(NamedTuple):
-    """All that a turn's look depends on, beside the turn and the width. `toggled` holds the folds that were clicked."""
+    """All that a turn's look depends on, beside the turn and the width. `toggled` holds the folds that were clicked.
+
+    `undone` holds the states of its undo steps, as far as they are known.
+    """
 
     last: bool = True
     busy: bool = False
     insertable: bool = False
     copied: bool = False
     toggled: frozenset[str] = frozenset()
+    undone: frozenset[bool] = frozenset()
 
 
 @dataclass
@@ -70,6 +74,7 @@ class Chat:
     """`conversation` and `settings` are None until the engine tells them. `chosen` sheets: none means the current one.
 
     `unsent` is the draft of a panel that was disposed of, as hiding the sidebar does.
+    `undone` says of each undo step made since the workbook was opened whether it is taken back.
     `watchers` are called after every change, with whether another conversation is now shown.
     """
 
@@ -82,6 +87,7 @@ class Chat:
     chosen: list[str] = field(default_factory=list)
     notice: str = ""
     unsent: Draft = field(default_factory=Draft)
+    undone: dict[str, bool] = field(default_factory=dict)
     watchers: list[Callable[[bool], None]] = field(default_factory=list)
 
     def changed(self, anew: bool = False) -> None:
@@ -91,6 +97,11 @@ class Chat:
     def notify(self, text: str) -> None:
         self.notice = text
         self.changed()
+
+    def standing(self, first: int) -> list[str]:
+        """The undo steps that are in force, of the turns from `first` on."""
+        steps = (change.step for turn in self.turns[first:] for change in turn.changes)
+        return [step for step in steps if self.undone.get(step) is False]
 
     @property
     def busy(self) -> bool:

@@ -3,6 +3,8 @@
 import json
 import threading
 
+import pytest
+
 from calc_agent.model.limits import STEPS
 from rig.endpoint import Raw, Says, calls
 from rig.window import until
@@ -118,8 +120,32 @@ def test_undo_this_answer_takes_back_all_its_edits(window, model):
     window.click("2 changes")
     window.sees("C1 empty Note")
     window.click("Undo this answer")
-    window.sees("were undone")
+    window.sees("were undone", "2 changes · undone")
     assert window.book.values("A4:B4") + window.book.values("C1") == [["", ""], [""]]
+    assert "Undo this answer" not in window.text
+    window.press("ctrl+y")
+    window.sees("2 changes · partly undone", "Undo this answer")
+    window.press("ctrl+y")
+    until(lambda: "· " not in window.text.partition("2 changes")[2], lambda: window.text)
+
+
+@pytest.mark.parametrize(("key", "total"), [("alt+y", ""), ("alt+n", 200)])
+def test_asking_again_offers_to_undo_the_answer_that_it_drops(window, model, key, total):
+    model.script(TOTAL, "First answer.", "Second answer.")
+    window.ask("Add a total")
+    window.click("Apply all")
+    window.finishes("First answer.")
+    window.click("Edit the question")
+    window.type(" in bold")
+    for answer in ("Escape", key):
+        assert window.panel["input"] == "Add a total in bold" and len(model.requests) == 2
+        window.press("Return")
+        window.await_dialog("Ask again")
+        window.press(answer)
+        until(lambda: window.panel["typing"], "the focus back in the input")
+    window.finishes("Second answer.")
+    assert (window.book.values("B4"), window.panel["input"]) == ([[total]], "")
+    assert ("=SUM(B2:B3)" in sent(model)) == bool(total)
 
 
 def test_before_agent_edits_opens_the_versions(window, model):

@@ -27,6 +27,7 @@ def measure(text, font):
 
 def scene_of(turns, width=300, height=4000, view=None, measure=measure):
     chat, view = Chat(AS_GIVEN, turns=turns, settings=Settings()), view or View()
+    chat.undone = {change.step: False for turn in turns for change in turn.changes}
     return lay_out(chat, view, Transcript(chat, view, measure, width), height, 15)
 
 

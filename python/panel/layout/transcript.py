@@ -45,7 +45,8 @@ class Transcript:
             return self._welcome(chat.conversation is not None and chat.conversation.kind == "temporary")
         turn = chat.turns[index]
         toggled = frozenset(key for owner, key in view.toggled if owner == index)
-        showing = Showing(index == len(self) - 1, chat.busy, chat.mode == "ask", view.copied == index, toggled)
+        undone = frozenset(chat.undone[change.step] for change in turn.changes if change.step in chat.undone)
+        showing = Showing(index == len(self) - 1, chat.busy, chat.mode == "ask", view.copied == index, toggled, undone)
         kept = self._pages.get(index)
         if not kept or kept[0] is not turn or kept[1] != showing:
             from ..spelling import spelled  # The first picture has no turn.

@@ -147,15 +147,18 @@ def _offer(page: Page, title: str, text: str, button: Button, showing: Showing) 
 
 def _changes(page: Page, turn: Turn, showing: Showing) -> None:
     count, is_open = len(turn.changes), "changes" in showing.toggled
+    label = ngettext("{n} change", "{n} changes", count).format(n=count)
+    if True in showing.undone:
+        label += " · " + (_("partly undone") if False in showing.undone else _("undone"))
     page.y += 10
     with page.boxed("page", "line"):
         page.y -= 4
-        page.fold(ngettext("{n} change", "{n} changes", count).format(n=count), "changes", is_open, "grid")
+        page.fold(label, "changes", is_open, "grid")
         if is_open:
             add_changes(page, turn.changes, "made", showing.toggled)
             page.y += 6
         ways_back = []
-        if any(change.step for change in turn.changes):
+        if False in showing.undone:
             ways_back.append(Button(_("Undo this answer"), Action("undo")))
         if any(change.version for change in turn.changes):
             ways_back.append(Button(_("Before agent edits"), Action("versions")))
