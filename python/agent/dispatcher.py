@@ -102,7 +102,7 @@ class Dispatcher:
         for conversation in self._store.conversations(before):
             if not session.encrypted:
                 self._store.keep(replace(conversation, workbook=session.place))
-            elif conversation.id == session.conversation.id:
+            elif conversation.id.partition(":")[0] == session.conversation.id.partition(":")[0]:  # Or its copies.
                 self._store.delete(conversation.id)
         if session.encrypted:
             session.conversation = replace(session.conversation, kind="temporary")

@@ -14,6 +14,7 @@ from .job import Audience
 
 _FRAME_SECONDS = 0.04
 _DOUBLE_CLICK_SECONDS = 0.5
+_STREAM_SECONDS = 2  # A crash costs this much of an answer's text.
 
 
 class Narrator(Audience):
@@ -47,6 +48,7 @@ class Narrator(Audience):
         answer = self._exchange.turn.answer
         self.update(answer=answer + ("\n\n" if self._new_paragraph and answer else "") + piece, status="")
         self._new_paragraph = False
+        self._keeping = self._keeping or asyncio.get_running_loop().call_later(_STREAM_SECONDS, self._catch_up)
 
     def step(self, number: int, step: Step) -> None:
         steps = list(self._exchange.turn.steps)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -91,6 +92,7 @@ class Session:
     def ask(self, ask: Ask) -> None:
         self._check_idle()
         if ask.replaces is not None:
+            self._set_aside(self.exchanges[ask.replaces :])
             del self.exchanges[ask.replaces :]
             self._mapped = False
         turn = Turn(ask.question, ask.selection, ask.attachments)
@@ -103,6 +105,8 @@ class Session:
             exchange = self.exchanges[-1]
             self._mapped = self._mapped and sheets == exchange.ask.sheets
             exchange.ask = replace(exchange.ask, sheets=sheets)
+            if len(exchange.said) <= 1:  # The model begins anew, and would repeat what it had begun to say.
+                exchange.turn = replace(exchange.turn, answer="")
             self._start(sheets)
 
     async def stop(self) -> None:
@@ -126,6 +130,15 @@ class Session:
         """For what the user does through the panel, between answers."""
         self._check_idle()
         return Job(self._engine.office, self._book, Settings(preset="full"))
+
+    def _set_aside(self, dropped: list[Exchange]) -> None:
+        """Later questions and lists of changes are not lost by asking again: History keeps a copy as it was."""
+        now = self.conversation
+        if now.kind != "temporary" and (len(dropped) > 1 or any(each.turn.changes for each in dropped)):
+            title = _("Earlier: {title}").format(title=now.title)
+            copy = Conversation(f"{now.id}:{uuid.uuid4().hex}", title, workbook=self.place, sheets=now.sheets)
+            with suppress(Refusal):  # The answer's end will say that nothing can be kept.
+                self._engine.store.keep(copy, self.exchanges)
 
     def _check_idle(self) -> None:
         if self._work and not self._work.done():

@@ -24,10 +24,10 @@ def follow_undo(document: Uno, chat: Chat) -> None:
 
     def seek(anew: bool) -> None:
         new = {change.step for turn in chat.turns[-1:] for change in turn.changes} - sought
-        if new:
+        sought.update(new)
+        if new and not anew:  # The steps of a conversation that is opened are known already, or are of the past.
             from ..bridge.library import book_of
 
-            sought.update(new)
             with suppress(Refusal):  # The workbook is closing.
                 steps.update({step.id: step for step in book_of(book).steps.standing()})
             tell()

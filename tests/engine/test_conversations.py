@@ -11,6 +11,7 @@ from calc_agent.model.errors import Refusal
 from calc_agent.model.transcript import Turn
 from rig.endpoint import Says, calls
 from rig.engine import results, text_of
+from rig.window import until
 
 
 def on_disk(folder):
@@ -48,8 +49,11 @@ def test_a_temporary_conversation_is_not_on_disk(start_engine, endpoint, tmp_pat
     engine = start_engine(encrypted=how == "encrypted")
     if how == "temporary":
         engine.send(commands.Switch(engine.id, kind="temporary"))
-    endpoint.script(calls(("plan", {"steps": ["classified"]})), "It is classified.")
+    endpoint.script(calls(("plan", {"steps": ["classified"]})), "It is classified.", "Yes.", "No.")
     engine.ask("Something classified")
+    engine.ask("Sure?")
+    engine.start("Another classified thing", replaces=0)
+    engine.wait()
     if how == "encrypted later":
         engine.send(commands.Attend(engine.id, "file:///books/sales.ods", encrypted=True))
     assert engine.conversation.kind == "temporary"
@@ -89,6 +93,23 @@ def test_an_edited_question_replaces_what_followed_it(engine, endpoint):
     engine.wait()
     assert [turn.question for turn in engine.turns] == ["Better first"]
     assert "Second" not in text_of(endpoint.requests[2])
+    now, earlier = engine.send(commands.ListConversations(engine.id))
+    assert (now.id, earlier.title) == (engine.conversation.id, "Earlier: First")
+    engine.send(commands.Switch(engine.id, earlier.id))
+    assert [turn.answer for turn in engine.turns] == ["One.", "Two."]
+
+
+def test_a_crash_keeps_the_text_so_far_and_retry_does_not_repeat_it(start_engine, endpoint, tmp_path):
+    engine, release = start_engine(), threading.Event()
+    endpoint.script(Says("The north", hold=release), "The north leads.")
+    engine.start("Who leads?")
+    until(lambda: b"The north" in on_disk(tmp_path), "the text to be kept")
+    engine.send(commands.GetSettings())  # The write is over.
+    engine.process.kill()
+    release.set()
+    engine = start_engine()
+    assert engine.turns[-1].answer == "The north"
+    assert engine.resume().answer == "The north leads."
 
 
 def test_a_long_conversation_keeps_its_goal_and_its_latest_exchanges():
