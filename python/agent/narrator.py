@@ -32,6 +32,7 @@ class Narrator(Audience):
         self._keeping: asyncio.TimerHandle | None = None
         self._verdict: asyncio.Future[Verdict] | None = None
         self._next_card = 0.0
+        self.declining: str | None = None  # While it holds a reason, steps that fail do so at the user's wish.
         self._new_paragraph = bool(exchange.turn.answer)
 
     def update(self, **changes: Any) -> None:
@@ -51,6 +52,9 @@ class Narrator(Audience):
         self._keeping = self._keeping or asyncio.get_running_loop().call_later(_STREAM_SECONDS, self._catch_up)
 
     def step(self, number: int, step: Step) -> None:
+        if step.state == "failed" and self.declining is not None:
+            step = replace(step, state="declined", error=self.declining)
+            self.declining = ""  # A reason is shown once.
         steps = list(self._exchange.turn.steps)
         steps[number : number + 1] = [step]
         running = _("{step}… step {number}").format(step=step.label, number=number + 1)
@@ -101,7 +105,11 @@ class Narrator(Audience):
         self.update(card=replace(card, id=uuid.uuid4().hex), status=_("Waiting for your approval"))
         self.flush()
         try:
-            return await self._verdict
+            verdict = await self._verdict
+            if verdict.choice == "reject":  # The card's steps end before anything else is awaited.
+                self.declining = verdict.reason.strip()
+                asyncio.get_running_loop().call_soon(setattr, self, "declining", None)
+            return verdict
         finally:
             self.update(card=None, status=_("Thinking…"))
             self.flush()

@@ -113,6 +113,8 @@ class Session:
         if self._work and not self._work.done():
             self._engine.office.request(Halt(self._book))
             await asyncio.sleep(0)  # A task that is cancelled before its first step would not end its turn.
+            if self.narrator:
+                self.narrator.declining = ""
             if not self._work.cancelling():
                 self._work.cancel()
             await asyncio.wait([self._work])

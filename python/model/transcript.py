@@ -32,8 +32,10 @@ class Block:
 
 @dataclass(frozen=True)
 class Step:
+    """The user rejected or stopped a `declined` one, and its `error` is the reason that they gave."""
+
     label: str
-    state: Literal["waiting", "running", "done", "failed"] = "running"
+    state: Literal["waiting", "running", "done", "failed", "declined"] = "running"
     code: str = ""
     error: str = ""
 

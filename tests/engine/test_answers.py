@@ -195,3 +195,13 @@ def test_edit_mode_asks_for_no_read_that_the_user_has_allowed(engine, endpoint):
     engine.configure(overrides={"inspect": "allow", "read": "allow", "write": "allow"})
     endpoint.script(calls(("read", {"range": "A1"})), calls(("write", {"range": "A1", "values": [[1]]})))
     assert engine.ask("Fill it", mode="edit").card.kind == "edit"
+
+
+def test_a_call_that_fails_beside_a_rejected_one_is_shown_as_failed(engine, endpoint):
+    endpoint.script(
+        calls(WRITE, ("write", {"range": "F1", "values": [[1]]}), ("read", {"range": "Missing!A1"})), "Then not."
+    )
+    engine.ask("Add a total")
+    steps = engine.decide("reject", "Not there").steps
+    assert [(step.state, step.error) for step in steps[:2]] == [("declined", "Not there"), ("declined", "")]
+    assert steps[2].state == "failed" and "Missing" in steps[2].error

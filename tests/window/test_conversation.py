@@ -34,8 +34,13 @@ def test_what_is_typed_under_a_card_rejects_it_with_that_reason(window, model):
     model.script(calls(("write", {"range": "B2", "values": [[999]], "overwrite": True})), "I left it.")
     window.ask("Change North")
     window.sees("B2 120 999", "Or say what to do instead")
-    window.ask("that figure is audited")
-    window.finishes("I left it.")
+    window.type("that figure is audited")
+    window.sees("Enter rejects the card")
+    window.press("Return")
+    window.finishes("Rejected: that figure is audited", "I left it.")
+    window.click("Steps")
+    window.sees("Write B2")
+    assert "Do not send" not in window.text
     assert "that figure is audited" in sent(model)
     assert window.book.values("B2") == [[120]]
 
@@ -45,9 +50,26 @@ def test_an_answer_shows_while_it_streams_and_stop_ends_it(window, model):
     model.script(Says("So far, so good.", hold=hold))
     window.ask("Go on for ever")
     window.sees("So far, so good.")
+    window.ask("And then")
+    window.sees("Send this when the answer has ended.")
+    assert window.evaluate("result = 'spinner' in [getattr(item, 'name', '') for item in panel.screen.scene.items]")
     window.click("Stop")
     window.finishes("So far, so good.", "Stopped by user")
+    assert window.panel["input"] == "And then"
     hold.set()
+
+
+def test_an_answer_that_was_stopped_at_a_card_can_be_continued(window, model):
+    model.script(TOTAL, TOTAL, "It is there.")
+    window.ask("Add a total")
+    window.sees("Apply this change?")
+    window.click("Stop")
+    window.finishes("Stopped by user")
+    window.click("Continue")
+    window.click("Apply all")
+    window.finishes("It is there.")
+    assert window.book.values("B4") == [[200]]
+    assert window.evaluate("result = [step.state for step in panel.screen.chat.turns[0].steps]") == ["declined", "done"]
 
 
 def test_a_failure_shows_its_reason_and_retry_goes_on(window, model):

@@ -49,6 +49,10 @@ def add_composer(page: Page, chat: Chat, draft: Draft, focused: bool, line: floa
     place, top = len(page.items), page.y
     page.y += 9
     with page.inset(10, 10):
+        if chat.busy and draft.text.strip():
+            rejects, waits = _("Enter rejects the card, with this reason:"), _("Send this when the answer has ended.")
+            page.text(rejects if chat.card else waits, TINY, "danger" if chat.card else "faint")
+            page.y += 4
         _chips(page, draft, chat.spelling.addresses(draft.selection))
         lines = len(wrap([Run(draft.text[:2000], BODY, "ink")], page.width - 8, page.measure))
         field = Rect(page.left, page.y + 1, page.width, line * min(max(lines, 2), _MOST_LINES) + 2)

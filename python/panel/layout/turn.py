@@ -20,6 +20,7 @@ _STEP_ICONS: dict[str, tuple[str, Color]] = {
     "running": ("spinner", "link"),
     "done": ("check", "good"),
     "failed": ("close", "danger"),
+    "declined": ("close", "faint"),
 }
 
 
@@ -33,7 +34,15 @@ def add_turn(page: Page, turn: Turn, showing: Showing) -> None:
             _steps(page, turn.plan, "ink", showing)
         page.y += 6
     _progress(page, turn, showing)
+    for step in turn.steps:
+        if step.state == "declined" and step.error:
+            with page.beside("close", "faint"):
+                page.text(_("Rejected: {reason}").format(reason=step.error), SMALL, "faint")
+            page.y += 6
     add_answer(page, turn.blocks)
+    if turn.state == "working" and turn.blocks and not (turn.steps or turn.card):
+        page.icon("spinner", page.left, page.y + 6, "faint", 14)  # A long call may follow the words, unseen.
+        page.y += 20
     if turn.card:
         page.y += 8 if turn.blocks else 2
         add_card(page, turn.card, showing.toggled)
@@ -97,7 +106,7 @@ def _steps(page: Page, steps: Sequence[Step], color: Color, showing: Showing) ->
         page.y += 2
         with page.beside(*_STEP_ICONS[step.state]), page.inset(0, CONTROL * bool(step.code)):
             page.text(step.label, SMALL, color)
-            if step.error:
+            if step.error and step.state == "failed":
                 page.text(step.error, TINY, "danger")
         if step.code and key in showing.toggled:
             page.y += 6
@@ -120,6 +129,9 @@ def _ending(page: Page, turn: Turn, showing: Showing) -> None:
     elif turn.state == "stopped":
         with page.beside("stop", "faint"):
             page.text(_("Stopped by user"), SMALL, "faint")
+        if showing.last and turn.steps:
+            page.y += 6
+            page.buttons([Button(_("Continue"), Action("resume"))])
     elif turn.state == "unconfigured":
         text = _("This question needs a language model. It is kept, and will be asked once you have chosen one.")
         _offer(
