@@ -193,16 +193,16 @@ class Actions:
             self._settings(action)
 
     def _new(self, action: Action) -> None:
-        self._session.send(Switch(self._session.book))
+        if history.may_leave(self._desk.frame.ContainerWindow, self._chat):
+            self._session.send(Switch(self._session.book, kind="temporary" if action.argument else "workbook"))
 
     def _history(self, action: Action) -> None:
-        shown = self._chat.conversation
-        history.show(self._session.link, self._desk.frame, self._session.book, shown.id if shown else "")
+        history.show(self._session.link, self._desk.frame, self._session.book, self._chat)
 
     def _more(self, action: Action) -> None:
-        session, frame = self._session, self._desk.frame
+        frame = self._desk.frame
         entries = [
-            Entry(_("New temporary conversation"), partial(session.send, Switch(session.book, kind="temporary"))),
+            Entry(_("New temporary conversation"), partial(self._new, Action("new", "temporary"))),
             Entry(_("What is sent…"), self._what_is_sent),
             Entry(_("Versions…"), partial(self._versions, action)),
             Entry(_("Prompt cells…"), self._prompts),

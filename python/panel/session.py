@@ -143,7 +143,7 @@ class Session:
         self.chat.changed()
 
     def _show(self, shown: Shown) -> None:
-        chat, self._attended = self.chat, True
+        chat, switched, self._attended = self.chat, self._attended, True
         former, now = chat.conversation, shown.conversation
         anew = not former or former.id != now.id
         if not former:
@@ -153,6 +153,7 @@ class Session:
         chat.conversation = now
         if anew:
             self._entrusted, chat.unsent.replaces = [], None
+            chat.notice = "" if switched else chat.notice  # That of a restart stays.
         if shown.turns is not None:
             chat.turns = shown.turns
         self.chat.changed(anew)

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from calc_agent.model.limits import STEPS
+from rig.dialogs import OpenDialog
 from rig.endpoint import Raw, Says, calls
 from rig.window import until
 
@@ -130,8 +131,10 @@ def test_a_new_conversation_starts_empty(window, model):
     model.script("An answer.")
     window.ask("A question")
     window.finishes("An answer.")
+    window.evaluate("panel.screen.chat.notify('About that answer')")
     window.click("New conversation")
     window.sees("How can I help?", "Fill in the selection")
+    assert "About that answer" not in window.text
 
 
 def test_undo_this_answer_takes_back_all_its_edits(window, model):
@@ -185,3 +188,25 @@ def test_continue_goes_on_after_the_step_limit(window, model):
     window.finishes("Step limit reached")
     window.click("Continue")
     window.finishes("Now it is finished.")
+
+
+def test_a_temporary_conversation_says_so_and_is_not_left_unasked(window, model):
+    window.click("More")
+    window.choose(0)
+    model.script("Only for now.")
+    window.ask("Between us")
+    window.finishes("Only for now.", "Temporary")
+    window.click("History")
+    history = OpenDialog(window, "History")
+    history.click("new")
+    history.in_front("Temporary")
+    history.press("Return")
+    history.in_front()
+    history.click("cancel")
+    history.closes()
+    window.click("New conversation")
+    window.await_dialog("Temporary")
+    assert "Only for now." in window.text
+    window.press("alt+y")
+    window.sees("How can I help?")
+    assert "Temporary" not in window.text

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from calc_agent.model.commands import Conversation
 from calc_agent.model.settings import Settings
 from calc_agent.panel.completion import completions
 from calc_agent.panel.layout.display import BODY, Target, Text
@@ -27,6 +28,7 @@ def measure(text, font):
 
 def scene_of(turns, width=300, height=4000, view=None, measure=measure):
     chat, view = Chat(AS_GIVEN, turns=turns, settings=Settings()), view or View()
+    chat.conversation = Conversation("1", kind="temporary")
     chat.undone = {change.step: False for turn in turns for change in turn.changes}
     return lay_out(chat, view, Transcript(chat, view, measure, width), height, 15)
 

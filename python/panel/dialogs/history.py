@@ -18,6 +18,7 @@ from ...model.commands import Conversation, ListConversations, Manage, Switch
 from ...model.language import _
 from ..link import Link
 from ..listeners import listener
+from ..state import Chat
 from .dialog import Dialog, LinkedDialog, message, set_typed
 
 _ON_SELECTION = ("open", "rename", "export", "clear", "delete")
@@ -26,15 +27,23 @@ _END = 2**31 - 1
 _SAVE_WITH_EXTENSION = 10  # TemplateDescription.FILESAVE_AUTOEXTENSION
 
 
-def show(link: Link, frame: Uno, book: str, current: str = "") -> None:
-    """Returns at once. `current` is the id of the conversation that the panel shows."""
-    post(lambda: _HistoryDialog(link, frame, book, current).run())
+def show(link: Link, frame: Uno, book: str, chat: Chat) -> None:
+    """Returns at once."""
+    post(lambda: _HistoryDialog(link, frame, book, chat).run())
+
+
+def may_leave(parent: Uno, chat: Chat) -> bool:
+    """There is no way back to a temporary conversation."""
+    if not (chat.turns and chat.conversation and chat.conversation.kind == "temporary"):
+        return True
+    return message(parent, "QUERYBOX", _("Temporary"), _("This conversation is not saved. Discard it?"))
 
 
 class _HistoryDialog(LinkedDialog):
-    def __init__(self, link: Link, frame: Uno, book: str, current: str) -> None:
+    def __init__(self, link: Link, frame: Uno, book: str, chat: Chat) -> None:
         super().__init__(link, "history", frame.ContainerWindow, _("History"))
-        self._book, self._current = book, current
+        self._book, self._chat = book, chat
+        self._current = chat.conversation.id if chat.conversation else ""
         self._listed: list[Conversation] = []
         self.label(
             query_label=_("Search"),
@@ -113,7 +122,8 @@ class _HistoryDialog(LinkedDialog):
             self._switch(Switch(self._book, selected.id))
 
     def _switch(self, switch: Switch) -> None:
-        self.request(switch, lambda nothing: self.accept())
+        if may_leave(self.window.Peer, self._chat):
+            self.request(switch, lambda nothing: self.accept())
 
     def _rename(self) -> None:
         conversation = self._selected()

@@ -36,9 +36,16 @@ def add_header(page: Page, chat: Chat) -> None:
         Button(_("More"), Action("more"), "quiet", "dots", caption=False),
     ]
     left = page.right - CONTROL * len(tools)
+    kind = chat.conversation.kind if chat.conversation else "workbook"
+    end = left
+    if kind != "workbook":
+        badge = _("Temporary") if kind == "temporary" else _("Global")
+        end -= page.measure(badge, TINY) + 20
+        page.items.append(Box(Rect(end + 2, page.y + 4, left - end - 4, 20), "shade", 10))
+        page.caption(badge, end + 10, page.y + 6, left - end, TINY, "faint")
     if chat.settings:
         model = chat.model.rpartition("/")[2] or _("Choose a model")
-        page.button(Button(model, Action("models"), "quiet", after="down", color="ink"), page.left, left - page.left)
+        page.button(Button(model, Action("models"), "quiet", after="down", color="ink"), page.left, end - page.left)
     for number, tool in enumerate(tools):
         page.button(tool, left + CONTROL * number, CONTROL)
     page.y += CONTROL + 4
