@@ -33,6 +33,9 @@ class CalcDesk:
     def sheet_names(self) -> list[str]:
         return list(self._document.Sheets.ElementNames)
 
+    def sheet_marks(self) -> dict[str, str]:
+        return {sheet.Name: sheet.CodeName for sheet in self._document.Sheets}
+
     def active_sheet(self) -> str:
         return str(self.controller.ActiveSheet.Name)
 

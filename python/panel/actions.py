@@ -150,6 +150,9 @@ class Actions:
     def _detach(self, action: Action) -> None:
         self._draft.attachments = [path for path in self._draft.attachments if path != action.argument]
 
+    def _include(self, action: Action) -> None:
+        self._composer.choose_sheets([*self._draft.sheets, action.argument])
+
     def _sheets(self, action: Action) -> None:
         """The menu comes back after each tick, so that several sheets can be chosen in one go."""
         while self._menu(action, self._sheet_entries()):
@@ -158,7 +161,8 @@ class Actions:
     def _sheet_entries(self) -> list[Entry]:
         self._composer.follow_workbook()
         names, chosen, choose = self._desk.sheet_names(), self._draft.sheets, self._composer.choose_sheets
-        entries = [Entry(_("Select all"), partial(choose, names)), Entry()]
+        current = Entry(_("Only the current sheet"), partial(choose, [self._desk.active_sheet()]))
+        entries = [Entry(_("Select all"), partial(choose, names)), current, Entry()]
         for name in names:
             toggled = [other for other in names if (other in chosen) != (other == name)]
             entries.append(Entry(name, partial(choose, toggled or chosen), name in chosen))

@@ -45,8 +45,11 @@ class Composer:
 
     def follow_workbook(self, selected: bool = False) -> None:
         """`selected` says that the user has just chosen other cells."""
-        draft, names = self._draft, self._desk.sheet_names()
-        draft.sheets = [name for name in names if name in self._chat.chosen] or [self._desk.active_sheet()]
+        draft, names, active = self._draft, self._desk.sheet_names(), self._desk.active_sheet()
+        if self._chat.chosen and names != list(self._chat.sheet_marks):
+            self._follow_renaming()
+        draft.sheets = [name for name in names if name in self._chat.chosen] or [active]
+        draft.unseen = "" if active in draft.sheets else active
         if selected if self._selection_removed else not draft.text:
             draft.selection, self._selection_removed = self._desk.selection(), False
         draft.selection = self.in_scope(draft.selection)
@@ -152,6 +155,12 @@ class Composer:
     def in_scope(self, address: str) -> str:
         area = find_area(address)
         return address if area and area.sheet in self._draft.sheets else ""
+
+    def _follow_renaming(self) -> None:
+        chat, before, now = self._chat, self._chat.sheet_marks, self._desk.sheet_marks()
+        new = {mark: name for name, mark in now.items() if mark and name not in before}
+        chat.chosen = [name if name in now else new.get(before.get(name, ""), name) for name in chat.chosen]
+        chat.sheet_marks = now
 
     def _typed(self, event: Uno) -> None:
         text = self._input.Text

@@ -18,6 +18,9 @@ class Desk(Protocol):
 
     def sheet_names(self) -> list[str]: ...
 
+    def sheet_marks(self) -> dict[str, str]:
+        """For each sheet's name, a word that stays when the sheet is renamed."""
+
     def active_sheet(self) -> str: ...
 
     def make_current(self) -> None:

@@ -59,6 +59,7 @@ class Draft:
     """The question being put together.
 
     `replaces` is the turn whose question it is an edit of, and `aside` the draft that made way for that edit.
+    `unseen` is the current sheet, if it is not among `sheets`.
     """
 
     text: str = ""
@@ -67,6 +68,7 @@ class Draft:
     attachments: list[str] = field(default_factory=list)
     replaces: int | None = None
     aside: Draft | None = None
+    unseen: str = ""
 
 
 @dataclass
@@ -74,6 +76,7 @@ class Chat:
     """`conversation` and `settings` are None until the engine tells them. `chosen` sheets: none means the current one.
 
     `unsent` is the draft of a panel that was disposed of, as hiding the sidebar does.
+    `sheet_marks` are the desk's, as they were last seen.
     `undone` says of each undo step made since the workbook was opened whether it is taken back.
     `watchers` are called after every change, with whether another conversation is now shown.
     """
@@ -85,6 +88,7 @@ class Chat:
     settings: Settings | None = None
     mode: Mode = "agent"
     chosen: list[str] = field(default_factory=list)
+    sheet_marks: dict[str, str] = field(default_factory=dict)
     notice: str = ""
     unsent: Draft = field(default_factory=Draft)
     undone: dict[str, bool] = field(default_factory=dict)

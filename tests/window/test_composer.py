@@ -57,13 +57,38 @@ def test_only_chosen_sheets_are_sent_also_when_another_is_selected(window, model
     assert "secret-4711" not in ask(window, model)
 
     window.click("Data: 1 sheet")
-    window.choose(1)  # The only chosen sheet stays chosen.
+    window.choose(2)  # The only chosen sheet stays chosen.
     assert "Data: 1 sheet" in window.text
     window.choose(0)  # Select all.
     window.await_menu()
     window.press("Escape")
     window.sees("Data: 2 sheets", "Salaries.A1:B2")
     assert "secret-4711" in ask(window, model)
+
+    window.click("Data: 2 sheets")
+    window.choose(1)  # Only the current sheet.
+    window.await_menu()
+    window.press("Escape")
+    window.sees("Data: 1 sheet", "Salaries.A1:B2")
+    assert "North" not in ask(window, model)
+
+
+def test_the_current_sheet_is_added_with_a_click_and_stays_chosen_when_renamed(window, model):
+    window.book.given("Costs!A1", [["rent-4711", 1]])
+    window.book.given("Salaries!A1", [["secret-4711"]])
+    ask(window, model)
+    window.book.select("Costs!A1:B1")
+    window.click("Let the agent see “Costs”")
+    window.sees("Data: 2 sheets", "Costs.A1:B1")
+    window.evaluate("document.Sheets['Costs'].Name = 'Outgoings'")
+    window.book.select("Outgoings!A1")
+    window.sees("Data: 2 sheets", "Outgoings.A1")
+    request = ask(window, model)
+    assert "rent-4711" in request and "secret-4711" not in request
+
+    window.evaluate("document.Sheets.removeByName('Outgoings'); document.Sheets.insertNewByName('Private', 1)")
+    window.book.select("Private!A1")
+    window.sees("Data: 1 sheet", "Let the agent see “Private”")
 
 
 def test_in_ask_mode_nothing_can_be_written_but_an_answer_can_be_inserted(window, model):

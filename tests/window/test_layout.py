@@ -38,6 +38,7 @@ def scene_of(turns, width=300, height=4000, view=None, measure=measure):
 def test_nothing_is_clipped_and_no_text_covers_another(state, width):
     folds = {(0, key) for key in ("steps", "code 1", "changes", "made 0", "card 0")}
     draft = Draft("", "'A very long name of a sheet, as people give them'!A1:G10001", ["a"] * 12, ["/a/" + "b" * 99])
+    draft.unseen = "Another very long name of a sheet, as people give them"
     scene = scene_of(STATES[state], width, view=View(draft, toggled=folds))
     assert [item for item in scene.items if item.rect.x < 0 or item.rect.right > width + 0.1] == []
     for kind in (Text, Target):
@@ -52,6 +53,11 @@ def test_wrapping_loses_nothing_and_fits(texts, width):
     joined = ["".join(run.text for run in line.runs) for line in lines]
     assert "".join("\n" * line.fresh + text for line, text in zip(lines, joined, strict=True))[1:] == "".join(texts)
     assert all(measure(text.rstrip(), BODY) <= width + 13.01 for text in joined)
+
+
+def test_a_chip_keeps_the_range_of_a_sheet_with_a_long_name():
+    scene = scene_of([], view=View(Draft(selection="'Quarterly revenue by region and product line'.A1:C9")))
+    assert [item for item in scene.items if isinstance(item, Text) and item.text.endswith("….A1:C9")]
 
 
 def test_a_card_shows_the_spaces_that_an_edit_removes():

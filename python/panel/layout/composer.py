@@ -9,7 +9,7 @@ from ...model.language import _, ngettext
 from ..state import Chat, Draft
 from .display import BODY, SMALL, TINY, Action, Box, Rect
 from .page import CONTROL, Button, Page
-from .wrapping import Run, wrap
+from .wrapping import Run, shortened, wrap
 
 if TYPE_CHECKING:
     from ...model.settings import Mode
@@ -60,6 +60,11 @@ def add_composer(page: Page, chat: Chat, draft: Draft, focused: bool, line: floa
             rejects, waits = _("Enter rejects the card, with this reason:"), _("Send this when the answer has ended.")
             page.text(rejects if chat.card else waits, TINY, "danger" if chat.card else "faint")
             page.y += 4
+        if draft.unseen and not chat.busy:
+            label = _("Let the agent see “{sheet}”").format(sheet=draft.unseen)
+            page.y -= 4
+            page.button(Button(label, Action("include", draft.unseen), "quiet", "compose", color="link"), page.left - 5)
+            page.y += CONTROL + 2
         _chips(page, draft, chat.spelling.addresses(draft.selection))
         lines = len(wrap([Run(draft.text[:2000], BODY, "ink")], page.width - 8, page.measure))
         field = Rect(page.left, page.y + 1, page.width, line * min(max(lines, 2), _MOST_LINES) + 2)
@@ -101,7 +106,10 @@ def _chips(page: Page, draft: Draft, selection: str) -> None:
             x, page.y = page.left, page.y + _CHIP + 4
         page.items.append(Box(Rect(x, page.y, width, _CHIP), "shade", 7))
         page.icon(icon, x + 6, page.y + 5, "link", 12)
-        page.caption(label, x + 23, page.y + 3, width - 45.9, TINY)
+        head, dot, end = label.rpartition(".")  # The range, or the file's type, outlasts a long name.
+        room = width - 45.9 - page.measure(dot + end, TINY)
+        shown = shortened(head, TINY, room, page.measure) + dot + end if width == page.width and room > 30 else label
+        page.caption(shown, x + 23, page.y + 3, width - 45.9, TINY)
         x += width
         page.target(Rect(x - 21, page.y + 1, 20, 20), remove, _("Remove: {what}").format(what=label), "quiet", 6)
         page.icon("close", x - 17, page.y + 5, "faint", 12)
