@@ -18,6 +18,7 @@ _ADDRESS = re.compile(
     rf"(?<![\w$!/-])(?:{_SHEET}(?:{_CELL}(?::{_CELL})?|[A-Z]{{1,3}}:[A-Z]{{1,3}}|[0-9]+:[0-9]+)"
     rf"|{_CELL}:{_CELL}|(?!Q[1-4]\b)\$?[A-Z]\$?[0-9]{{1,7}})(?![\w(-])"
 )
+_BREAK = re.compile(r" *<br ?/?> *")  # A table's cell has no other way to break a line.
 _FIGURE = re.compile(r"[-+−(]?[$€£¥₽]?\s?[0-9][0-9.,\s]*\s?[%$€£¥₽)kKM]?")
 
 
@@ -68,7 +69,7 @@ def _inline(node: SyntaxTreeNode, style: Span = Span("")) -> list[Span]:  # noqa
         address = node.content if _ADDRESS.fullmatch(node.content) and find_area(node.content) else ""
         return [replace(style, text=node.content, code=not address, address=address)]
     if node.type == "text":
-        return _linked(node.content, style)
+        return _linked(_BREAK.sub("\n", node.content), style)
     style = replace(style, bold=style.bold or node.type == "strong", italic=style.italic or node.type == "em")
     spans = [span for child in node.children for span in _inline(child, style)]
     if node.type == "link" and node.attrs["href"] != "".join(span.text for span in spans):

@@ -27,3 +27,8 @@ def test_an_outside_link_or_picture_is_only_text():
     spans = blocks("[here](https://example.org/x) ![logo](https://example.org/a.png) <b>")[0].spans
     assert "".join(span.text for span in spans) == "here (https://example.org/x) logo <b>"
     assert not any(span.address for span in spans)
+
+
+def test_a_line_break_in_a_cell_is_one_but_not_in_code():
+    (table,) = blocks("| Fix | Tag |\n|-|-|\n| Trim<br>Sort <br/> Sum | `<br>` |")
+    assert [cell[0].text for cell in table.rows[1]] == ["Trim\nSort\nSum", "<br>"]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from calc_agent.model.commands import Conversation
 from calc_agent.model.settings import Settings
+from calc_agent.model.transcript import Card, CellChange, Change, Turn
 from calc_agent.panel.completion import completions
 from calc_agent.panel.layout.display import BODY, Target, Text
 from calc_agent.panel.layout.scene import lay_out
@@ -58,6 +59,19 @@ def test_wrapping_loses_nothing_and_fits(texts, width):
 def test_a_chip_keeps_the_range_of_a_sheet_with_a_long_name():
     scene = scene_of([], view=View(Draft(selection="'Quarterly revenue by region and product line'.A1:C9")))
     assert [item for item in scene.items if isinstance(item, Text) and item.text.endswith("….A1:C9")]
+
+
+@pytest.mark.parametrize("values", [("", "=SUMIF(C:C,A2,G:G)/B9"), ("=SUMIF(C:C,A2,G:G)/B9", "7")])
+def test_on_a_card_a_short_value_leaves_its_room_to_a_long_one(values):
+    card = Card("edit", [Change("Write", cells=[CellChange("B2", *values)])])
+    texts = {item.text for item in scene_of([Turn("Go", card=card)]).items if isinstance(item, Text)}
+    assert "=SUMIF(C:C,A2,G:G)/B9" in texts and "Show in full" not in texts
+
+
+def test_what_belongs_to_an_item_of_a_list_stands_under_its_text():
+    scene = scene_of([answered("How?", "- Sort\n\n  Then sum\n\nDone")])
+    left = {item.text: item.rect.x for item in scene.items if isinstance(item, Text)}
+    assert left["Sort"] == left["Then sum"] > left["Done"]
 
 
 def test_a_card_shows_the_spaces_that_an_edit_removes():

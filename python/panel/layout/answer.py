@@ -11,6 +11,7 @@ from .wrapping import Run, widest_word
 
 _HEADING = Font(14, bold=True)
 _COLUMN_GAP = 12
+_LEVEL = 20
 _LONGEST_UNBROKEN = 110
 
 
@@ -18,19 +19,24 @@ def add_answer(page: Page, blocks: Sequence[Block]) -> None:
     for number, block in enumerate(blocks):
         if number:
             page.y += 3 if block.kind == blocks[number - 1].kind == "item" else 12 if block.kind == "heading" else 8
-        if block.kind == "item":
-            _item(page, block)
-        elif block.kind == "table":
-            _table(page, block)
-        elif block.kind == "code":
-            page.code("".join(span.text for span in block.spans))
-        elif block.kind == "quote":
-            with page.barred():
-                page.flow(_runs(block.spans, color="faint"))
-        elif block.kind == "rule":
-            page.rule()
-        else:
-            page.flow(_runs(block.spans, _HEADING if block.kind == "heading" else BODY))
+        with page.inset(min(_LEVEL * block.depth, page.width / 3)):
+            _block(page, block)
+
+
+def _block(page: Page, block: Block) -> None:
+    if block.kind == "item":
+        _item(page, block)
+    elif block.kind == "table":
+        _table(page, block)
+    elif block.kind == "code":
+        page.code("".join(span.text for span in block.spans))
+    elif block.kind == "quote":
+        with page.barred():
+            page.flow(_runs(block.spans, color="faint"))
+    elif block.kind == "rule":
+        page.rule()
+    else:
+        page.flow(_runs(block.spans, _HEADING if block.kind == "heading" else BODY))
 
 
 def _runs(spans: Sequence[Span], font: Font = BODY, color: Color = "ink") -> list[Run]:
@@ -47,12 +53,12 @@ def _runs(spans: Sequence[Span], font: Font = BODY, color: Color = "ink") -> lis
 
 
 def _item(page: Page, block: Block) -> None:
-    with page.inset(min(2 + 16 * block.depth, page.width / 3)):
-        top = page.y
-        hanging = max(14, page.text(block.marker, color="faint") + 6)
-        page.y = top
-        with page.inset(hanging):
-            page.flow(_runs(block.spans), joint=" ")
+    top = page.y
+    with page.inset(2):
+        hanging = max(_LEVEL, page.text(block.marker, color="faint") + 7)
+    page.y = top
+    with page.inset(hanging):
+        page.flow(_runs(block.spans), joint=" ")
 
 
 def _table(page: Page, block: Block) -> None:

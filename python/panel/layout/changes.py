@@ -66,21 +66,26 @@ def _cells(page: Page, cells: Sequence[CellChange], key: str, unfolded: Abstract
         shown = [*cells[:ends], *cells[-ends:]]  # Deleted rows come first, and would hide the changed values.
     places = [cell.address.rpartition("!")[2] for cell in shown]
     indent = min(page.width / 3, max(page.measure(place, TINY) for place in places) + 8)
-    half = (page.width - indent - 18) / 2
+    room = page.width - indent - 18
+    old, new = (
+        max(page.measure(_visible(value) or _("empty"), TINY) for value in side) + 10
+        for side in zip(*((cell.before, cell.after) for cell in shown))
+    )
+    first = min(old, max(room / 2, room - new)) if max(old, new) > room / 2 else room / 2  # A short side gives way.
     for cell, place in zip(shown, places):
         top = page.y
         with page.inset(0, page.width - indent):
             page.y += 2
             page.flow([Run(place, TINY, "link", cell.address)])
-        page.icon("arrow", page.left + indent + half + 3, top + 4, "faint", 12)
+        page.icon("arrow", page.left + indent + first + 3, top + 4, "faint", 12)
         bottom = page.y
-        sides: tuple[tuple[str, float, Color], ...] = (
-            (cell.before, indent, "danger_shade"),
-            (cell.after, page.width - half, "good_shade"),
+        sides: tuple[tuple[str, float, float, Color], ...] = (
+            (cell.before, indent, first, "danger_shade"),
+            (cell.after, indent + first + 18, room - first, "good_shade"),
         )
-        for value, left, fill in sides:
+        for value, left, width, fill in sides:
             page.y = top
-            with page.inset(left, page.width - left - half):
+            with page.inset(left, page.width - left - width):
                 _value(page, value, fill, whole)
             bottom = max(bottom, page.y)
         page.y = bottom + 2
@@ -89,13 +94,17 @@ def _cells(page: Page, cells: Sequence[CellChange], key: str, unfolded: Abstract
         page.fold(_("Show less"), key, True)
     elif hidden > 0:
         page.fold(_("Show {n} more").format(n=hidden), key, False)
-    elif any(page.measure(value, TINY) > half - 8 for cell in cells for value in (cell.before, cell.after)):
+    elif old + new > room:
         page.fold(_("Show in full"), key, False)
+
+
+def _visible(value: str) -> str:
+    return _UNSEEN_SPACES.sub(lambda spaces: "·" * len(spaces[0]), value)
 
 
 def _value(page: Page, value: str, fill: Color, whole: bool) -> None:
     place, top = len(page.items), page.y
-    value = _UNSEEN_SPACES.sub(lambda spaces: "·" * len(spaces[0]), value)
+    value = _visible(value)
     page.y += 2
     with page.inset(4, 4):
         if value and whole:
