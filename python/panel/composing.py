@@ -27,6 +27,7 @@ class Composer:
         self._chat, self._view, self._draft = screen.chat, screen.view, screen.view.draft
         self._input = screen.surface.input
         self._selection_removed = False
+        self.touched = False  # Whether Ctrl+Z is meant for typing, also once the input is empty again.
         self._names: list[str] | None = None
         self._input.addTextListener(listener(XTextListener, textChanged=self._typed))
 
@@ -37,6 +38,7 @@ class Composer:
         self._input.Text = text
         self._move_caret(_units(text))
         self._typed(None)
+        self.touched = bool(text)
         self._view.completions = []
 
     def insert(self, text: str) -> None:
@@ -164,6 +166,7 @@ class Composer:
 
     def _typed(self, event: Uno) -> None:
         text = self._input.Text
+        self.touched = self.touched or text != self._draft.text
         if bool(text) != bool(self._draft.text):
             self._draft.text, self._names = "", None
             self.follow_workbook()

@@ -76,7 +76,7 @@ class Keyboard:
 
     def _lost(self, event: Uno) -> None:
         self._take_keys(False)
-        self._view.typing, self._view.focus = False, None
+        self._view.typing, self._view.focus, self._composer.touched = False, None, False
         self._screen.refresh()
 
     def _pressed(self, event: Uno) -> bool:
@@ -95,7 +95,7 @@ class Keyboard:
             self._step_focus(-1 if modifiers else 1)
         elif key in (Key.PAGEUP, Key.PAGEDOWN):
             self._screen.scroll((self._screen.scene.viewport.height - _LINE) * (-1 if key == Key.PAGEUP else 1))
-        elif (modifiers, key) in _UNDOING and not (view.typing and view.draft.text):
+        elif (modifiers, key) in _UNDOING and not (view.typing and (view.draft.text or self._composer.touched)):
             self._screen.soon(partial(self._desk.dispatch, _UNDOING[modifiers, key]))
         elif (modifiers, key) == (MOD1, Key.RETURN) and self._screen.chat.card and not view.draft.text:
             self._perform(Action("decide", "apply"))

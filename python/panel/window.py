@@ -55,6 +55,7 @@ class PanelWindow:
         return Actions(self.desk, self.screen, self.composer)
 
     def _perform(self, action: Action) -> None:
+        self.composer.touched = False
         self._actions.perform(action)
 
     def _follow_selection(self) -> None:

@@ -23,6 +23,16 @@ def test_keys_in_the_panel_never_reach_the_sheet(window):
     assert window.book.cell("A1").CharWeight == 100
 
 
+def test_undo_after_typing_is_for_the_typing_and_spares_the_workbook(window):
+    titles = window.book.document.UndoManager.getAllUndoActionTitles
+    before = titles()
+    window.type("a long draft")
+    window.press("ctrl+a", "BackSpace", "ctrl+z")
+    until(lambda: window.panel["input"] == "a long draft", lambda: window.panel["input"])
+    window.press(*["ctrl+z"] * 6)
+    assert window.panel["input"] == "" and titles() == before != ()
+
+
 def test_after_the_panel_the_sheet_gets_its_keys_again(window):
     window.type("draft")
     until(lambda: window.panel["input"] == "draft")
