@@ -5,6 +5,7 @@ import re
 from ..model.commands import Ask, Insert
 from ..model.errors import Refusal
 from ..model.hints import hints
+from ..model.language import _
 from ..model.requests import Begin, Compute
 from .batch import Batch
 from .job import Job
@@ -36,5 +37,6 @@ async def insert(job: Job, command: Insert) -> str:
     corner = command.cell.rpartition(":")[0] or command.cell
     (outcome,) = await Batch(job, [Call("", "write", {"range": corner, "values": values})]).run()
     if not outcome.ok:
-        raise Refusal(outcome.text)
+        filled = _("There are filled cells in the way. Select a free place for the answer.")
+        raise Refusal(filled if "Set overwrite" in outcome.text else outcome.text)
     return outcome.text

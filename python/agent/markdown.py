@@ -13,17 +13,21 @@ from ..model.transcript import Block, Span
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
 _CELL = r"\$?[A-Z]{1,3}\$?[0-9]{1,7}"
 _SHEET = r"(?:'(?:[^']|'')+'|[^\W\d]\w*)!"
+_LETTER = r"[^\W\u2e80-\u9fff]"  # Chinese and Japanese set no space around an address.
 # Without a sheet, Q1, H2 and FY24 are more often periods than cells.
 _ADDRESS = re.compile(
-    rf"(?<![\w$!/-])(?:{_SHEET}(?:{_CELL}(?::{_CELL})?|[A-Z]{{1,3}}:[A-Z]{{1,3}}|[0-9]+:[0-9]+)"
-    rf"|{_CELL}:{_CELL}|(?!Q[1-4]\b)\$?[A-Z]\$?[0-9]{{1,7}})(?![\w(-])"
+    rf"(?<!{_LETTER})(?<![$!/-])(?:{_SHEET}(?:{_CELL}(?::{_CELL})?|[A-Z]{{1,3}}:[A-Z]{{1,3}}|[0-9]+:[0-9]+)"
+    rf"|{_CELL}:{_CELL}|(?!Q[1-4]\b)\$?[A-Z]\$?[0-9]{{1,7}})(?!{_LETTER}|[(-])"
 )
 _BREAK = re.compile(r" *<br ?/?> *")  # A table's cell has no other way to break a line.
+# For want of those spaces, CommonMark sees no bold in **注意：**这. An unseen letter next to the stars helps it.
+_JOINER = "\u2060"
+_STARS_AT_PUNCTUATION = re.compile(r"(?<=[：。，、；！？）」』》”])(?=\*\*\w)|(?<=\w\*\*)(?=[（「『《“])")
 _FIGURE = re.compile(r"[-+−(]?[$€£¥₽]?\s?[0-9][0-9.,\s]*\s?[%$€£¥₽)kKM]?")
 
 
 def blocks(text: str) -> list[Block]:
-    return list(_blocks(SyntaxTreeNode(_PARSER.parse(text)), 0))
+    return list(_blocks(SyntaxTreeNode(_PARSER.parse(_STARS_AT_PUNCTUATION.sub(_JOINER, text))), 0))
 
 
 def _blocks(parent: SyntaxTreeNode, depth: int) -> Iterator[Block]:
@@ -31,7 +35,7 @@ def _blocks(parent: SyntaxTreeNode, depth: int) -> Iterator[Block]:
         if node.type in ("paragraph", "heading"):
             yield Block("heading" if node.type == "heading" else "paragraph", _inline(node), depth=depth)
         elif node.type in ("fence", "code_block"):
-            yield Block("code", [Span(node.content.rstrip("\n"), code=True)], depth=depth)
+            yield Block("code", [Span(_content(node).rstrip("\n"), code=True)], depth=depth)
         elif node.type == "blockquote":
             yield from (
                 replace(each, kind="quote") if each.kind == "paragraph" else each for each in _blocks(node, depth)
@@ -67,14 +71,18 @@ def _inline(node: SyntaxTreeNode, style: Span = Span("")) -> list[Span]:  # noqa
         return [replace(style, text="\n")]
     if node.type == "code_inline":
         address = node.content if _ADDRESS.fullmatch(node.content) and find_area(node.content) else ""
-        return [replace(style, text=node.content, code=not address, address=address)]
+        return [replace(style, text=_content(node), code=not address, address=address)]
     if node.type == "text":
-        return _linked(_BREAK.sub("\n", node.content), style)
+        return _linked(_BREAK.sub("\n", _content(node)), style)
     style = replace(style, bold=style.bold or node.type == "strong", italic=style.italic or node.type == "em")
     spans = [span for child in node.children for span in _inline(child, style)]
     if node.type == "link" and node.attrs["href"] != "".join(span.text for span in spans):
         spans.append(replace(style, text=f" ({node.attrs['href']})"))
     return spans
+
+
+def _content(node: SyntaxTreeNode) -> str:
+    return node.content.replace(_JOINER, "")
 
 
 def _linked(text: str, style: Span) -> list[Span]:

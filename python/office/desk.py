@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 DECK = "CalcAgentDeck"
 _HEADING_ROWS, _HEADING_COLUMNS, _HEADING_SHEETS = 5, 200, 20
 _LONGEST_HEADING = 40
+_FIRST_UNSPACED = "\u2e80"
 
 
 class CalcDesk:
@@ -34,7 +35,9 @@ class CalcDesk:
         return list(self._document.Sheets.ElementNames)
 
     def sheet_marks(self) -> dict[str, str]:
-        return {sheet.Name: sheet.CodeName for sheet in self._document.Sheets}
+        """The sheets of an Excel file may have no code name, and then go by their place among as many."""
+        sheets = list(self._document.Sheets)
+        return {sheet.Name: sheet.CodeName or f"{place}/{len(sheets)}" for place, sheet in enumerate(sheets)}
 
     def active_sheet(self) -> str:
         return str(self.controller.ActiveSheet.Name)
@@ -60,10 +63,14 @@ class CalcDesk:
         return "" if empty and not even_empty else str(area)
 
     def show(self, address: str, home: str) -> None:
-        area = find_area(address)
-        if not area or not self._document.Sheets.hasByName(area.sheet or home):
+        area, sheets = find_area(address), self._document.Sheets
+        name = (area.sheet or home) if area else ""
+        # Chinese has no spaces, so the words before a sheet's name may have been taken for a part of it.
+        starts = [0, *(place + 1 for place, letter in enumerate(name) if letter >= _FIRST_UNSPACED)]
+        name = next(filter(sheets.hasByName, (name[start:] for start in starts)), "")
+        if not area or not name:
             raise Refusal(_("{address} is no longer in this workbook.").format(address=address))
-        self.controller.select(_cells(self._document.Sheets.getByName(area.sheet or home), area))
+        self.controller.select(_cells(sheets.getByName(name), area))
 
     def names(self, sheets: Sequence[str]) -> list[str]:
         headings = [heading for sheet in sheets[:_HEADING_SHEETS] for heading in self._headings(sheet)]

@@ -104,6 +104,7 @@ class Actions:
         cell = self._desk.selection(even_empty=True)
         if not cell:
             raise Refusal(_("Select the cell where the answer should go."))
+        self._chat.notice = ""
         self._session.send(Insert(self._session.book, self._chat.turns[action.turn].answer, cell))
 
     def _undo(self, action: Action) -> None:

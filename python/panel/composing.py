@@ -160,7 +160,7 @@ class Composer:
 
     def _follow_renaming(self) -> None:
         chat, before, now = self._chat, self._chat.sheet_marks, self._desk.sheet_marks()
-        new = {mark: name for name, mark in now.items() if mark and name not in before}
+        new = {mark: name for name, mark in now.items() if name not in before}
         chat.chosen = [name if name in now else new.get(before.get(name, ""), name) for name in chat.chosen]
         chat.sheet_marks = now
 

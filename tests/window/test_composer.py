@@ -91,6 +91,22 @@ def test_the_current_sheet_is_added_with_a_click_and_stays_chosen_when_renamed(w
     window.sees("Data: 1 sheet", "Let the agent see “Private”")
 
 
+def test_a_renamed_sheet_of_an_excel_file_stays_chosen(window, model, tmp_path):
+    first, url = window.book.document, (tmp_path / "sales.xlsx").as_uri()
+    window.book.sheet("Other")
+    excel = "PropertyValue(Name='FilterName', Value='Calc MS Excel 2007 XML')"
+    window.evaluate(f"document.storeToURL({url!r}, ({excel},))")
+    window.open(url)
+    window.open_panel()
+    ask(window, model)
+    window.evaluate("document.Sheets[0].Name = 'Renamed'")
+    window.book.select("Other!A1")
+    window.sees("Let the agent see “Other”")
+    assert window.evaluate("result = panel.screen.view.draft.sheets") == ["Renamed"]
+    window.close()
+    window.use(first)
+
+
 def test_in_ask_mode_nothing_can_be_written_but_an_answer_can_be_inserted(window, model):
     window.click("Agent")
     window.choose(2)
@@ -99,8 +115,13 @@ def test_in_ask_mode_nothing_can_be_written_but_an_answer_can_be_inserted(window
     window.ask("How do I add these?")
     window.finishes("Use")
     assert "write" not in [tool["function"]["name"] for tool in model.requests[0]["tools"]]
+    window.book.select("B2")
+    window.click("Insert")
+    window.sees("There are filled cells in the way.")
+    window.book.select("D9")
     window.click("Insert")
     until(lambda: window.book.values("D9") == [[200]])
+    assert "in the way" not in window.text
 
 
 def test_review_refuses_edits_until_it_is_switched_off(window, model):

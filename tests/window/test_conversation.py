@@ -210,3 +210,12 @@ def test_a_temporary_conversation_says_so_and_is_not_left_unasked(window, model)
     window.press("alt+y")
     window.sees("How can I help?")
     assert "Temporary" not in window.text
+
+
+def test_an_address_that_chinese_words_run_into_selects_its_range(window, model):
+    window.book.sheet("销售")
+    model.script("请见销售!B2:C5的数据")
+    window.ask("Where?")
+    window.finishes("B2:C5")
+    window.click("请见销售")
+    until(lambda: window.book.document.CurrentSelection.AbsoluteName == "$销售.$B$2:$C$5")
