@@ -45,7 +45,8 @@ class Session:
     def take_over(self, former: Session) -> None:
         """Go on with the conversation of the workbook that this one has replaced in its window."""
         self.chat.conversation, self._entrusted = former.chat.conversation, former._entrusted
-        self.chat.chosen, self.chat.mode = former.chat.chosen, former.chat.mode
+        self.chat.chosen, self.chat.mode, self.chat.unsent = former.chat.chosen, former.chat.mode, former.chat.unsent
+        self.chat.changed(anew=True)
         if self.chat.engine.phase == "ready":
             self.link.request(Leave(self.book))
             self._engine_is(self.chat.engine)

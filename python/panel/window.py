@@ -35,8 +35,7 @@ class PanelWindow:
         self.screen.settled = self._keyboard.proxies.update
         chat.watchers.append(self._changed)
         self.composer.follow_workbook()
-        self.composer.take_up(chat.unsent)
-        chat.unsent = Draft()
+        self._take_up_unsent()
         self.screen.soon(desk.session, _AFTER_FIRST_PAINT_SECONDS)
 
     def selection_changed(self) -> None:
@@ -58,6 +57,10 @@ class PanelWindow:
         self.composer.touched = False
         self._actions.perform(action)
 
+    def _take_up_unsent(self) -> None:
+        self.composer.take_up(self._chat.unsent)
+        self._chat.unsent = Draft()
+
     def _follow_selection(self) -> None:
         self.composer.follow_workbook(selected=True)
 
@@ -66,6 +69,8 @@ class PanelWindow:
         if anew:
             view.anchor = view.selected = view.draft.replaces = None
             view.toggled.clear()
+            if self._chat.unsent.text and not view.draft.text:  # From the workbook that a version has replaced.
+                self._take_up_unsent()
         self.screen.soon(self.composer.follow_workbook)
         self.screen.soon(self._watch_cell, _WATCH_SECONDS)
 

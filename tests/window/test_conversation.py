@@ -154,7 +154,7 @@ def test_undo_this_answer_takes_back_all_its_edits(window, model):
     until(lambda: "· " not in window.text.partition("2 changes")[2], lambda: window.text)
 
 
-@pytest.mark.parametrize(("key", "total"), [("alt+y", ""), ("alt+n", 200)])
+@pytest.mark.parametrize(("key", "total"), [("Return", ""), ("alt+n", 200)])
 def test_asking_again_offers_to_undo_the_answer_that_it_drops(window, model, key, total):
     model.script(TOTAL, "First answer.", "Second answer.")
     window.ask("Add a total")

@@ -27,6 +27,7 @@ def test_going_to_the_version_before_an_answer(start, endpoint, tmp_path):
     window.evaluate(f"document.storeAsURL({url!r}, ())")
     window.open_panel()
     answer(window, endpoint)
+    window.type("half a thought")
     window.click("Before agent edits")
     dialog = OpenDialog(window, "Versions")
     dialog.fill("name", "With 999")
@@ -39,6 +40,7 @@ def test_going_to_the_version_before_an_answer(start, endpoint, tmp_path):
     assert url == window.book.document.URL
     assert window.book.values("B2") == [[120]]
     window.sees("Changed to 999.")
+    assert window.panel["input"] == "half a thought"
     assert "Traceback" not in window.log
 
 

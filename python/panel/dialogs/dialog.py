@@ -151,12 +151,12 @@ def set_typed(model: Uno, name: str, uno_type: str, value: object) -> None:
 
 def message(parent: Uno, kind: str, title: str, text: str) -> bool:
     """`kind` is `ERRORBOX`, or `QUERYBOX`, which returns whether the user agreed."""
-    ok, yes_no, default_no = 1, 3, 0x60000
+    ok, yes_no, default_no = 1, 3, 0x50000
     return bool(_box(parent, kind, yes_no | default_no if kind == "QUERYBOX" else ok, title, text))
 
 
 def yes_no_or_cancel(parent: Uno, title: str, text: str) -> bool | None:
-    buttons, default_yes = 4, 0x50000
+    buttons, default_yes = 4, 0x40000
     return _box(parent, "QUERYBOX", buttons | default_yes, title, text)
 
 
