@@ -102,12 +102,11 @@ class Answer:
         """Put the question with its map into the exchange. Gives the history that goes before it."""
         job, exchange, ask = self.job, self.exchange, self.exchange.ask
         unchosen = await job.request(Begin(job.book, ask.sheets or None, self.keep_versions))
-        chosen = ask.sheets if unchosen else None
-        if len(exchange.said) == 1 or (chosen is not None and not set(exchange.sheets) <= set(chosen)):
+        if len(exchange.said) == 1 or not exchange.may_show(ask.sheets, unchosen):
             exchange.said.clear()  # Nothing came of the question, or it saw a sheet that is no longer chosen.
             self.continues = False
-        past = recall(self.earlier, chosen, room(window) // 3)
-        exchange.sheets = list(ask.sheets)
+        past = recall(self.earlier, ask.sheets, unchosen, room(window) // 3)
+        exchange.sheets, exchange.unchosen = list(ask.sheets), unchosen
         if exchange.said:
             exchange.said.append(Said("user", f"{await self._map(whole=not self.continues)}\n\nGo on.".strip()))
             return past.said

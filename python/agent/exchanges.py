@@ -14,7 +14,7 @@ _UNKNOWN = "The answer was interrupted here, so this call may or may not have be
 
 @dataclass
 class Exchange:
-    """`sheets` are all that the model could see in it. `notes` are the standing texts that its question carried."""
+    """The model could see `sheets` in it, and not `unchosen`. `notes` are the standing texts that its question had."""
 
     ask: Ask
     turn: Turn
@@ -22,6 +22,11 @@ class Exchange:
     sheets: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     said: list[Said] = field(default_factory=list)
+    unchosen: list[str] = field(default_factory=list)
+
+    def may_show(self, chosen: list[str], unchosen: list[str]) -> bool:
+        """Whether it can tell of no sheet that is unchosen now. The second test holds past a rename."""
+        return set(self.sheets) <= set(chosen) or set(unchosen) <= set(self.unchosen)
 
     def kept(self) -> str:
         """As JSON, without what only the panel's picture needs."""
@@ -46,10 +51,10 @@ class Past:
     intact: bool
 
 
-def recall(exchanges: list[Exchange], chosen: list[str] | None, room: int) -> Past:
-    """What the model may be reminded of, in about `room` characters. `chosen` is None where every sheet is."""
+def recall(exchanges: list[Exchange], chosen: list[str], unchosen: list[str], room: int) -> Past:
+    """What the model may be reminded of, in about `room` characters."""
     spoken = [exchange for exchange in exchanges if exchange.said]
-    visible = [exchange for exchange in spoken if chosen is None or set(exchange.sheets) <= set(chosen)]
+    visible = [exchange for exchange in spoken if exchange.may_show(chosen, unchosen)]
     whole = [said for exchange in visible for said in exchange.said]
     if size(whole) <= room:
         return Past(whole, [note for exchange in visible for note in exchange.notes], len(visible) == len(spoken) > 0)

@@ -10,7 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 from ..model.addresses import find_area
 from ..model.transcript import Block, Span
 
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _CELL = r"\$?[A-Z]{1,3}\$?[0-9]{1,7}"
 _SHEET = r"(?:'(?:[^']|'')+'|[^\W\d]\w*)!"
 _LETTER = r"[^\W\u2e80-\u9fff]"  # Chinese and Japanese set no space around an address.
@@ -75,6 +75,7 @@ def _inline(node: SyntaxTreeNode, style: Span = Span("")) -> list[Span]:  # noqa
     if node.type == "text":
         return _linked(_BREAK.sub("\n", _content(node)), style)
     style = replace(style, bold=style.bold or node.type == "strong", italic=style.italic or node.type == "em")
+    style = replace(style, struck=style.struck or node.type == "s")
     spans = [span for child in node.children for span in _inline(child, style)]
     if node.type == "link" and node.attrs["href"] != "".join(span.text for span in spans):
         spans.append(replace(style, text=f" ({node.attrs['href']})"))

@@ -12,6 +12,7 @@ from ..model.values import Value, show
 from .book import Book
 from .occupancy import filled_blocks
 from .reading import FORMULAS, content_areas, read_values
+from .survey.wording import counted
 
 Rows = Sequence[Sequence[Value]]
 
@@ -104,7 +105,7 @@ def check_empty(book: Book, area: Area) -> None:
     if filled:
         first = min(filled).part(0, 0)
         raise Refusal(
-            f"{area} holds {sum(block.size for block in filled):,} filled cells, such as {first.local} = "
+            f"{area} holds {counted(sum(block.size for block in filled), 'filled cell')}, such as {first.local} = "
             f"{show(read_values(book, first)[0][0])!r:.60}. Set overwrite to replace them, or choose another place."
         )
 

@@ -16,6 +16,7 @@ class Span:
     italic: bool = False
     code: bool = False
     address: str = ""
+    struck: bool = False
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,7 @@ class Painter:
                 Height=round(font.size * self.scale),
                 Weight=BOLD if font.bold else NORMAL,
                 Slant=uno.Enum("com.sun.star.awt.FontSlant", "ITALIC" if font.italic else "NONE"),
+                Strikeout=int(font.struck),
             )
         )
         metric = loaded.FontMetric

@@ -121,7 +121,7 @@ def test_a_long_conversation_keeps_its_goal_and_its_latest_exchanges():
         )
         for number in range(200)
     ]
-    past = recall(exchanges, None, 3_000)
+    past = recall(exchanges, [], [], 3_000)
     texts = [said.text for said in past.said]
     assert (texts[0], texts[-1], past.intact) == ("Question 0", "Answer 199", False)
     assert "left out" in texts[2] and size(past.said) < 3_200

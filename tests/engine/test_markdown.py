@@ -39,3 +39,7 @@ def test_chinese_is_bold_next_to_its_punctuation():
     spans = blocks("**注意：**这是**“重点”**和**100%**。**好**（注）`：**a`")[0].spans
     assert [span.text for span in spans if span.bold] == ["注意：", "“重点”", "100%", "好"]
     assert "".join(span.text for span in spans) == "注意：这是“重点”和100%。好（注）：**a"
+
+
+def test_a_corrected_figure_is_struck_through():
+    assert [(span.text, span.struck) for span in blocks("~~120~~ ~90")[0].spans] == [("120", True), (" ~90", False)]

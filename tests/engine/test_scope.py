@@ -100,3 +100,12 @@ def test_nothing_of_an_unchosen_sheet_reaches_the_model(payroll, engine, endpoin
     told = results(endpoint.requests[-1])
     assert [(call, text) for call, text in zip(TRIES, told, strict=True) if MARKER in text or FIGURE in text] == []
     assert not any(MARKER in text_of(request) or FIGURE in text_of(request) for request in endpoint.requests[seen:])
+
+
+def test_the_conversation_is_remembered_past_the_renaming_of_a_chosen_sheet(book, engine, endpoint):
+    book.sheet("Payroll")
+    engine.configure(preset="full")
+    endpoint.script(calls(("sheet", {"action": "rename", "new_name": "Stock"})), "Renamed it.", "Yes.")
+    engine.ask("Call it Stock", ["Sheet1"])
+    engine.ask("Done?", ["Stock"])
+    assert "Renamed it." in text_of(endpoint.requests[-1])

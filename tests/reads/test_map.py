@@ -243,6 +243,6 @@ def test_a_sheet_that_the_question_names_is_described_before_the_others(book):
 
 
 def test_pasted_errors_are_no_formula_that_others_break(book):
-    book.given("A1", [["Id", "Land"], *([n, "=#N/A" if n % 9 < 2 else f"L{n % 3}"] for n in range(400))])
+    book.given("A1", [["Id", "Land"], *([n, "=#N/A" if n % 9 < 2 else f"L{n % 3}"] for n in range(5_000))])
     text = brief(book)
     assert "errors (B2 #N/A)" in text and "=#N/A" not in text

@@ -167,7 +167,7 @@ def test_what_did_you_change(prices):
     prices.call("write", range="B2", values=[[10], [2]], overwrite=True)
     prices.given("B4", [[99]])
     lines = prices.call("history", action="compare").splitlines()
-    assert lines[1].endswith("Write B2 (1 cell)")
+    assert lines[1].endswith("Write B2:B3 (1 cell)")
     assert lines[2:] == ["  Sheet1!B2: 1 -> 10"]
 
 

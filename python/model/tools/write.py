@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from typing import List, Optional
 
+from ..addresses import find_area, letters
 from ..calls import Tool, arg
 from ..codec import Scalar
 from ..errors import Refusal
@@ -26,4 +27,12 @@ class Write(Tool):
 
     def label(self) -> str:
         clears = not (self.formula or self.values)
-        return (_("Clear {range}") if clears else _("Write {range}")).format(range=self.range)
+        return (_("Clear {range}") if clears else _("Write {range}")).format(range=self._reach())
+
+    def _reach(self) -> str:
+        """The whole range, where only its corner is given."""
+        corner, rows = find_area(self.range), self.values or []
+        width = max(map(len, rows), default=0)
+        if not corner or ":" in self.range or len(rows) * width < 2:
+            return self.range
+        return f"{self.range}:{letters(corner.left + width - 1)}{corner.top + len(rows)}"

@@ -43,7 +43,7 @@ def _runs(spans: Sequence[Span], font: Font = BODY, color: Color = "ink") -> lis
     return [
         Run(
             span.text,
-            Font(font.size - span.code, font.bold or span.bold, span.italic, span.code),
+            Font(font.size - span.code, font.bold or span.bold, span.italic, span.code, span.struck),
             "link" if span.address else color,
             span.address,
             span.code and not span.address,

@@ -40,6 +40,7 @@ class Font(NamedTuple):
     bold: bool = False
     italic: bool = False
     mono: bool = False
+    struck: bool = False
 
     @property
     def line(self) -> int:
