@@ -5,7 +5,7 @@ Calc knows a table's column only by the place of its heading, and works out its 
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Iterator, Sequence
 
@@ -37,6 +37,23 @@ def keep_tables_before(book: Book, index: int) -> None:
     if names := tables_before(book, index):
         record_formulas(book, list(_users(book, names)))
         record_names(book)
+
+
+@contextmanager
+def tables_aside(book: Book, index: int) -> Iterator[None]:
+    """While the sheet at `index` is removed, the tables before it wait on the first sheet."""
+    keep_tables_before(book, index)
+    tables = [book.document.DatabaseRanges.getByName(name) for name in tables_before(book, index)]
+
+    def put_on(sheet: int) -> None:
+        for table in tables:
+            address = table.DataArea
+            address.Sheet = sheet
+            table.DataArea = address
+
+    put_on(0)
+    yield
+    put_on(index - 1)
 
 
 def check_headings_stay(book: Book, source: Area, target: Area | None = None) -> None:

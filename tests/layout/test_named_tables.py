@@ -112,7 +112,16 @@ def test_deleting_the_next_sheet_leaves_the_table(opened):
 def test_a_sum_over_sheets_is_not_turned_around_to_save_the_table(opened):
     book = opened(after=["Old", "Last"])
     book.given("Report!A3", [["=SUM($Old.A1:$Last.A1)"]])
-    assert "ends at 'Old'" in book.refused("sheet", action="delete", name="Old")
+    book.edit("sheet", action="delete", name="Old")
+    assert book.values("Report!A3") == [[1]]
+    assert_live(book, "Data!C2")
+
+
+def test_deleting_the_next_sheet_leaves_the_dropdowns(opened):
+    book = opened(after=["Old"])
+    book.call("rule", action="dropdown", range="Report!C1", formula="A1:B1")
+    book.edit("sheet", action="delete", name="Old")
+    assert "is-in-list([.$A$1:.$B$1])" in "".join(book.snapshot())
 
 
 @pytest.mark.parametrize(

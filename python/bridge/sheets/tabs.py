@@ -18,7 +18,7 @@ from ..book import Book
 from ..charts.ranges import point_at_copy
 from ..colors import parse_color, show_color
 from ..grid import freezing
-from ..named_tables import keep_tables_before, tables_before
+from ..named_tables import keep_tables_before, tables_aside
 from ..reading import COMMENTS
 from ..recording import clear
 from ..referring import record_formulas, referring
@@ -214,15 +214,6 @@ def check_delete(book: Book, name: str) -> list[Run]:
     return runs
 
 
-def _check_ends_no_span(book: Book, name: str, runs: list[Run]) -> None:
-    texts = [*(run.text for run in runs), *(each.Content for each in book.document.NamedRanges)]
-    if any(token.sheets[1:] and name in token.sheets for text in texts for token in tokenize(text, calc=True)):
-        raise Refusal(
-            f"A reference over several sheets ends at {name!r}, and the sheet before it has a named table, which this "
-            "deletion would lose. Make that reference end at another sheet first."
-        )
-
-
 def _keep_layout(tx: Transaction, name: str) -> None:
     """A sheet comes back from an undo without its page style and its frozen panes."""
     book = tx.book
@@ -244,10 +235,8 @@ def delete(tx: Transaction, call: Sheet) -> str:
         _keep_layout(tx, name)
         if book.sheet(name).Annotations.Count:  # On 7.4 they would come back empty from an undo.
             clear(book.sheet(name), COMMENTS)
-        if tables_before(book, book.sheet(name).RangeAddress.Sheet):
-            _check_ends_no_span(book, name, runs)
-            _put(book, name, 0)
-        book.document.Sheets.removeByName(name)
+        with tables_aside(book, book.sheet(name).RangeAddress.Sheet):
+            book.document.Sheets.removeByName(name)
     if book.scope is not None:
         book.scope = [other for other in book.scope if other != name]
     if book.home != name:
