@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Iterable, Iterator
 
 from ...interop import Uno
 from ...model import limits
-from ...model.addresses import Area
+from ...model.addresses import Area, quote_sheet
 from ...model.errors import Refusal
 from ...model.formulas.tokens import Token, tokenize
 from ..book import Book
 from ..formulas.functions import FETCHING
 from ..occupancy import filled_blocks
+from ..reading import RICH_TEXT
 from ..sheets.tabs import fitting_name
+from ..writing.blocks import places
+from .calendars import Shift
+from .results import Results
+from .styles import keep_looks
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class Name:
 
 
 class Source:
-    """`sheets` are the ones to import, already under the names that they will have.
+    """`sheets` are the ones to import, already under the names that they will have. `hidden` stay so.
 
     For an import `at` a cell, the one sheet's content is moved to that cell's row and column, and no name comes along.
     """
@@ -43,8 +49,18 @@ class Source:
             raise Refusal(
                 f"These sheets have {cells:,} cells, and the limit is {limits.TRANSACTION_CELLS:,}. Name fewer."
             )
+        self._moved: Area | None = None
+        if at:
+            self._show_all()
+        shift = Shift(self.book, target.document)
+        self._results = [Results(self.book, sheet, shift) for sheet in self.sheets]
+        for sheet in self.sheets:
+            shift.apply(sheet)
+        keep_looks(document, self.sheets, target.document)
         self._renamed: dict[str, str] = {}
         self._make_way(target.document)
+        hidden = [sheet for sheet in self.sheets if not self.book.sheet(sheet).IsVisible]
+        self.hidden = [] if wanted or at else hidden
         self.tables = [table for table in document.DatabaseRanges if self._sheet_of(table) in self.sheets]
         self.names = [*self._names("", document.NamedRanges)]
         self.names += [name for sheet in self.sheets for name in self._names(sheet, self.book.sheet(sheet).NamedRanges)]
@@ -54,14 +70,23 @@ class Source:
             self._move(at)
         self._keep_standing_names()
 
-    def _move(self, at: Area) -> None:
+    def results(self, sheet: str) -> Results:
+        """Of its formulas, before anything here was renamed or moved."""
+        return self._results[self.sheets.index(sheet)]
+
+    def _show_all(self) -> None:
+        """Calc moves and copies cells without their filtered rows."""
         if len(self.sheets) > 1:
             raise Refusal(
                 f"Only one sheet can go to a range. Name it in `sheets`: {', '.join(self.book.sheet_names())}."
             )
+        self.book.sheet(self.sheets[0]).Rows.IsVisible = True
+
+    def _move(self, at: Area) -> None:
         used = self.book.used(self.sheets[0])
-        moved = replace(at, sheet=used.sheet).part(0, 0, used.height, used.width)
+        moved = self._moved = replace(at, sheet=used.sheet).part(0, 0, used.height, used.width)
         self.book.sheet(used.sheet).moveRange(self.book.corner(moved), self.book.cells(used).RangeAddress)
+        self.results(used.sheet).move(moved.top - used.top, moved.left - used.left)
 
     def _make_way(self, target: Uno) -> None:
         """Renaming sheets here, before anything is copied, lets Calc respell every formula."""
@@ -72,6 +97,7 @@ class Source:
                     name, [*target.Sheets.ElementNames, *document.Sheets.ElementNames]
                 )
                 document.Sheets.getByName(name).Name = new
+                self._redirect_links(name, new)
         lists = [each for book in (target, document) for each in (book.NamedRanges, book.DatabaseRanges)]
         for name in [*lists[2].ElementNames, *lists[3].ElementNames]:
             if any(each.hasByName(name) for each in lists[:2]):
@@ -79,6 +105,16 @@ class Source:
                 self._renamed[name.casefold()] = next(
                     new for new in numbered if not any(e.hasByName(new) for e in lists)
                 )
+
+    def _redirect_links(self, old: str, new: str) -> None:
+        """A hyperlink holds its sheet's name as text."""
+        spellings = "|".join(re.escape(name) for name in (old, "'" + old.replace("'", "''") + "'"))
+        link = re.compile(rf"#\$?(?:{spellings})([.!][$A-Z0-9:]+|)", re.IGNORECASE)
+        for sheet in self.sheets:
+            for row, column in places(self.book, self.book.used(sheet), RICH_TEXT):
+                for field in self.book.sheet(sheet).getCellByPosition(column, row).TextFields:
+                    if found := link.fullmatch(getattr(field, "URL", "")):
+                        field.URL = "#" + (quote_sheet(new) + found[1] if found[1] else new)
 
     def spelled(self, formula: str) -> str:
         """A formula, or a name, with the new names of those that the target already has."""
@@ -106,7 +142,8 @@ class Source:
             self.names = standing
 
     def _names(self, sheet: str, names: Iterable[Uno]) -> Iterator[Name]:
-        for name in names:
+        """Calc loads names such as `Tax.Rate`, and Excel's `_xlnm.Print_Area`, but lets nobody define them."""
+        for name in (name for name in names if re.fullmatch(r"\w+", name.Name)):
             base = name.ReferencePosition
             own = self.book.document.Sheets.getByIndex(base.Sheet).Name
             home = own if own in self.sheets else self.sheets[0]
@@ -119,6 +156,9 @@ class Source:
             if token.kind == "external" or not set(token.sheets) <= self._reachable:
                 return False
             if token.kind == "function" and (word in FETCHING or (word == "INDIRECT" and self._restricted)):
+                return False
+            moved = self._moved
+            if token.kind == "reference" and moved and not moved.contains(replace(token.area, sheet=moved.sheet)):
                 return False
             # A name that does not come along could mean something else in the workbook that the formula enters.
             if token.kind in ("name", "table") and (token.local or word).casefold() not in self._known:

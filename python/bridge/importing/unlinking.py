@@ -19,6 +19,7 @@ _TAG_WITH_LINK = re.compile(rb"<(?![\w.-]*:?a\s)[^<>]*?(?::href|TargetMode)\s*=[
 _OUTSIDE = re.compile(rb"""(:href\s*=\s*)(["'])(?!\.\.?\2|\./|#|Pictures/|Object)(?:(?!\2).)*\2""")
 _TARGET = re.compile(rb"""(\sTarget\s*=\s*)(["'])(?:(?!\2).)*\2""")
 _PROTECTION = re.compile(rb'<(?:\w+:)?(?:sheet|workbook)Protection\s[^<>]*/>| table:(?:structure-)?protected="true"')
+_WORKBOOK, _STALE = "xl/workbook.xml", re.compile(rb'fullCalcOnLoad="(?:1|true)"|calcMode="manual"')
 _NEVER_FETCHED = re.compile(rb"""/(?:hyperlink|externalLinkPath)["']""")
 
 
@@ -26,6 +27,12 @@ def _unlinked(tag: re.Match[bytes]) -> bytes:
     if b"TargetMode" in tag[0] and not _NEVER_FETCHED.search(tag[0]):
         return _TARGET.sub(rb'\1""', tag[0])
     return _OUTSIDE.sub(rb'\1""', tag[0])
+
+
+def is_stale(path: Path) -> bool:
+    """Whether the file says that its results are not up to date. Programs that write xlsx often store 0 for each."""
+    with zipfile.ZipFile(path) as copy:
+        return _WORKBOOK in copy.namelist() and bool(_STALE.search(copy.read(_WORKBOOK)))
 
 
 def write_unlinked(content: bytes, path: Path) -> None:

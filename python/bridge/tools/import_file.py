@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Callable, TypeVar
 
@@ -13,25 +14,30 @@ from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.language import _
 from ...model.tools.import_file import ImportRows, ImportSheets
+from ...model.tools.sheet import Sheet
 from ...model.transcript import Change
 from ...model.values import parse_rows
 from .. import files, guards
 from ..book import Book
+from ..formulas.indirect import syntax_switch
+from ..importing.formulas import Run, read_runs
 from ..importing.source import Source
 from ..importing.transfer import Transfer
-from ..importing.unlinking import write_unlinked
+from ..importing.unlinking import is_stale, write_unlinked
+from ..named_tables import keep_tables_before
 from ..number_formats import format_key
 from ..previews import cell_count, content_change
 from ..reading import hidden_rows
 from ..receipts import Receipt, sample_text
 from ..relocation import copy_cells
-from ..sheets.tabs import fitting_name
+from ..sheets.tabs import delete, fitting_name
 from ..transaction import Transaction
 from ..widths import fit
 from ..writing import put
 
 T = TypeVar("T")
-_SHEETS_SHOWN = 10
+_SHEETS_SHOWN, _CELLS_NAMED = 10, 8
+_STAND_IN = "Import"
 
 
 def look(book: Book, call: ImportSheets) -> str:
@@ -67,6 +73,7 @@ def _rows(tx: Transaction, call: ImportRows) -> Receipt:
     else:
         guards.check_structure(book)
         corner = Area(fitting_name(Path(call.file).stem, sheets.ElementNames), 0, 0, 0, 0)
+        keep_tables_before(book, sheets.Count)
         sheets.insertNewByName(corner.sheet, sheets.Count)
         book.admit(corner.sheet)
     rows = parse_rows(call.values)
@@ -87,9 +94,28 @@ def _with_file(name: str, content: bytes, work: Callable[[Uno], T]) -> T:
         write_unlinked(content, path)
         document = files.load(path, hidden=True)
         try:
+            if is_stale(path) or not document.isAutomaticCalculationEnabled():
+                document.enableAutomaticCalculation(True)
+                document.calculateAll()
             return work(document)
         finally:
             document.close(True)
+
+
+def _read_excel_addresses(tx: Transaction) -> None:
+    switch = syntax_switch(tx.book.document)
+    if switch:
+        switch.again()
+        tx.remember(*switch)
+
+
+def _frozen_note(runs: list[Run], *, local: bool) -> str:
+    first = islice((cell for run in runs for cell in run.frozen_cells()), _CELLS_NAMED)
+    cells = ", ".join(cell.local if local else str(cell) for cell in first)
+    return cells and (
+        f"\n{sum(len(run.frozen) for run in runs):,} formulas came as values, since they need what was not imported "
+        f"or would give another result in this workbook: {cells}."
+    )
 
 
 def _sheets(tx: Transaction, call: ImportSheets) -> Receipt:
@@ -99,29 +125,27 @@ def _sheets(tx: Transaction, call: ImportSheets) -> Receipt:
     target, count = book.area(call.range) if call.range else None, sheets.Count
 
     def again() -> None:
-        transfer.resize(count)
         _with_file(path.name, content, lambda file: transfer.bring(Source(file, call.call.sheets, book, target)))
 
     def bring(file: Uno) -> None:
         source = Source(file, call.call.sheets, book, target)
+        transfer.runs = read_runs(source)
+        if any("INDIRECT(" in run.texts[0] for run in transfer.runs) and not syntax_switch(file):
+            _read_excel_addresses(tx)
+        keep_tables_before(book, count)
         tx.remember(transfer.take_back, lambda: None)
         # Removing a sheet that formulas refer to is recorded even during an undo, which crashes the office. So empty
         # sheets are added for the record: their undo removes whatever then stands in their places.
-        added = [] if target else source.sheets
-        for name in added:
-            sheets.insertNewByName(name, sheets.Count)
-        tx.remember(lambda: transfer.resize(count + len(added)), again)
-        transfer.resize(count)
+        for _sheet in source.sheets:
+            sheets.insertNewByName(fitting_name(_STAND_IN, [*sheets.ElementNames, *source.sheets]), sheets.Count)
+        tx.remember(lambda: None, again)
         transfer.bring(source)
 
     _with_file(path.name, content, bring)
     names = sheets.ElementNames[count:]
     for name in names:
         book.admit(name)
-    frozen = ", ".join(cell.local if target else str(cell) for cell in transfer.frozen[:8])
-    note = f"\n{len(transfer.frozen):,} formulas that reach beyond what was imported came as values: {frozen}." * bool(
-        frozen
-    )
+    note = _frozen_note(transfer.runs, local=bool(target))
     if not target:
         return Receipt(
             f"Imported {', '.join(str(book.used(name)) for name in names)}.{note}", book.cells(book.used(names[0]))
@@ -133,6 +157,5 @@ def _sheets(tx: Transaction, call: ImportSheets) -> Receipt:
         raise Refusal(f"{area} has hidden rows. Show them first, or choose another place.")
     if not copy_cells(book, replace(area, sheet=names[0]), area):
         raise Refusal(f"Calc declined to put the sheet at {area}. Choose another place, or import it as a new sheet.")
-    tx.remember(lambda: None, transfer.take_back)
-    transfer.take_back()
+    delete(tx, Sheet(action="delete", name=names[0]))
     return Receipt(f"Imported to {area}.{note}", cells)
