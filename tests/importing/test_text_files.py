@@ -1,5 +1,5 @@
 import json
-from datetime import date
+from datetime import date, time
 
 import pytest
 
@@ -96,6 +96,59 @@ def test_a_title_and_empty_rows_stay_where_they_are():
 def test_true_and_false_under_a_title_are_booleans_but_among_words_they_are_words():
     rows, _ = rows_of(b"Orders of May\n\nId,Paid,Note\n1,true,late\n2,FALSE,true\n")
     assert rows[3:] == [[1, True, "late"], [2, False, "true"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Preis\n1,50\n2,25\n", ["Preis", 1.5, 2.25]),
+        (
+            "Preise, Mai\n\nPreis\r\n3\r\n1.234,50\r\nk. A.\r\n-2,25",
+            ["Preise, Mai", None, "Preis", 3, 1234.5, "k. A.", -2.25],
+        ),
+        ("Preis\n1,50\n2,25\nSumme: 3,75\n", ["Preis", 1.5, 2.25, "Summe: 3,75"]),
+        ("1,50\n3\n", [1.5, 3]),
+        ("1,50 €\n2,25 €\n", [1.5, 2.25]),
+        ("Price\n1,234.50\n2,000.00\n", ["Price", 1234.5, 2000]),
+    ],
+)
+def test_a_single_column_is_not_split_within_its_numbers(text, values):
+    assert rows_of(text.encode()) == ([[value] for value in values], [])
+
+
+def test_pairs_of_whole_numbers_are_settled_by_a_header_or_by_the_user(book, attach):
+    assert rows_of(b"Stock\nId,Units\n1,50\n2,25\n")[0][2:] == [[1, 50], [2, 25]]
+    assert rows_of(b"Id,Units\n1\n2,25\n3,40\n")[0][1:] == [[1, None], [2, 25], [3, 40]]
+    name = attach("pairs.csv", "1,50\n2,25\n")
+    assert "'1,50' can be one number or two" in book.refused("import_file", file=name)
+    assert "one number or two" in book.refused("import_file", file=attach("net.csv", "Preis, netto\n1,50\n"))
+    book.call("import_file", file=name, decimal=",", range="A1")
+    book.call("import_file", file=name, decimal=".", range="C1")
+    assert book.values("A1:D2") == [[1.5, "", 1, 50], [2.25, "", 2, 25]]
+
+
+def test_lines_above_the_header_have_nothing_to_do_with_the_column_under_them(book, attach):
+    preamble = "Stand;31.01.2026\nKonto;0012345\nZins;2,5 %\nSeite;1\n\n"
+    book.edit("import_file", file=attach("bank.csv", preamble + "Text;Betrag\nTee;1,50 €\nMilch;-2,25 €\n"))
+    shown = [book.cell(f"bank!B{row}").String for row in range(1, 9)]
+    assert shown == ["01/31/2026", "0012345", "2.50%", "1", "", "Betrag", "€1.50", "-€2.25"]
+
+
+def test_phone_numbers_stay_text_but_signed_amounts_are_numbers():
+    rows, notes = rows_of(b"Phone,Change,Points\n+4930123,+15000000,+5\n4930124,-250000,+12\n")
+    assert rows[1:] == [["+4930123", 15_000_000, 5], ["4930124", -250_000, 12]]
+    assert notes == ["Column A stays text: '+4930123' in row 2 looks like a phone number."]
+
+
+def test_a_bare_number_among_percentages_shows_as_it_was_and_is_pointed_out(book, attach):
+    receipt = book.edit("import_file", file=attach("rates.csv", "Item,Rate\na,12%\nb,0\nc,5\nd,7.5%\n"))
+    assert [book.cell(f"rates!B{row}").String for row in range(2, 6)] == ["12.00%", "0", "5", "7.50%"]
+    assert "'5' in row 4 has no %" in receipt
+
+
+def test_times_are_read_with_short_hours_and_with_am_or_pm():
+    rows, _ = rows_of(b"From,To\n9:30,2:05 PM\n10:15:20,12:30 am\n25:00,1:5\n")
+    assert rows[1:] == [[time(9, 30), time(14, 5)], [time(10, 15, 20), time(0, 30)], ["25:00", "1:5"]]
 
 
 def test_what_is_ambiguous_stays_text_until_it_is_settled():

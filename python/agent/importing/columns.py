@@ -1,53 +1,81 @@
 """The types of a text file's columns. What cannot be typed for certain stays text, and nothing becomes a formula."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from datetime import time
+from datetime import datetime
 
-from ...model.addresses import letters
+from ...model.addresses import letters, runs
 from ...model.moments import read_dates
-from ...model.numbers import read_numbers, readings
+from ...model.numbers import looks_like_number, read_numbers, readings
 from ...model.tidying import number_code, unit_of
-from ...model.values import Value, parse
+from ...model.tools.import_file import Stretch
+from ...model.values import Value
 from .delimited import Delimited
 
 _CODE = re.compile(r"\s*(?:0[0-9]+|[0-9]{16,})\s*")
-_ROWS_FOR_MARK = 2_000
+_PHONE = re.compile(r"\s*\+(?: ?[0-9]){7,15}\s*")
+_ROWS_FOR_MARK, _ROWS_FOR_HEADER = 2_000, 50
 _TRUTHS = {"true": True, "false": False}
 
 
 @dataclass
 class Typed:
-    """`formats` has a number format or "" for each column."""
-
     columns: list[list[Value]] = field(default_factory=list)
-    formats: list[str] = field(default_factory=list)
+    formats: list[Stretch] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
+class _StaysText(Exception):
+    """`cause` has {} for the text and its row."""
+
+    def __init__(self, cause: str, text: str = "") -> None:
+        self.cause, self.text = cause, text
+
+
 def typed(file: Delimited, decimal: str = "", date_order: str = "") -> Typed:
-    columns = list(zip(*file.rows, strict=True))
-    marks = {mark for column in columns for mark in _proven_marks(column)}
+    columns, header = list(zip(*file.rows, strict=True)), _header_row(file.rows[:_ROWS_FOR_HEADER])
+    marks = {mark for column in columns for mark in _proven_marks(column[header:])}
     result = Typed()
-    for number, texts in enumerate(columns):
+    for number, column in enumerate(columns):
+        texts, name = column[header:], f"Column {letters(number)}"
         # In a file that commas separate, nobody writes 1.234 for a thousand.
         usual = "." if file.delimiter == "," and "," not in "".join(texts[1:]) else ""
         mark = decimal or (next(iter(marks)) if len(marks) == 1 else usual)
         found: dict[str, Value] = {}
         try:
-            found, code = _read(texts, mark, date_order)
-        except _StaysText as cause:
-            code = ""
-            result.notes.append(f"Column {letters(number)} stays text: {cause}")
+            found = _read(texts, mark, date_order)
+        except _StaysText as stop:
+            place = stop.text and f"{stop.text!r} in row {column.index(stop.text, header) + 1}"
+            result.notes.append(f"{name} stays text: {stop.cause.format(place)}")
         found |= {text: None for text in set(texts) if not text.strip()}
-        result.columns.append(list(map(found.get, texts, texts)))
-        result.formats.append(code)
+        values = [*(_read_alone(text, mark, date_order) for text in column[:header]), *map(found.get, texts, texts)]
+        result.columns.append(values)
+        result.formats += _formats(number, column, values)
+        if bare := _bare_among_percentages(found):
+            place = f"{bare!r} in row {column.index(bare, header) + 1}"
+            result.notes.append(f"{name} has percentages, but {place} has no % and came as it is. Tell the user.")
     return result
 
 
-class _StaysText(Exception):
-    pass
+def _header_row(rows: list[list[str]]) -> int:
+    """The first row of only words that is as wide as the table, below an empty or a narrower one. Else 0."""
+    widths = [sum(bool(text.strip()) for text in row) for row in rows]
+    usual = max(Counter(filter(None, widths)).items(), key=lambda seen: seen[0] * seen[1], default=(0, 0))[0]
+    for at, row in enumerate(rows):
+        is_words = not any(looks_like_number(text) or _CODE.fullmatch(text) for text in row)
+        if widths[at] >= usual and is_words and len(read_dates(row).failed) == widths[at]:
+            return at if at and widths[at - 1] < widths[at] else 0
+    return 0
+
+
+def _read_alone(text: str, mark: str, date_order: str) -> Value:
+    """Above the header, a text has nothing to do with the column under it."""
+    try:
+        return _read([text], mark, date_order).get(text, text) if text.strip() else None
+    except _StaysText:
+        return text
 
 
 def _proven_marks(texts: Sequence[str]) -> set[str]:
@@ -55,10 +83,10 @@ def _proven_marks(texts: Sequence[str]) -> set[str]:
     return {mark for text in marked if len(found := readings(text)) == 1 for mark in found}
 
 
-def _read(texts: Sequence[str], mark: str, date_order: str) -> tuple[dict[str, Value], str]:
-    """The value of each text that has one, and the column's number format."""
+def _read(texts: Sequence[str], mark: str, date_order: str) -> dict[str, Value]:
+    """The value of each text that has one."""
     distinct = list(dict.fromkeys(texts))
-    as_numbers = read_numbers(distinct, mark)
+    as_numbers = read_numbers(_without_plus(distinct), mark)
     words = [distinct[position] for position in as_numbers.failed]
     as_dates = read_dates(words, date_order)
     for among, read, kind, option in (
@@ -66,20 +94,32 @@ def _read(texts: Sequence[str], mark: str, date_order: str) -> tuple[dict[str, V
         (words, as_dates, "date", "date_order"),
     ):
         if read.ambiguous:
-            first = among[read.ambiguous[0]]
-            raise _StaysText(
-                f"the {kind} {first!r} in row {texts.index(first) + 1} can be read in two ways. "
-                f"Ask the user, then give `{option}` here or to `table` clean."
+            cause = (
+                f"the {kind} {{}} can be read in two ways. Ask the user, then give `{option}` here or to `table` clean."
             )
+            raise _StaysText(cause, among[read.ambiguous[0]])
     if any(map(_CODE.fullmatch, words)):
-        return {}, ""  # One ID with a leading zero makes all of them IDs.
+        return {}  # One ID with a leading zero makes all of them IDs.
     numbers = {text: number for text, number in zip(distinct, as_numbers.values, strict=True) if number is not None}
+    units = {unit_of(text) for text in numbers} - {""} if unit_of(" ".join(numbers)) else set()
+    if len(units) > 1:
+        raise _StaysText(f"it mixes {' and '.join(sorted(units))}.")
     found: dict[str, Value] = {text: day for text, day in zip(words, as_dates.values, strict=True) if day}
-    found |= {text: clock for text in words if text[2:3] == ":" and isinstance(clock := parse(text.strip()), time)}
+    clocks = [text for text in words if ":" in text[1:3]]
+    moments = zip(clocks, read_dates(f"2000-01-01 {text}" for text in clocks).values, strict=True)
+    found |= {text: moment.time() for text, moment in moments if isinstance(moment, datetime)}
     truths = {text: _TRUTHS[word] for text in words if (word := text.strip().lower()) in _TRUTHS}
     if truths and _are_all_below_headings(texts, truths):
         found |= truths
-    return found | numbers, _format(texts, numbers)
+    return found | numbers
+
+
+def _without_plus(texts: list[str]) -> list[str]:
+    """`+4930123` is a phone number, and so are the others in its column, unless that has negative numbers too."""
+    phone = next((text for text in texts if "+" in text and _PHONE.fullmatch(text)), "")
+    if phone and not any(number < 0 for text in texts if "-" in text for number in readings(text).values()):
+        raise _StaysText("{} looks like a phone number.", phone)
+    return [text.strip().removeprefix("+") for text in texts] if phone else texts
 
 
 def _are_all_below_headings(texts: Sequence[str], kind: Collection[str]) -> bool:
@@ -89,10 +129,19 @@ def _are_all_below_headings(texts: Sequence[str], kind: Collection[str]) -> bool
     return all(filled[above:]) and above <= len(filled) - above
 
 
-def _format(texts: Sequence[str], numbers: Collection[str]) -> str:
-    units = {unit_of(text) for text in numbers} - {""} if unit_of(" ".join(numbers)) else set()
-    if len(units) > 1:
-        raise _StaysText(f"it mixes {' and '.join(sorted(units))}.")
-    if "%" in units and sum(text in numbers and not unit_of(text) for text in texts) > 1:
-        return ""
-    return number_code(max(units, default=""))
+def _bare_among_percentages(found: dict[str, Value]) -> str:
+    """A number that may be meant as a percentage too."""
+    numbers = [text for text, value in found.items() if type(value) is float]
+    return next((text for text in numbers if "%" not in text and found[text]), "") if "%" in "".join(numbers) else ""
+
+
+def _formats(column: int, texts: Sequence[str], values: list[Value]) -> list[Stretch]:
+    """Each number shows the unit that it had. Texts and blanks in between are included, to have few stretches."""
+    numbers = {text for text, value in zip(texts, values, strict=True) if type(value) is float}
+    units = {text: unit_of(text) for text in numbers} if unit_of(" ".join(numbers)) else {}
+    stretches = []
+    for unit in sorted(set(units.values()) - {""}):
+        own = {row for row, text in enumerate(texts) if units.get(text) == unit}
+        rows = (row for row in range(min(own), max(own) + 1) if row in own or isinstance(values[row], str | None))
+        stretches += [Stretch(number_code(unit), column, top, bottom) for top, bottom in runs(rows)]
+    return stretches

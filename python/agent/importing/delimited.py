@@ -11,6 +11,7 @@ import clevercsv
 from ...model import limits
 from ...model.addresses import LAST_COLUMN
 from ...model.errors import Refusal
+from ...model.numbers import looks_like_number
 
 # What spreadsheets and banks export. Among all that the library knows, a short file often fits an exotic one.
 _ENCODINGS = (
@@ -21,6 +22,7 @@ _ENCODINGS = (
 _CLOSE = 0.5
 """Of the confidence in the best encoding. One that has this much may be the true one."""
 _DELIMITERS = ",;\t|"
+_SEPARATOR, _PAIR = re.compile(f"[{_DELIMITERS}]"), re.compile(r"[^,]+,[0-9]+\s*")
 _DECLARED = re.compile(r'"?sep=(.)"?\r?\n', re.I)
 _SAMPLE_CHARACTERS = 30_000
 
@@ -35,18 +37,40 @@ class Delimited:
     notes: list[str]
 
 
-def read_delimited(name: str, raw: bytes, encoding: str = "") -> Delimited:
+def read_delimited(name: str, raw: bytes, encoding: str = "", decimal: str = "") -> Delimited:
     encoding, *rivals = [encoding] if encoding else _encodings(raw)
     text = _decoded(name, raw, encoding)
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
     sample = text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
+    if not declared and _is_column_of_numbers(name, sample, decimal):
+        return Delimited(_rows(name, text, "", None), "", encoding, _doubts(raw, encoding, rivals))
     dialect = clevercsv.Detector().detect(sample, delimiters=list(declared[1] if declared else _DELIMITERS))
     if dialect is None and any(delimiter in sample for delimiter in _DELIMITERS):
         raise Refusal(f"The separator of {name} is unclear. A first line such as sep=; in the file would settle it.")
     delimiter = declared[1] if declared else (dialect and dialect.delimiter) or ""
     escape = "\\" if dialect and dialect.escapechar == "\\" else None
     return Delimited(_rows(name, text, delimiter, escape), delimiter, encoding, _doubts(raw, encoding, rivals))
+
+
+def _is_column_of_numbers(name: str, sample: str, decimal: str) -> bool:
+    """Whether the commas are all within numbers. Where semicolons separate, a single column is saved without quotes."""
+    lines = [line for line in sample.splitlines() if line.strip()]
+    first = next((at for at, line in enumerate(lines) if looks_like_number(line)), len(lines))
+    header, body = lines[first - 1] if first else "", lines[first:]
+    parted = [line for line in body if _SEPARATOR.search(line)]
+    if sum(map(looks_like_number, parted)) * 2 <= len(parted):  # A few may be words, as a total is.
+        return False
+    if _SEPARATOR.search(header.replace(", ", "")) or header.count('"') % 2:  # Two headings, or within a quoted text.
+        return False
+    if header and "," not in header:
+        return True
+    if not decimal and all(map(_PAIR.fullmatch, body)):
+        raise Refusal(
+            f"In {name}, {body[0]!r} can be one number or two, and no header settles it. "
+            "Ask the user, then give `decimal`: ',' for one, '.' for two."
+        )
+    return decimal != "." and all(line.count(",") <= 1 and looks_like_number(line) for line in parted)
 
 
 def _encodings(raw: bytes) -> list[str]:

@@ -47,7 +47,7 @@ def _workbook(path: Path, call: ImportFile) -> Prepared:
 
 
 def _text(path: Path, call: ImportFile) -> Prepared:
-    file = read_delimited(path.name, path.read_bytes(), call.encoding)
+    file = read_delimited(path.name, path.read_bytes(), call.encoding, call.decimal or "")
     found = typed(file, call.decimal or "", call.date_order or "")
     height, width = len(file.rows), len(found.columns)
     facts = [

@@ -24,6 +24,7 @@ from ..importing.formulas import Run, read_runs
 from ..importing.source import Source
 from ..importing.transfer import Transfer
 from ..importing.unlinking import is_stale, write_unlinked
+from ..looks import together
 from ..named_tables import keep_tables_before
 from ..number_formats import format_key
 from ..previews import cell_count, content_change
@@ -80,9 +81,9 @@ def _rows(tx: Transaction, call: ImportRows) -> Receipt:
     area = corner.part(0, 0, len(rows), len(rows[0]))
     cells = tx.claim(area, overwrite=call.overwrite, rows=rows)
     put(tx, area, rows, blend=bool(call.range))
-    for column, code in enumerate(call.formats):
-        if code:
-            book.cells(area.part(0, column, area.height)).NumberFormat = format_key(book, code)
+    for code in sorted({each.code for each in call.formats}):
+        parts = [area.part(s.top, s.column, s.bottom - s.top + 1) for s in call.formats if s.code == code]
+        together(book, parts).NumberFormat = format_key(book, code)
     fit(book, area, text=not call.range)
     return Receipt(f"Imported to {area}.", cells)
 

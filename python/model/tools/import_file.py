@@ -34,12 +34,22 @@ class ImportFile(Tool):
 
 
 @dataclass(frozen=True)
+class Stretch:
+    """Cells of one column that get a number format, counted from the file's first cell."""
+
+    code: str
+    column: int
+    top: int
+    bottom: int
+
+
+@dataclass(frozen=True)
 class ImportRows(Tool):
-    """A text file once it is read. `values` are spelled as for `write`; `formats` has a code or "" for each column."""
+    """A text file once it is read. `values` are spelled as for `write`."""
 
     file: str
     values: List[List[Scalar]]
-    formats: List[str]
+    formats: List[Stretch]
     range: str = arg("", "", holds="address")
     overwrite: bool = False
 
