@@ -295,3 +295,25 @@ def test_a_print_area_and_a_name_with_a_dot_do_not_stop_the_import(book, tmp_pat
     made.defined_names["Tax.Rate"] = DefinedName("Tax.Rate", attr_text="Invoice!$A$1")
     receipt = import_into(book, tmp_path, made)
     assert book.values("Invoice!B1") == [[20]] and "came as values" in receipt
+
+
+def test_a_filtered_table_on_the_last_sheet_is_untouched_by_an_import_at_a_cell(opened, tmp_path):
+    own = filtered_list()
+    front = own.create_sheet("Front", 0)
+    for row in [["Code", "Count"], ["x", "=COUNTA(Items[Item])"]]:
+        front.append(row)
+    front.add_table(Table(displayName="Codes", ref="A1:B2"))
+    own["List"].protection.sheet = True
+    book = opened(own)
+    tables = [line for line in book.snapshot() if "database-range" in line or "filter" in line]
+    import_into(book, tmp_path, workbook(Rates=[[1, "=A1*2"]]), range="Front!E1")
+    assert [line for line in book.snapshot() if "database-range" in line or "filter" in line] == tables
+    book.document.calculateAll()
+    assert book.values("Front!B2") + book.values("Front!E1:F1") == [[3], [1, 2]]
+
+
+def test_while_changes_are_tracked_only_text_files_come_in(book, attach):
+    book.document.RecordChanges = True
+    assert "tracked" in book.refused("import_file", file=attach("rates.xlsx", content(workbook(Rates=[[1]]))))
+    book.call("import_file", file=attach("rates.csv", "Rate\n1\n"))
+    assert book.values("rates!A2") == [[1]] and "deletion" not in "".join(book.snapshot())

@@ -122,6 +122,11 @@ def _frozen_note(runs: list[Run], *, local: bool) -> str:
 def _sheets(tx: Transaction, call: ImportSheets) -> Receipt:
     book, path = tx.book, Path(call.path)
     guards.check_structure(book)
+    if book.document.RecordChanges:  # A stand-in would leave 16,384 tracked deletions, which no undo removes.
+        raise Refusal(
+            "A workbook cannot be imported while changes are tracked. Ask the user to attach the sheet as CSV, "
+            "or to switch off Edit > Track Changes > Record."
+        )
     content, transfer, sheets = path.read_bytes(), Transfer(book), book.document.Sheets
     target, count = book.area(call.range) if call.range else None, sheets.Count
 
