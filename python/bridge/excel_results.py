@@ -5,22 +5,22 @@ Calc shows them until it recalculates, as it does for a new sheet, a name, a sor
 
 from __future__ import annotations
 
-import math
 import zipfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Dict, Iterator, Tuple, Union
+from typing import Iterator
 
 from ..model.addresses import Area
 from ..model.errors import Refusal
 from ..model.grid_text import cell_text
 from ..model.language import _
+from ..model.values import Error
 from .book import Book, still_exists
+from .importing.results import Result, agree, read_results
 from .occupancy import filled_blocks
 from .reading import FORMULAS, read_values
 from .window import Hold
 
-_Results = Dict[Tuple[str, int, int], Union[float, str, None]]
 _WATCHED, _NAMED = 50, 3
 
 
@@ -76,7 +76,7 @@ def _find(book: Book) -> list[Area]:
         stored = _results(copy)
         copy.document.calculateAll()
         own = _results(copy)
-        unlike = [place for place, result in stored.items() if not agree(result, own[place]) and result is not None]
+        unlike = [place for place, old in stored.items() if not (isinstance(old, Error) or agree(old, own[place]))]
         copy.document.calculate()  # RAND and NOW differ each time.
         again = _results(copy) if unlike else own
         return [Area(*place, *place[1:]) for place in unlike if own[place] == again[place]]
@@ -97,16 +97,10 @@ def _formula_blocks(book: Book) -> Iterator[Area]:
         yield from (Area(used.sheet, *block) for block in filled_blocks(book, used, FORMULAS))
 
 
-def _results(book: Book) -> _Results:
+def _results(book: Book) -> dict[tuple[str, int, int], Result]:
     return {
         (block.sheet, row, column): result
         for block in _formula_blocks(book)
-        for row, results in enumerate(book.cells(block).getDataArray(), block.top)
-        for column, result in enumerate(results, block.left)
+        for column, results in enumerate(read_results(book, block), block.left)
+        for row, result in enumerate(results, block.top)
     }
-
-
-def agree(one: float | str | None, other: float | str | None) -> bool:
-    if isinstance(one, float) and isinstance(other, float):
-        return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-9)
-    return one == other

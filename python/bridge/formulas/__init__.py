@@ -14,7 +14,16 @@ from .translation import Translation, translate
 if TYPE_CHECKING:
     from ..transaction import Transaction
 
-__all__ = ["Translation", "admit", "column_to_excel", "reaches_outside", "to_calc", "to_excel", "translate"]
+__all__ = [
+    "Translation",
+    "admit",
+    "column_to_excel",
+    "reaches_outside",
+    "read_excel_addresses",
+    "to_calc",
+    "to_excel",
+    "translate",
+]
 
 
 def to_calc(tx: Transaction, formula: str, at: Area, *, qualify: bool = False) -> str:
@@ -26,8 +35,14 @@ def admit(tx: Transaction, translation: Translation, formula: str) -> Translatio
     """Do what must be done before a translated formula enters the workbook."""
     if translation.links:
         tx.require("links", _("This formula may link to the outside: {formula}").format(formula=formula[:300]))
-    switch = syntax_switch(tx.book.document) if "INDIRECT" in translation.functions else None
+    if "INDIRECT" in translation.functions:
+        read_excel_addresses(tx)
+    return translation
+
+
+def read_excel_addresses(tx: Transaction) -> None:
+    """In the texts of INDIRECT, from now on."""
+    switch = syntax_switch(tx.book.document)
     if switch:
         switch.again()
         tx.remember(*switch)
-    return translation

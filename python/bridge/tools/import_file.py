@@ -19,6 +19,7 @@ from ...model.transcript import Change
 from ...model.values import parse_rows
 from .. import files, guards
 from ..book import Book
+from ..formulas import read_excel_addresses
 from ..formulas.indirect import syntax_switch
 from ..importing.formulas import Run, read_runs
 from ..importing.source import Source
@@ -103,13 +104,6 @@ def _with_file(name: str, content: bytes, work: Callable[[Uno], T]) -> T:
             document.close(True)
 
 
-def _read_excel_addresses(tx: Transaction) -> None:
-    switch = syntax_switch(tx.book.document)
-    if switch:
-        switch.again()
-        tx.remember(*switch)
-
-
 def _frozen_note(runs: list[Run], *, local: bool) -> str:
     first = islice((cell for run in runs for cell in run.frozen_cells()), _CELLS_NAMED)
     cells = ", ".join(cell.local if local else str(cell) for cell in first)
@@ -137,7 +131,7 @@ def _sheets(tx: Transaction, call: ImportSheets) -> Receipt:
         source = Source(file, call.call.sheets, book, target)
         transfer.runs = read_runs(source)
         if any("INDIRECT(" in run.texts[0] for run in transfer.runs) and not syntax_switch(file):
-            _read_excel_addresses(tx)
+            read_excel_addresses(tx)
         keep_tables_before(book, count)
         tx.remember(transfer.take_back, lambda: None)
         # Removing a sheet that formulas refer to is recorded even during an undo, which crashes the office. So empty
