@@ -124,6 +124,19 @@ def test_a_stream_that_breaks_off_is_asked_for_again_and_its_call_never_runs(end
         reply(endpoint)
 
 
+@pytest.mark.parametrize("reason", ["content_filter", "error", "insufficient_system_resource"])
+def test_a_reply_that_the_provider_ends_as_failed_is_no_answer(endpoint, reason):
+    end = f"data: {json.dumps({'choices': [{'delta': {}, 'finish_reason': reason}]})}\n\n"
+    endpoint.script(stream({"content": "The total is 12"}, end=end))
+    with pytest.raises(Failure, match=reason):
+        reply(endpoint)
+
+
+def test_a_models_refusal_is_its_answer(endpoint):
+    endpoint.script(stream({"refusal": "I cannot."}))
+    assert reply(endpoint).text == "I cannot."
+
+
 def test_garbled_arguments_are_neither_run_nor_sent_back(endpoint):
     call = {"index": 0, "id": "1", "function": {"name": "write", "arguments": "{range: A1"}}
     endpoint.script(stream({"tool_calls": [call]}), "Sorry.")

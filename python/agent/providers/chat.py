@@ -7,10 +7,12 @@ from ...model.settings import Provider
 from ...model.transcript import Usage
 from ..messages import Prompt, Said
 from .draft import Draft, DraftCall, Json
+from .failures import failure
 from .hosts import vendor
 
 PATH = "/chat/completions"
 
+_FAILED = ("content_filter", "error", "insufficient_system_resource")
 _FOREIGN_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
@@ -76,11 +78,13 @@ def take(draft: Draft, chunk: Json) -> None:
         draft.usage = Usage(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0, usage.get("cost"))
     for choice in (chunk.get("choices") or [])[:1]:
         delta = choice.get("delta") or choice.get("message") or {}
-        content = delta.get("content") or ""
+        content = delta.get("content") or delta.get("refusal") or ""
         draft.say(content if isinstance(content, str) else "".join(part.get("text") or "" for part in content))
         for fragment in delta.get("tool_calls") or []:
             _take_call(draft, fragment)
         _take_reasoning(draft.opaque, delta)
+        if choice.get("finish_reason") in _FAILED:
+            raise failure(None, choice["finish_reason"])
         draft.ended = draft.ended or bool(choice.get("finish_reason"))
         draft.cut = draft.cut or choice.get("finish_reason") == "length"
 
