@@ -10,7 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from .messages import row_label
+from ..model.errors import Refusal
+from .messages import Input, row_label
 
 Origin = tuple[int, int] | None
 """An input's number and a sheet row, or None for a row that the code made."""
@@ -21,13 +22,23 @@ _CARRIER = "\0origin"
 
 
 class Lineage:
-    def __init__(self, inputs: int) -> None:
-        self._inputs = {row_label(number): number for number in range(inputs)}
+    def __init__(self, inputs: list[Input]) -> None:
+        self._inputs = {row_label(number): number for number in range(len(inputs))}
+        self.rows = [range(given.first_row + given.header, given.last_row + 1) for given in inputs]
         self._renumbered: dict[Any, list[Origin]] = {}
 
     def traces(self, name: Any) -> bool:
         """Whether an index of this name identifies rows, and so is no part of the data."""
         return name in self._inputs or name in self._renumbered
+
+    def check_labels(self, frame: Any) -> None:
+        """`df.loc[0, "Name"] = x` is meant for the first record, but adds a row."""
+        if frame.index.name in self._inputs and frame.index.dtype.kind == "i":
+            first = self.rows[self._inputs[frame.index.name]].start
+            if ((frame.index >= 0) & (frame.index < first)).any() and not frame.index.is_monotonic_increasing:
+                raise Refusal(
+                    f"The code added a row with a label under {first}, the first record's. Use iloc or concat."
+                )
 
     def origins(self, frame: Any) -> list[Origin]:
         """One for each row, or none at all where the trace is lost."""

@@ -20,6 +20,7 @@ from .lineage import Lineage
 from .messages import Block
 
 _DAY = timedelta(days=1)
+_FEW_ROWS, _YEARS = 100, range(1900, 2101)
 
 
 class Results:
@@ -38,6 +39,7 @@ class Results:
     def _block(self, corner: str, table: Any) -> Block:
         frame, headed = _frame(table)
         height = len(frame)
+        self._lineage.check_labels(frame)
         frame = frame if corner else frame.head(limits.CODE_ROWS_SHOWN)
         self._cells += frame.size
         if self._cells > limits.CODE_CELLS:
@@ -54,9 +56,16 @@ class Results:
             (_heading(level.name), level)
             for level in levels
             if not self._lineage.traces(level.name)
-            and not (level.name is None and (level.dtype.kind in "iu" or level.empty))
+            and not (level.name is None and (level.empty or self._are_positions(level)))
             and not (level.name in list(frame.columns) and level.equals(pd.Index(frame[[level.name]].iloc[:, 0])))
         ]
+
+    def _are_positions(self, level: Any) -> bool:
+        """Whole numbers count rows, unless they are years or lie beyond all rows."""
+        if level.dtype.kind not in "iu":
+            return False
+        last = max([_FEW_ROWS, *(rows.stop for rows in self._lineage.rows)])
+        return not (level.min() > last or (level.min() in _YEARS and level.max() in _YEARS))
 
     def _values(self, column: Any) -> list[Value]:
         if column.dtype == np.float32:

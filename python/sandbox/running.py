@@ -17,6 +17,7 @@ from . import policy
 from .frames import NumberReader, cells_of, frame_of, guard_text
 from .lineage import Lineage
 from .messages import Report, Task
+from .pairing import guard_pandas
 from .results import Results
 
 _PRINTED_CHARACTERS = 8_000
@@ -26,6 +27,7 @@ _LOST_ASSIGNMENT = "An assignment such as df[a][b] = x changes only a copy. Writ
 
 pd.set_option("display.width", 200, "display.max_columns", 50, "display.max_colwidth", 80)
 pd.set_option("display.max_rows", limits.CODE_ROWS_SHOWN)
+guard_pandas()
 
 
 class _Printed(io.TextIOBase):
@@ -45,7 +47,7 @@ class _Printed(io.TextIOBase):
 
 
 def run(task: Task) -> Report:
-    printed, reader, lineage = _Printed(), NumberReader(), Lineage(len(task.inputs))
+    printed, reader, lineage = _Printed(), NumberReader(), Lineage(task.inputs)
     results = Results(lineage)
     names = policy.namespace(lambda owner, name, value: lineage.follow(owner, name, guard_text(owner, name, value)))
     random.seed()

@@ -313,3 +313,40 @@ def test_a_table_can_lose_all_its_records_and_get_new_ones(orders):
 def test_a_list_beside_the_table_is_said_to_be_unmatched(orders):
     text = orders.call("run_code", **in_place("result = sorted(df.Qty)", output="E2"))
     assert "not matched to the records of A1:C6" in text
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "df['New'] = pd.Series(range(5))",
+        "df = df.assign(New=pd.Series(range(5)))",
+        "df.loc[:, 'New'] = pd.Series(range(5))",
+        "df[['New']] = pd.DataFrame({'New': range(5)})",
+    ],
+)
+def test_a_column_that_counts_from_0_lands_on_its_records(book, code):
+    book.given("A1", ORDERS)
+    book.call("run_code", **in_place(f"{code}\nresult = df", "A1:D6"))
+    assert column(book, "E1:E7") == ["New", 0, 1, 2, 3, 4, ""]
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("df = pd.concat([df, pd.DataFrame({'New': range(5)})], axis=1)", "pair the wrong rows"),
+        ("df = df.join(pd.DataFrame({'New': range(5)}))", "pair the wrong rows"),
+        ("df['Qty'] = df['Qty'] + pd.Series(range(5))", "pair the wrong rows"),
+        ("df['New'] = pd.Series(range(4))", "pair the wrong rows"),
+        ("df = pd.DataFrame({'Qty': df['Qty'], 'New': pd.Series(range(5))})", "pair the wrong rows"),
+        ("df.loc[0, 'Name'] = 'first'", "Use iloc"),
+    ],
+)
+def test_positions_are_not_taken_for_sheet_rows(book, code, cause):
+    book.given("A1", ORDERS)
+    assert cause in book.refused("run_code", **in_place(f"{code}\nresult = df", "A1:D6"))
+
+
+def test_years_in_place_of_dates_show_as_years(book):
+    book.call("write", range="A1", values=[["Day", "N"], ["2024-03-01", 1], ["2025-03-01", 2]])
+    book.edit("run_code", **in_place("df['Day'] = df['Day'].dt.year\nresult = df", "A:B"))
+    assert [book.cell(cell).String for cell in ("A2", "A3")] == ["2024", "2025"]

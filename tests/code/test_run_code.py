@@ -228,3 +228,8 @@ def test_subtotals_among_the_records_are_named(book):
     assert "has subtotals, to be left out of sums, in rows 4" in book.call(
         "run_code", code="result = 1", inputs=["A:B"]
     )
+
+
+def test_whole_numbers_that_label_a_result_are_kept(book):
+    assert book.call("run_code", code="result = pd.Series({2023: 5, 2024: 6})").endswith("2023|5\n2024|6")
+    assert book.call("run_code", code="s = pd.Series([5, 6, 7])\nresult = s[s > 5]").endswith(":\n6\n7")

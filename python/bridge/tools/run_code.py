@@ -16,6 +16,9 @@ from ...model.transcript import Change
 from ...model.values import Value
 from .. import code_inputs, guards, records
 from ..book import Book
+from ..look_undo import Restyling
+from ..looks import together
+from ..number_formats import DATE, format_kind
 from ..previews import cell_count, content_change
 from ..receipts import Receipt, sample_text
 from ..staging import footprint
@@ -204,3 +207,15 @@ def _write_cells(tx: Transaction, area: Area, column: Cells, overwrite: bool) ->
         put(tx, span, rows, blend=span.height > 1)
     else:
         put_cells(tx, area.sheet, {(area.top + row, span.left): value for row, value in values.items()})
+        _drop_date_format(tx, span, [area.top + row for row, value in values.items() if type(value) is float])
+
+
+def _drop_date_format(tx: Transaction, column: Area, rows: list[int]) -> None:
+    """Code gives dates as dates, so a number in a date's cell is something else, such as its year."""
+    book = tx.book
+    for alike in book.cells(column).getUniqueCellFormatRanges() if rows else ():
+        if format_kind(book, alike.NumberFormat) & DATE:
+            dated = {row for block in book.areas_in(column, alike) for row in range(block.top, block.bottom + 1)}
+            if found := runs(dated.intersection(rows)):
+                with Restyling(tx, column):
+                    together(book, [replace(column, top=top, bottom=bottom) for top, bottom in found]).NumberFormat = 0
