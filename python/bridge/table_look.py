@@ -26,8 +26,9 @@ _LAYOUT_ROWS = 200
 _MIXED = re.compile(
     r"(?i)(?:value|input|assumption|parameter|result|metric|measure|kpi|wert|annahme|kennzahl)(?:s|e|n)?"
 )
+_RATES = re.compile(r"(?i)\b(?:fx|exchange|factor|faktor)\b|kurs\b")
 _MOST_DECIMALS, _NOISE = 4, 1e-7
-_TINY, _SMALL, _LARGE, _HUGE = 1e-4, 0.1, 1_000, 10_000
+_TINY, _ROUNDS_TO_ZERO, _SMALL, _LARGE, _HUGE = 1e-4, 0.005, 0.1, 1_000, 10_000
 _TYPED_NUMBERS = 1  # CellFlags
 _INDENT = round(10 * POINT)
 
@@ -134,7 +135,7 @@ def _row_codes(labels: list[str], rows: list[list[float]]) -> list[str]:
 
 
 def _number_code(name: str, numbers: list[float]) -> str:
-    """Two decimals at most, unless the numbers are small. Years and identifiers are no amounts, and get no format."""
+    """Two decimals at most, but for small numbers and rates. Years and identifiers get no format."""
     if are_bare_dates(name, numbers) and "dat" in name.lower():
         return "date"
     places, typical = _places(numbers), _typical(numbers)
@@ -147,6 +148,10 @@ def _number_code(name: str, numbers: list[float]) -> str:
         return "#,##0." + "0" * max(places, 2)
     if typical < _SMALL:
         return plain_code([typical]) if typical >= _TINY else ""
+    if places > 2 and _RATES.search(name):
+        return "#,##0." + "0" * min(places, _MOST_DECIMALS)
+    if places <= _MOST_DECIMALS and _smallest(numbers) < _ROUNDS_TO_ZERO:
+        return "#,##0." + "0" * places
     return "#,##0.00"
 
 

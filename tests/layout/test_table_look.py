@@ -88,3 +88,9 @@ def test_a_range_that_meets_a_table_in_one_cell_styles_only_that_cell(book):
     book.given("A1", [["Name", "Score"], ["a", 1], ["b", 5000]])
     assert "B3 has no header row" in book.edit("format", range="B3:C3", table=True)
     assert (book.cell("B3").String, book.cell("A1").CellBackColor) == ("5,000", -1)
+
+
+def test_rates_and_tiny_amounts_keep_their_decimals(book):
+    book.given("A1", [["Acct", "Price", "FX"], [4000, 0.004, 1.08456], [4100, 1234.5, 0.85321], [5000, 20, 157.321]])
+    book.call("format", range="A1", table=True)
+    assert [book.cell(cell).String for cell in ("A2", "B2", "C2")] == ["4000", "0.004", "1.0846"]
