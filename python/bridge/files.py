@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import shutil
 import stat
-import zipfile
 from pathlib import Path
-from typing import Callable
 
-import uno
 from com.sun.star.uno import Exception as UnoException
 
 from ..interop import Uno, properties, service
 from ..model.errors import Refusal
+from ..model.requests import Save
+from . import excel_parts
+from .book import Book
+from .csv_output import csv_bytes
 
 _FILTERS = {
     ".ods": "calc8",
@@ -24,14 +25,7 @@ _FILTERS = {
     ".csv": "Text - txt - csv (StarCalc)",
 }
 _KEEP_MACROS = {".xlsm": (".xlsm",), ".xls": (".xls",), ".ods": (".ods", ".fods"), ".fods": (".ods", ".fods")}
-_VBA = "xl/vbaProject.bin"
-_VBA_ENTRIES = {
-    "[Content_Types].xml": b'<Override PartName="/xl/vbaProject.bin" '
-    b'ContentType="application/vnd.ms-office.vbaProject"/>',
-    "xl/_rels/workbook.xml.rels": b'<Relationship Id="rIdVba" Target="vbaProject.bin" '
-    b'Type="http://schemas.microsoft.com/office/2006/relationships/vbaProject"/>',
-}
-_CSV_UTF8_FULL_PRECISION = "44,34,76,1,,1033,false,true,false"
+_XLS_ROWS, _XLS_COLUMNS = 65_536, 256
 
 
 def load(path: Path, hidden: bool = False) -> Uno:
@@ -52,8 +46,20 @@ def load(path: Path, hidden: bool = False) -> Uno:
     raise Refusal(f"{path.name} cannot be opened: {cause}.")
 
 
-def check_output(document: Uno, path: Path) -> None:
-    suffix = path.suffix.lower()
+def load_for_editing(path: Path) -> Uno:
+    document = load(path)
+    if not document.isAutomaticCalculationEnabled():  # Formulas with no stored result would read 0, as would TRUE.
+        document.enableAutomaticCalculation(True)
+        document.calculate()
+        document.enableAutomaticCalculation(False)
+    if excel_parts.structure_lock(document) and not document.isProtected():
+        document.protect("")
+        document.UndoManager.clear()
+    return document
+
+
+def _check_output(book: Book, path: Path) -> None:
+    document, suffix = book.document, path.suffix.lower()
     if suffix not in _FILTERS:
         raise Refusal(f"{path.name} cannot be written. Use one of {', '.join(_FILTERS)}.")
     if not os.access(path.parent, os.W_OK) or path.is_dir():
@@ -62,22 +68,33 @@ def check_output(document: Uno, path: Path) -> None:
         raise Refusal(f"{path} is read-only. Choose another output.")
     if suffix == ".csv" and document.Sheets.Count > 1:
         raise Refusal(f"{path.name} would hold only one of the {document.Sheets.Count} sheets. Use .ods or .xlsx.")
+    for used in map(book.used_on, document.Sheets) if suffix == ".xls" else ():
+        if used.bottom >= _XLS_ROWS or used.right >= _XLS_COLUMNS:
+            raise Refusal(
+                f"{path.name} would lose cells: it holds {_XLS_ROWS:,} rows and {_XLS_COLUMNS} columns, and a sheet "
+                f"uses {used.local}. Use .ods or .xlsx."
+            )
     keep = _KEEP_MACROS.get(Path(document.URL).suffix.lower(), (".ods",))
     if suffix not in keep and _has_macros(document):
         raise Refusal(f"{path.name} would lose the workbook's macros. Use {keep[0]}.")
 
 
-def save(document: Uno, path: Path) -> None:
-    """`path` is the old file or the whole new one at every moment."""
-    check_output(document, path)
+def save(book: Book, request: Save) -> None:
+    """The output is the old file or the whole new one at every moment."""
+    path = Path(request.path)
+    _check_output(book, path)
+    if request.check_only:
+        return
     suffix = path.suffix.lower()
-    options = {"FilterOptions": _CSV_UTF8_FULL_PRECISION} if suffix == ".csv" else {}
     # A draft beside the target keeps relative links right, and lets the rename be atomic.
     draft = path.with_name(f".calc-agent-{os.getpid()}{suffix}")
     try:
-        document.storeToURL(draft.as_uri(), properties(FilterName=_FILTERS[suffix], **options))
-        if suffix == ".xlsm":
-            _keep_vba(document, draft)
+        if suffix == ".csv":
+            draft.write_bytes(csv_bytes(book, request.dialect))
+        else:
+            book.document.storeToURL(draft.as_uri(), properties(FilterName=_FILTERS[suffix]))
+        if suffix in (".xlsx", ".xlsm"):
+            excel_parts.mend(book.document, draft)
         with draft.open("r+b") as written:
             os.fsync(written.fileno())  # Or a power cut after the rename could leave neither file.
         if path.exists():
@@ -89,32 +106,10 @@ def save(document: Uno, path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _parts_of(document: Uno, wanted: Callable[[str], bool]) -> dict[str, bytes]:
-    """From the file that a workbook was opened from."""
-    path = Path(uno.fileUrlToSystemPath(document.URL))
-    if not zipfile.is_zipfile(path):
-        return {}
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist() if wanted(name)}
-
-
 def _has_macros(document: Uno) -> bool:
     """Calc shows no module for VBA that it did not load, nor for scripts in other languages."""
     libraries = document.BasicLibraries
     modules = any(libraries.getByName(name).hasElements() for name in libraries.ElementNames)
-    return modules or bool(_parts_of(document, lambda name: name == _VBA or name.startswith("Scripts/")))
-
-
-def _keep_vba(document: Uno, draft: Path) -> None:
-    """Calc writes VBA anew from the modules that it could load, without forms. The original goes back in its place."""
-    original = _parts_of(document, _VBA.__eq__)
-    if not original:
-        return
-    with zipfile.ZipFile(draft) as archive:
-        parts = {name: archive.read(name) for name in archive.namelist()}
-    for name, entry in _VBA_ENTRIES.items() if _VBA not in parts else ():
-        head, close, tail = parts[name].rpartition(b"</")
-        parts[name] = head + entry + close + tail
-    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in {**parts, **original}.items():
-            archive.writestr(name, content)
+    return modules or bool(
+        excel_parts.parts_of(document, lambda name: name == excel_parts.VBA or name.startswith("Scripts/"))
+    )

@@ -46,7 +46,7 @@ def halt(identity: str) -> None:
 
 def answer(request: Message) -> object:
     if isinstance(request, requests.Load):
-        identity = files.load(Path(request.path)).RuntimeUID
+        identity = files.load_for_editing(Path(request.path)).RuntimeUID
         unattended.add(identity)
         return identity
     book = book_of(request.book)  # type: ignore[attr-defined]
@@ -63,7 +63,7 @@ def answer(request: Message) -> object:
     if isinstance(request, requests.Apply):
         return editing.apply(book, request)
     if isinstance(request, requests.Save):
-        (files.check_output if request.check_only else files.save)(book.document, Path(request.path))
+        files.save(book, request)
     elif book.halted:
         raise Refusal("Stopped by the user.")
     elif isinstance(request, requests.Brief):

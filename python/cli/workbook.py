@@ -8,19 +8,22 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..agent.batch import Batch
+from ..agent.importing.delimited import read_delimited
 from ..agent.job import Audience, Job
 from ..agent.messages import Call
 from ..model.errors import Disconnected, Refusal
-from ..model.requests import Begin, Load, Save
+from ..model.numbers import readings
+from ..model.requests import Begin, Dialect, Load, Save
 from ..model.settings import Settings
 from ..model.tools.import_file import TEXT_FILES
 from ..model.wire import Peer
 from .headless import headless_office
 
+_ROWS_FOR_MARK = 2_000
 _BLANK = """<?xml version="1.0"?><office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
 office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"/>"""
 
@@ -33,6 +36,7 @@ class Workbook:
     options: argparse.Namespace
     stamp: tuple[int, int] | None
     saving: Future[None] | None = None
+    dialect: Dialect = field(default_factory=Dialect)
 
     async def job(self, settings: Settings, audience: Audience | None = None) -> Job:
         """Open the file. An output that could not be written is refused now, before any work is done."""
@@ -62,6 +66,8 @@ class Workbook:
         if not outcome.ok:
             raise Refusal(outcome.text)
         print(outcome.text.partition("\nImported")[0], file=sys.stderr)
+        if self.options.output and path.suffix.lower() == self.options.output.suffix.lower():
+            self.dialect = _dialect_of(path)
         return job.book
 
     async def save(self, job: Job, check_only: bool = False) -> None:
@@ -70,12 +76,21 @@ class Workbook:
             return
         if _stamp(output) not in (self.stamp, None):
             raise Refusal(f"{output} was changed by another program meanwhile, and is left as it is. Start again.")
-        self.saving = self.office.request(Save(job.book, os.path.realpath(output), check_only))
+        self.saving = self.office.request(Save(job.book, os.path.realpath(output), check_only, self.dialect))
         try:
             await asyncio.wrap_future(self.saving)
         except Disconnected:  # 7.4 crashes when a flat file does not fit.
             raise Refusal(f"LibreOffice ended before it had saved {output}. Is the disk full?") from None
         self.stamp = _stamp(output)
+
+
+def _dialect_of(path: Path) -> Dialect:
+    raw = path.read_bytes()
+    file = read_delimited(path.name, raw)
+    marks = {tuple(readings(text)) for row in file.rows[:_ROWS_FOR_MARK] for text in row}
+    decimal = "," if (",",) in marks and (".",) not in marks else "."
+    encoding = "utf-8" if file.encoding == "ascii" else file.encoding
+    return Dialect(file.delimiter or ",", decimal, encoding, "\r\n" if b"\r" in raw.partition(b"\n")[0] else "\n")
 
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:

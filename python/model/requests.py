@@ -123,12 +123,23 @@ class Load(Request[str]):
 
 
 @dataclass(frozen=True)
+class Dialect:
+    """How a CSV file is spelled."""
+
+    delimiter: str = ","
+    decimal: str = "."
+    encoding: str = "utf-8"
+    line_end: str = "\n"
+
+
+@dataclass(frozen=True)
 class Save(Request[None]):
     """Replace `path` with the workbook, atomically, in the format of its extension."""
 
     book: str
     path: str
     check_only: bool = False
+    dialect: Dialect = field(default_factory=Dialect)
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ def test_a_csv_file_as_the_workbook_keeps_its_text_and_cannot_start_another(run,
     new = {"name": "sheet", "arguments": {"action": "new_workbook", "values": [["a"]]}}
     ran = run("call", path, "--output", tmp_path / "out.csv", input=lines(new))
     assert (ran.returncode, json.loads(ran.stdout)["ok"]) == (0, False), ran.stderr
-    assert (tmp_path / "out.csv").read_text() == "Id,Note,Sum\n007,=1+1,1234.5\n"
+    assert (tmp_path / "out.csv").read_text() == "Id;Note;Sum\n007;=1+1;1234,5\n"
 
 
 def test_ask_is_read_only_without_an_output_and_needs_yes_without_a_terminal(run, small, endpoint):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from com.sun.star.lang import IllegalArgumentException
 
 from ...interop import Uno
@@ -11,6 +13,7 @@ from ...model.range_lists import name_ranges
 from ...model.tools.sheet import STRUCTURE, Sheet
 from .. import guards
 from ..book import Book
+from ..excel_parts import has_structure_password
 from ..look_undo import Restyling
 from ..transaction import Transaction
 from .places import areas
@@ -59,10 +62,11 @@ def unprotect(tx: Transaction, call: Sheet) -> str:
         tx.require("unprotect", _("Sheets can then be added, renamed and deleted."))
     else:
         tx.require("unprotect", _("The locked cells of {sheet} can then be changed.").format(sheet=target.Name))
-    try:
-        target.unprotect("")
-    except IllegalArgumentException:
+    if not (call.name == STRUCTURE and has_structure_password(target)):
+        with suppress(IllegalArgumentException):
+            target.unprotect("")
+    if target.isProtected():
         raise Refusal(
             f"{what} is protected by a password. Do not ask for it: the user can lift the protection in the Tools menu."
-        ) from None
+        )
     return f"{what} is no longer protected."
