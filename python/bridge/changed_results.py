@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Iterator
+from typing import Iterator, Sequence, Tuple, Union
 
 from ..model.addresses import Area
 from .book import Book
@@ -11,6 +11,9 @@ from .reading import FORMULAS
 from .transaction import Transaction
 
 _PLACES_NAMED = 5
+
+Result = Tuple[Area, int, int, Union[float, str]]
+"""A block of formulas, a row and a column in it, and what the formula there gives."""
 
 
 class ChangedResults:
@@ -31,17 +34,52 @@ class ChangedResults:
         fresh = [found for found in _results(book) if found[3] not in self._before]
         known = set(map(_rounded, self._before)) if fresh else set()
         fresh = [found for found in fresh if _rounded(found[3]) not in known]
-        if fresh:
-            places = ", ".join(str(block.part(row, column)) for block, row, column, _ in fresh[:_PLACES_NAMED])
-            self._tx.remarks.append(f"Formulas that now give another result ({len(fresh):,}): {places}.")
+        _remark(self._tx, fresh)
 
 
-def _results(book: Book) -> Iterator[tuple[Area, int, int, float | str]]:
-    """Without the errors, which every receipt reports."""
+class ChangedInPlace:
+    """As `ChangedResults`, while only sheets come, go or move. That changes totals such as SUM(Jan:Mar!B2)."""
+
+    def __init__(self, tx: Transaction) -> None:
+        self._tx = tx
+
+    def __enter__(self) -> None:
+        book = self._tx.book
+        self._before = [(block, book.cells(block).getDataArray()) for block in _blocks(book)]
+
+    def __exit__(self, error: object, *_: object) -> None:
+        book = self._tx.book
+        if error is not None:
+            return
+        if not book.document.isAutomaticCalculationEnabled():
+            book.document.calculate()
+        left = (each for each in self._before if book.document.Sheets.hasByName(each[0].sheet))
+        _remark(self._tx, [found for block, old in left for found in _differing(book, block, old)])
+
+
+def _differing(book: Book, block: Area, old: Sequence[Sequence[float | str | None]]) -> Iterator[Result]:
+    for row, (former, results) in enumerate(zip(old, book.cells(block).getDataArray())):
+        for left, (was, now) in enumerate(zip(former, results)) if former != results else ():
+            if was is not None and now is not None and _rounded(was) != _rounded(now):
+                yield block, row, left, now
+
+
+def _remark(tx: Transaction, changed: list[Result]) -> None:
+    if changed:
+        places = ", ".join(str(block.part(row, column)) for block, row, column, _ in changed[:_PLACES_NAMED])
+        tx.remarks.append(f"Formulas that now give another result ({len(changed):,}): {places}.")
+
+
+def _blocks(book: Book) -> Iterator[Area]:
     for sheet in book.sheet_names():
-        for block in (Area(sheet, *found) for found in filled_blocks(book, book.used(sheet), FORMULAS)):
-            for row, results in enumerate(book.cells(block).getDataArray()):
-                yield from ((block, row, left, each) for left, each in enumerate(results) if each is not None)
+        yield from (Area(sheet, *found) for found in filled_blocks(book, book.used(sheet), FORMULAS))
+
+
+def _results(book: Book) -> Iterator[Result]:
+    """Without the errors, which every receipt reports."""
+    for block in _blocks(book):
+        for row, results in enumerate(book.cells(block).getDataArray()):
+            yield from ((block, row, left, each) for left, each in enumerate(results) if each is not None)
 
 
 def _rounded(result: float | str) -> str:

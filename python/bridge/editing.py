@@ -14,6 +14,7 @@ from ..model.errors import Refusal
 from ..model.language import _, ngettext
 from ..model.requests import Applied, Apply, Outcome, Staged
 from ..model.tools.history import History
+from ..model.tools.rule import Rule
 from ..model.transcript import Change
 from . import guards
 from .book import Book, still_exists
@@ -92,6 +93,13 @@ def _failures(book: Book, edits: list[Tool], position: int, error: Exception) ->
     return outcomes
 
 
+def _may_recalculate(edit: Tool) -> bool:
+    """Scales, bars and icons come in on a sheet of their own."""
+    return edit.tool() not in _NEVER_RECALCULATE or (
+        isinstance(edit, Rule) and edit.action in ("scale", "bars", "icons")
+    )
+
+
 def _title(edits: list[Tool]) -> str:
     step, count = shorten(edits[0].label(), _TITLE_CHARACTERS, placeholder="…"), len(edits) - 1
     if not count:
@@ -125,7 +133,7 @@ class _Run:
         return self._excel.report() if self._excel else ""
 
     def _watch_results(self, edits: list[Tool]) -> None:
-        if edits[0].stands_alone() or all(edit.tool() in _NEVER_RECALCULATE for edit in edits):
+        if edits[0].stands_alone() or not any(map(_may_recalculate, edits)):
             return
         self._excel = ExcelResults(self._book)
         if "recalculate" in self._request.consents:

@@ -42,6 +42,13 @@ def test_they_are_not_replaced_without_consent(from_excel):
     assert book.values("B1:D1") == [[70, 70, 70]]
 
 
+def test_data_bars_need_that_consent_too(from_excel):
+    book = from_excel(7, "=_xlfn.FIELDVALUE(A1,1)")
+    book.begin(settings=Settings(preset="open"))
+    assert "This edit may replace" in book.send(("rule", {"action": "bars", "range": "A1"}))[0].text
+    assert book.values("B1") == [[70]]
+
+
 def test_one_consent_holds_for_the_workbook(from_excel):
     book = from_excel(7, "=_xlfn.FIELDVALUE(A1,1)")
     book.begin(settings=Settings(preset="open"), consents=["recalculate"])

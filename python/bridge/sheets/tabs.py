@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from itertools import chain, count
 from typing import Iterable
@@ -11,12 +11,14 @@ from typing import Iterable
 from ...interop import Uno
 from ...model.addresses import whole_sheet
 from ...model.errors import Refusal
-from ...model.formulas.tokens import tokenize
+from ...model.formulas.tokens import Token, tokenize
 from ...model.tools.sheet import Sheet
 from .. import guards
 from ..book import Book
+from ..changed_results import ChangedInPlace
 from ..charts.ranges import point_at_copy
 from ..colors import parse_color, show_color
+from ..dependents import all_runs
 from ..grid import freezing
 from ..named_tables import keep_tables_before, tables_aside
 from ..reading import COMMENTS
@@ -27,7 +29,7 @@ from ..shapes import free_name, label, shapes_of
 from ..survey.formula_runs import Run
 from ..table_bounds import named_tables
 from ..transaction import Transaction
-from ..undo import unrecorded
+from ..undo import after_undo, unrecorded
 from ..writing.rewriting import rewrite, standing_in
 from .notes import keep_copied_notes
 
@@ -90,36 +92,55 @@ def copy(tx: Transaction, call: Sheet) -> str:
     guards.check_structure(book)
     original, sheets = source.Name, book.document.Sheets
     name = _unused(book, call.new_name) if call.new_name else fitting_name(original, sheets.ElementNames)
-    after = source.RangeAddress.Sheet + 1
-    index = after if call.position is None else _index(book, call.position, book.sheet_names())
+    index = _place_after(book, original) if call.position is None else _index(book, call.position, book.sheet_names())
     panes: dict[str, freezing.Panes] = {}
     tx.remember(lambda: None, lambda: panes.update({each: freezing.frozen(book, each) for each in sheets.ElementNames}))
     keep_tables_before(book, sheets.Count)
     _copy_to_end(book.document, source, name)
     tx.remember(lambda: None, lambda: _freeze_again(book, {**panes, name: panes[original]}))
     keep_copied_notes(tx, original, name)
-    with Relocation(tx):  # Undo first points the charts back, or they would lose their cells with the sheet.
+    # Undo first points the charts back, or they would lose their cells with the sheet.
+    with nullcontext() if call.position is None else ChangedInPlace(tx), Relocation(tx):
         point_at_copy(sheets.getByName(name), original)
         _put(book, name, index)
     said = _admit(tx, call, name)
-    _use_own_tables(tx, original, name)
+    _use_own_cells(tx, original, name)
     return f"Copied {original!r} to {said}."
 
 
-def _use_own_tables(tx: Transaction, original: str, copy: str) -> None:
-    """The copy has tables of its own, but Calc leaves its formulas with the original's."""
+def _place_after(book: Book, name: str) -> int:
+    """The first one behind a sheet that no reference over several sheets takes in."""
+    order = list(book.document.Sheets.ElementNames)
+    place = order.index(name) + 1
+    spans = _spans(book, all_runs(book.unrestricted())) if place < len(order) else ()
+    for first, last in sorted(sorted(map(order.index, span)) for span in spans if set(span) <= set(order)):
+        place = last + 1 if first < place <= last else place
+    return place
+
+
+def _spans(book: Book, runs: Iterable[Run]) -> set[tuple[str, ...]]:
+    """The first and last sheet of each reference over several, in these formulas and in names."""
+    names = (name for owner in (book.document, *book.document.Sheets) for name in owner.NamedRanges)
+    texts = chain((run.text for run in runs), (name.Content for name in names))
+    return {token.sheets for text in texts for token in tokenize(text, calc=True) if token.sheets[1:]}
+
+
+def _use_own_cells(tx: Transaction, original: str, copy: str) -> None:
+    """Calc leaves the copy's formulas with the original's tables, and with its cells where they name the sheet."""
     book = tx.book
     twins = {area.local: table.Name for table, area in named_tables(book, copy)}
     names = {table.Name: twins[area.local] for table, area in named_tables(book, original) if area.local in twins}
 
-    def spelled(text: str) -> str:
-        parts = ((token, *token.text.partition("[")) for token in tokenize(text, calc=True))
-        return "".join(
-            names.get(name, name) + bracket + rest if token.kind in ("table", "name") else token.text
-            for token, name, bracket, rest in parts
-        )
+    def own(token: Token) -> str:
+        if token.kind == "reference" and set(token.sheets) == {original}:
+            return token.local
+        name, bracket, rest = token.text.partition("[")
+        return names.get(name, name) + bracket + rest if token.kind in ("table", "name") else token.text
 
-    for found in list(standing_in(book, book.used(copy), lambda text: spelled(text) != text)) if names else ():
+    def spelled(text: str) -> str:
+        return "".join(map(own, tokenize(text, calc=True)))
+
+    for found in list(standing_in(book, book.used(copy), lambda text: spelled(text) != text)):
         tx.claim(found.area, overwrite=True)
         rewrite(tx, found._replace(text=spelled(found.text)))
 
@@ -154,6 +175,8 @@ def rename(tx: Transaction, call: Sheet) -> str:
     if sheet.Name != new:
         raise Refusal(f"LibreOffice declined to rename {old!r} to {new!r}.")
     book.follow(old, new)
+    recalculate = partial(after_undo, book.document, book.document.calculate)  # INDIRECT names sheets in text.
+    tx.remember(recalculate, recalculate)
     return f"Renamed {old!r} to {new!r}. References followed."
 
 
@@ -163,7 +186,7 @@ def move(tx: Transaction, call: Sheet) -> str:
     index = _index(book, call.position or 0, [other for other in book.sheet_names() if other != name])
     now = book.sheet(name).RangeAddress.Sheet
     if index not in (now, now + 1):
-        with Relocation(tx):
+        with ChangedInPlace(tx), Relocation(tx):
             _put(book, name, index - (index > now))
     return f"The sheets are now: {', '.join(book.sheet_names())}."
 
@@ -230,7 +253,7 @@ def _keep_layout(tx: Transaction, name: str) -> None:
 def delete(tx: Transaction, call: Sheet) -> str:
     book, name = tx.book, tx.book.sheet_name(call.name or "")
     runs = check_delete(book, name)
-    with Relocation(tx, leaving=[whole_sheet(name)]):
+    with ChangedInPlace(tx) if runs else nullcontext(), Relocation(tx, leaving=[whole_sheet(name)]):
         record_formulas(book, runs)
         _keep_layout(tx, name)
         if book.sheet(name).Annotations.Count:  # On 7.4 they would come back empty from an undo.
