@@ -5,9 +5,10 @@ from __future__ import annotations
 from operator import itemgetter
 from typing import Iterator, List
 
-from ..model.addresses import Area
+from ..model.addresses import Area, runs
 from .book import Block, Book, blocks_in
-from .reading import CONTENT, SLICE_CELLS
+from .number_formats import LOGICAL, format_kind
+from .reading import CONTENT, FORMULAS, SLICE_CELLS, TRUTHS
 
 Blocks = List[Block]
 
@@ -19,6 +20,21 @@ _NEAR_COLUMNS = 256
 def filled_blocks(book: Book, area: Area, kinds: int = CONTENT) -> Blocks:
     """As `content_areas`, for an area of any size and raggedness, with the window kept alive."""
     return [block for _strip, blocks in _by_strip(book, area, kinds) for block in blocks]
+
+
+def formula_blocks(book: Book, area: Area) -> Blocks:
+    """The formulas that are no mere TRUE or FALSE."""
+    found: Blocks = []
+    for strip, blocks in _by_strip(book, area, FORMULAS):
+        formats = book.cells(strip).getUniqueCellFormatRanges() if blocks else ()
+        if not any(format_kind(book, alike.NumberFormat) & LOGICAL for alike in formats):
+            found += blocks
+            continue
+        for block in (Area(area.sheet, *block) for block in blocks):
+            for column, texts in enumerate(zip(*book.cells(block).getFormulaArray()), block.left):
+                rows = [row for row, text in enumerate(texts, block.top) if text not in TRUTHS]
+                found += [(top, column, bottom, column) for top, bottom in runs(rows)]
+    return found
 
 
 def clumps(book: Book, area: Area) -> Blocks:

@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 SLICE_CELLS = 20_000
 CONTENT, FORMULAS, COMMENTS, RICH_TEXT = 23, 16, 8, 512  # CellFlags
+TRUTHS = {"=TRUE()": True, "=FALSE()": False}
+"""As Calc loads the booleans of an Excel file. They count as constants."""
 
 _ITEMS_A_BREATH = 200
 ERROR_RESULT = 4  # FormulaResult
@@ -52,7 +54,8 @@ def read_entries(book: Book, area: Area) -> list[list[Value]]:
             for offset, texts in enumerate(zip(*book.cells(block).getFormulaArray())):
                 first = block.part(0, offset)
                 for row, text in enumerate(column_to_excel(book, texts, first), block.top - area.top):
-                    rows[row][first.left - area.left] = Formula(text[1:-1] if text.startswith("{") else text)
+                    entry = Formula(text[1:-1] if text.startswith("{") else text)
+                    rows[row][first.left - area.left] = TRUTHS.get(texts[row + area.top - block.top], entry)
             book.breathe()
     return rows
 

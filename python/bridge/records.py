@@ -23,11 +23,11 @@ from . import guards, table_shape
 from .book import Book
 from .effects import took_effect
 from .look_undo import fit_rows
-from .occupancy import filled_blocks, hull
+from .occupancy import filled_blocks, formula_blocks, hull
 from .reading import FORMULAS, hidden_rows, read_entries
 from .record_links import Links
 from .recording import clear, record_rules
-from .relocation import Relocation
+from .relocation import Relocation, keep_merged_labels
 from .tables import Table, tables_on
 from .transaction import Transaction
 from .writing import fill
@@ -56,7 +56,7 @@ def attachment(book: Book, part: Area, whole: bool) -> str:
     table = table_around(book, part).area
     if table.width > (part.width if whole else 1):
         return f"further columns in {letters(table.left)}:{letters(table.right)}"
-    if filled_blocks(book, part, FORMULAS):
+    if formula_blocks(book, part):
         return "formulas"
     if commented(book, part):
         return "comments"
@@ -104,6 +104,7 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
         _close_up_hiding(tx, body, blocks)
     leaving = [replace(body, top=top, bottom=bottom) for top, bottom in blocks]
     with Relocation(tx, [body.sheet], leaving), table_shape.rows_below_kept(tx, body, -len(rows), alone):
+        keep_merged_labels(book, leaving if links.obstacle else [])
         for top, bottom in reversed(blocks):
             with _chains_mended(book, body, links, top, top - bottom - 1):
                 table_shape.shift_rows(book, replace(body, top=top, bottom=bottom), alone, remove=True)

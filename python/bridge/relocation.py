@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Collection, Sequence
 
 from ..model.addresses import LAST_COLUMN, Area
 from .book import Book
 from .charts.ranges import PlottedRanges
 from .effects import took_effect
+from .guards import filled_areas, merges
 from .named_tables import check_headings_stay, find_columns_anew
+from .occupancy import hull
 from .pivots.output import keep_sources
 from .recording import record_cells, record_names, record_rules, record_rules_in, use_columns
 from .referring import record_formulas, referring, spoiled_by_shifts
@@ -63,6 +66,26 @@ def move_cells(book: Book, source: Area, target: Area) -> bool:
     for area in (source, target):
         find_columns_anew(book, area)
     return is_moved
+
+
+def keep_merged_labels(book: Book, leaving: Sequence[Area]) -> None:
+    """Within a `Relocation`. A merge whose first rows or columns are deleted first withdraws to the cells that stay."""
+    for _sheet, own in groupby(sorted(leaving), lambda area: area.sheet):
+        areas = list(own)
+        for merge in merges(book, book.clip(hull(areas))):
+            rest = merge
+            for area in filter(merge.overlap, areas):
+                if area.contains(replace(rest, bottom=rest.top)):
+                    rest = replace(rest, top=area.bottom + 1)
+                elif area.contains(replace(rest, right=rest.left)):
+                    rest = replace(rest, left=area.right + 1)
+            if rest == merge or rest.top > rest.bottom or rest.left > rest.right:
+                continue
+            if filled_areas(book, merge.part(0, 0)) and not filled_areas(book, rest.part(0, 0)):
+                book.cells(merge).merge(False)
+                move_cells(book, merge.part(0, 0), rest.part(0, 0))
+                if rest.size > 1:
+                    book.cells(rest).merge(True)
 
 
 def copy_cells(book: Book, source: Area, target: Area) -> bool:

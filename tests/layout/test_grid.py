@@ -306,3 +306,26 @@ def test_the_layout_survives_saving(book, suffix):
 def test_a_merge_does_not_swallow_a_comment(book):
     book.sheet().Annotations.insertNew(book.cell("B1").CellAddress, "checked")
     assert "comment on B1" in book.refused("grid", action="merge", range="A1:B1", overwrite=True)
+
+
+@pytest.mark.parametrize(
+    ("deleted", "first", "merged"), [("2:2", "B2", "B2:C3"), ("1:3", "B1", "B1:C1"), ("B:B", "B2", "B2:B4")]
+)
+def test_a_merged_label_outlives_its_first_row_or_column(book, deleted, first, merged):
+    book.given("A2", [["x", "Label"], ["y", None], ["z", None]])
+    book.given("Report!A1", [["=$Sheet1.B2"]])
+    book.cells("B2:C4").merge(True)
+    book.edit("grid", action="delete", range=deleted)
+    assert book.values(first) == book.values("Report!A1") == [["Label"]]
+    cursor = book.sheet().createCursorByRange(book.cells(first))
+    cursor.collapseToMergedArea()
+    assert cursor.RangeAddress == book.cells(merged).RangeAddress
+
+
+def test_formulas_elsewhere_over_the_rows_of_a_total_take_in_new_rows_too(book):
+    book.given("A1", [["Item", "N"], ["a", 1], ["b", 2], ["c", 3], ["Total", "=SUM(B2:B4)"]])
+    others = ["=SUM($Sheet1.B2:B3)", "=SUMPRODUCT($Sheet1.B2:B4;F1:F3)"]
+    book.given("Report!A1", [["=SUM($Sheet1.B2:B4)", '=SUMIF($Sheet1.A2:A4;"d";$Sheet1.B2:B4)', *others]])
+    assert "Report!A1" in book.edit("grid", action="insert", range="5:5")
+    book.given("A5", [["d", 10]])
+    assert book.values("Report!A1:D1") == [[16, 10, 3, 0]]

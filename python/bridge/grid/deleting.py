@@ -11,7 +11,7 @@ from ...model.tools.grid import Grid
 from .. import records
 from ..book import Book
 from ..record_links import Links
-from ..relocation import Relocation
+from ..relocation import Relocation, keep_merged_labels
 from ..transaction import Transaction
 from .lines import filtered_rows, shown_rows
 from .shifting import close_gap, counted_columns, from_the_end, is_vertical
@@ -28,6 +28,7 @@ def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     scattered = set(bands if len(bands) > _FEW_BANDS else ())
     leaving = [area for area in areas if area not in scattered]
     with counted_columns(tx, call, areas), Relocation(tx, {area.sheet for area in areas}, leaving):
+        keep_merged_labels(book, leaving)
         for area in from_the_end(areas, call.shift):
             if area not in scattered:
                 close_gap(book, area, call.shift)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...model.addresses import LAST_ROW, Area
-from ...model.formulas.tokens import tokenize
+from ...model.addresses import LAST_ROW, Area, quote_sheet
+from ...model.formulas.tokens import Token, tokenize
 from .. import headings, looks
 from ..book import Book
+from ..dependents import all_runs
+from ..guards import each_cell
 from ..look_undo import Restyling
 from ..tables import tables_on
 from ..transaction import Transaction
@@ -32,16 +34,47 @@ def welcome(tx: Transaction, new: Area) -> list[str]:
 
 def _extend_totals(book: Book, row: Area, new: Area) -> list[str]:
     cells, changed = book.cells(row), []
+    spans: set[tuple[int, int]] = set()
     for left, formula in enumerate(cells.getFormulaArray()[0]):
         if not (formula.startswith("=") and headings.sums_above(formula, row.top, row.left + left)):
             continue
-        parts = []
-        for token in tokenize(formula, calc=True):
-            area = token.area if token.kind == "reference" and not token.sheets else None
-            if area and area.height > 1 and (area.bottom + 1 == new.top or area.top - 1 == new.bottom):
-                token = token.moved(replace(area, top=min(area.top, new.top), bottom=max(area.bottom, new.bottom)))
-            parts.append(token.text)
-        if "".join(parts) != formula:
-            cells.getCellByPosition(left, 0).setFormula("".join(parts))
+        tokens = tokenize(formula, calc=True)
+        ending = [token for token in _ranges(tokens) if not token.sheets and _ends_at(token.area, new)]
+        if ending:
+            cells.getCellByPosition(left, 0).setFormula(_extended(tokens, ending, new))
             changed.append(row.part(0, left).local)
-    return [f"The totals in {', '.join(changed)} now take in the new rows."] if changed else []
+            spans.update((token.area.top, token.area.bottom) for token in ending)
+    changed += _extend_others(book, spans, new) if spans else []
+    return [f"The totals in {', '.join(changed):.300} now take in the new rows."] if changed else []
+
+
+def _extend_others(book: Book, spans: set[tuple[int, int]], new: Area) -> list[str]:
+    """Formulas on other sheets all of whose ranges have the rows of such a total would else disagree with it."""
+    changed = []
+    for run in [run for run in all_runs(book) if run.area.sheet != new.sheet and run.text.startswith("=")]:
+        tokens = tokenize(run.text, calc=True)
+        ranges, last = _ranges(tokens), _ranges(tokenize(run.at(run.area.bottom, run.area.left), calc=True))
+        fits = (token.sheets == (new.sheet,) and (token.area.top, token.area.bottom) in spans for token in ranges)
+        if ranges and ranges == last and all(fits) and not book.sheet(run.area.sheet).isProtected():
+            for cell in each_cell(run.area):
+                text = _extended(tokenize(run.at(cell.top, cell.left), calc=True), ranges, new)
+                book.cells(cell).getCellByPosition(0, 0).setFormula(text)
+            changed.append(str(run.area))
+    return changed
+
+
+def _ranges(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if token.kind == "reference" and token.area.height > 1]
+
+
+def _ends_at(area: Area, new: Area) -> bool:
+    return area.bottom + 1 == new.top or area.top - 1 == new.bottom
+
+
+def _extended(tokens: list[Token], ranges: list[Token], new: Area) -> str:
+    def longer(token: Token) -> str:
+        area = replace(token.area, top=min(token.area.top, new.top), bottom=max(token.area.bottom, new.bottom))
+        sheet = f"${quote_sheet(area.sheet)}." if token.sheets else ""
+        return sheet + token.moved(area).local
+
+    return "".join(longer(token) if token in ranges else token.text for token in tokens)
