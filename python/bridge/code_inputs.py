@@ -14,8 +14,8 @@ from ..model.packing import pack_band
 from ..model.tools.run_code import Source
 from ..model.values import Error
 from .book import Book
-from .occupancy import bounds, filled_blocks
-from .reading import FORMULAS, SLICE_CELLS, hidden_rows, typed_columns
+from .occupancy import bounds, filled_blocks, formula_blocks
+from .reading import SLICE_CELLS, hidden_rows, typed_columns
 from .records import table_around
 from .survey.formula_runs import subtotals_in
 from .survey.wording import rows_named
@@ -61,7 +61,7 @@ def _read(book: Book, area: Area, formulas: list[list[int]], take: Callable[[Are
 
 
 def _formulas(book: Book, area: Area) -> list[list[int]]:
-    blocks = filled_blocks(book, area, FORMULAS)
+    blocks = formula_blocks(book, area)
     return [[top - area.top, left - area.left, low - area.top, right - area.left] for top, left, low, right in blocks]
 
 

@@ -33,7 +33,7 @@ _AGGREGATE = re.compile(
 _TABLE_TOTAL = re.compile(r"=SUBTOTAL\(10?[0-9]{1,2};\w+\[[^#\[\]]+\]\)")
 _NAMES_A_CODE = re.compile(
     r"(?i:(?<![^\W_])(?:id|no|nr|num|code|key|ref|zip|postcode|plz|phone|tel|mobile|fax|sku|ean|upc|isbn|iban|ssn|serial"
-    r"|index|rank|s/?n)[\W_]*$|(?<!of )\bnumber\W*$|nummer$|^id\b"
+    r"|index|rank|ver|version|s/?n)[\W_]*$|(?<!of )\bnumber\W*$|nummer$|^id\b"
     r"|^(?:номер|код|account$|acct\.?$|konto$)|[#№]\W*$|^№|编号|序号)|[a-z](?:ID|Id|No|Code)$"
 )
 _LABELS, _MANY = 2, 8

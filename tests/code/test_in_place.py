@@ -350,3 +350,16 @@ def test_years_in_place_of_dates_show_as_years(book):
     book.call("write", range="A1", values=[["Day", "N"], ["2024-03-01", 1], ["2025-03-01", 2]])
     book.edit("run_code", **in_place("df['Day'] = df['Day'].dt.year\nresult = df", "A:B"))
     assert [book.cell(cell).String for cell in ("A2", "A3")] == ["2024", "2025"]
+
+
+def test_headings_that_are_swapped_leave_the_columns_and_their_formulas(book):
+    book.given("A1", [["Debit", "Credit", "Net"], [10, 1, "=A2-B2"], [20, 2, "=A3-B3"]])
+    book.edit("run_code", **in_place("result = df.rename(columns={'Debit': 'Credit', 'Credit': 'Debit'})", "A1:C3"))
+    assert book.values("A1:C3") == [["Credit", "Debit", "Net"], [10, 1, 9], [20, 2, 18]]
+
+
+def test_a_merged_label_stays_with_the_records_that_are_left(book):
+    book.given("A1", [["Group", "Item"], ["A", "x"], [None, "y"], [None, "z"], ["B", "y"]])
+    book.cells("A2:A4").merge(True)
+    book.edit("run_code", **in_place("result = df[df.Item != 'x']", "A1:B5"))
+    assert book.values("A2:B4") == [["A", "y"], ["", "z"], ["B", "y"]]

@@ -111,3 +111,13 @@ def test_a_rule_reaches_neither_the_outside_nor_an_unchosen_sheet(book, action):
     book.begin(["Sheet1"])
     assert "WEBSERVICE" in book.refused("rule", action=action, range="A1", formula='=WEBSERVICE("x")')
     assert "not among the sheets" in book.refused("rule", action=action, range="A1", formula="=Payroll!A1")
+
+
+def test_a_highlight_compares_with_the_number_that_a_text_spells(book, tmp_path):
+    book.given("A1", [[0.05], [0.2]])
+    book.edit("rule", action="highlight", range="A1:A2", test=">", values=["10%"], fill=RED)
+    assert painted(book, "A1:A2", tmp_path) == ["", RED]
+    assert "two ways" in book.refused("rule", action="highlight", range="A1:A2", test=">", values=["1,200"])
+    book.given("B1", [["10%"], [0.1]])
+    book.edit("rule", action="highlight", range="B1:B2", test="equals", values=["'10%"], fill=RED)
+    assert painted(book, "B1:B2", tmp_path) == [RED, ""]

@@ -265,3 +265,51 @@ def test_undo_of_a_filter_over_the_users_own_survives_conditional_formats(book):
     assert all(outcome.ok for outcome in book.send(("rule", rule), ("table", {"action": "filter", "range": "A1"})))
     book.undo()
     assert shown(book, 5) == [1, 3, 5]
+
+
+@pytest.mark.parametrize(
+    ("test", "values", "rows"),
+    [
+        (">", ["$1"], [2, 4]),
+        (">", ["150%"], [4]),
+        ("equals", [1], [3]),
+        ("equals", [1.005, 7], [2, 4]),
+        ("not", [1], [2, 4, 5, 6, 7]),
+        ("not", [7, 1.005], [3, 5, 6, 7]),
+        ("equals", ["007"], [5]),
+        ("empty", [], [6, 7]),
+        ("not_empty", [], [2, 3, 4, 5]),
+    ],
+)
+def test_a_filter_goes_by_values_and_not_by_their_look(book, test, values, rows):
+    book.given("A1", [["Id", "N"], *enumerate([1.005, 1, 7, "007" if test != ">" else 0, '=""', None], 1)])
+    book.cells("B2:B4").NumberFormat = 1
+    book.edit("table", action="filter", range="A1", where=[{"column": "N", "test": test, "values": values}])
+    assert shown(book, 7)[1:] == rows
+    book.call("table", action="filter", range="A1", where=[{"column": "Id", "test": ">", "values": [0]}])
+    assert shown(book, 7)[1:] == rows
+
+
+def test_a_filter_reads_a_date_in_any_clear_spelling(book):
+    book.call("write", range="A1", values=[["Day"], ["2024-01-10"], ["2024-01-20"]])
+    book.edit("table", action="filter", range="A1", where=[{"column": "Day", "test": ">", "values": ["15.01.2024"]}])
+    assert shown(book, 3) == [1, 3]
+    where = [{"column": "Day", "test": ">", "values": ["01/02/2024"]}]
+    assert "two ways" in book.refused("table", action="filter", range="A1", where=where)
+
+
+def test_sort_does_not_mix_typed_subtotals_into_the_records(book):
+    rows = [["z", 30], ["b", 10], ["Subtotal", 40], ["y", 5], ["a", 6], ["Subtotal", 11], ["Total", 51]]
+    book.given("A1", [["Item", "Amount"], *rows])
+    assert "row 4 is a subtotal" in book.refused("table", action="sort", range="A1", by=["Amount"])
+    book.edit("table", action="sort", range="A2:B3", by=["Amount"])
+    book.given("D1", [["Customer", "Amount"], ["z", 30], ["b", 10], ["Total Wine", 7], ["a", 1]])
+    book.edit("table", action="sort", range="D1", by=["Amount"])
+    assert column(book, "D2:D5") == ["a", "Total Wine", "b", "z"]
+
+
+def test_clean_leaves_codes_whose_spelling_a_number_would_lose(book):
+    rows = [["+4912345", "1.10", "1", "1.10"], ["(555)", "1.1", "2", "(5)"], ["555", "2.0", "3", "2.0"]]
+    book.given("A1", [["Phone", "Version", "Id", "Price"], *rows])
+    book.edit("table", action="clean", range="A1")
+    assert book.values("A2:D4") == [["+4912345", "1.10", 1, 1.1], ["(555)", "1.1", 2, -5], ["555", "2.0", 3, 2]]

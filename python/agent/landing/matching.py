@@ -95,13 +95,19 @@ def _places(
             if place is None and free and (key := of_result(position)):
                 places[position] = free.pop(key, None)
 
+    def held(place: int) -> list[Value]:
+        return [None if record is None else original.columns[place][record] for record in records or ()]
+
+    if names != original.names and sorted(names) == sorted(original.names):  # Only the headings may have been swapped.
+        for position, name in enumerate(names):
+            if name != original.names[position] and held(position) == columns[position] != held(
+                original.names.index(name)
+            ):
+                places[position] = position
     pair(names.__getitem__, original.names.__getitem__)
     pair(lambda position: _bare(names[position]), lambda place: _bare(original.names[place]))
     if records and None in places:
-        pair(
-            lambda position: tuple(columns[position]),
-            lambda place: tuple(None if record is None else original.columns[place][record] for record in records),
-        )
+        pair(lambda position: tuple(columns[position]), lambda place: tuple(held(place)))
     following = 0
     for position, place in enumerate(places):
         if place is None and not drops and following < original.area.width and following not in places:

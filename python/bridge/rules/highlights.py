@@ -22,13 +22,14 @@ TESTS = (
     *("error", "no error", "starts", "ends", "contains", "does not contain", "formula"),
 )
 """In the order of ConditionFormatOperator."""
+_ON_TEXT = ("starts", "ends", "contains", "does not contain", "top", "bottom")
 _CONDITION = 0  # ConditionEntryType
 _USUAL_FILL = "#FFE699"
 
 
 def highlight(tx: Transaction, area: Area, call: Rule) -> Build:
     texts = [to_calc(tx, call.formula, area.part(0, 0))[1:]] if call.formula else []
-    texts += [operand(tx, value, area) for value in call.values if call.test]
+    texts += [operand(tx, value, area, as_text=call.test in _ON_TEXT) for value in call.values if call.test]
     if call.test in ("top", "bottom") and not texts[0].isdigit():
         raise Refusal(f"`{call.test}` takes how many cells, as in values: [10].")
     spelled, style = [*map(Spelling(tx.book, area).local, texts)], _style(tx, call)

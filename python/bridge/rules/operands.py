@@ -7,6 +7,7 @@ from datetime import date, time
 from ...interop import Uno
 from ...model.addresses import Area
 from ...model.codec import Scalar
+from ...model.comparands import comparand
 from ...model.values import Formula, parse, show
 from ..book import Book
 from ..dates import Calendar
@@ -18,9 +19,9 @@ def quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def operand(tx: Transaction, given: Scalar, area: Area) -> str:
+def operand(tx: Transaction, given: Scalar, area: Area, *, as_text: bool = False) -> str:
     """In the syntax of Calc's API, for the first cell of an area."""
-    value = parse(given)
+    value = parse(given) if as_text else comparand(given)
     if isinstance(value, Formula):
         return to_calc(tx, value.text, area.part(0, 0))[1:]
     if isinstance(value, (date, time)):

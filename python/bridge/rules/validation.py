@@ -9,6 +9,7 @@ import uno
 
 from ...interop import Uno
 from ...model.addresses import Area, find_area, quote_sheet
+from ...model.comparands import comparand
 from ...model.errors import Refusal
 from ...model.tools.rule import Rule
 from ...model.values import parse, show
@@ -65,7 +66,7 @@ def _terms(tx: Transaction, area: Area, call: Rule) -> tuple[str, str, list[str]
     formulas = [operand(tx, value, area) for value in call.values]
     if any(text.startswith('"') for text in formulas):
         raise Refusal("Validation compares with numbers or ISO dates. For a choice of texts use dropdown.")
-    is_date = any(isinstance(parse(value), date) for value in call.values)
+    is_date = any(isinstance(comparand(value), date) for value in call.values)
     return _KINDS["date" if is_date else call.allow], _OPERATORS[call.test], formulas
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import date, time
 from functools import partial
@@ -13,15 +15,18 @@ import uno
 
 from ...interop import Uno, struct
 from ...model.addresses import Area, letters
-from ...model.codec import Scalar
+from ...model.comparands import comparand
 from ...model.errors import Refusal
 from ...model.tools.table import Condition
 from ...model.tools.table import Table as Call
-from ...model.values import parse, show
+from ...model.values import Value, parse, show
 from ..autofilters import conditions_of, own_filter
 from ..book import Book
 from ..dates import Calendar
 from ..guards import check_unprotected
+from ..look_undo import Restyling
+from ..number_formats import DATE, TIME, format_kind, is_general
+from ..reading import FORMULAS, content_areas
 from ..receipts import Receipt, sample_text
 from ..tables import Table
 from ..transaction import Transaction
@@ -32,6 +37,7 @@ _OPERATORS = {"empty": 0, "not_empty": 1, "equals": 2, "not": 3, ">": 4, ">=": 5
 _TEXT_OPERATORS = {"contains": 12, "starts": 14, "ends": 16}
 _MOST_COMBINATIONS = 1_000
 _TEXT = 1  # FilterFieldType
+_NUMBERS = 17  # CellFlags, with formulas.
 T = TypeVar("T")
 
 
@@ -95,9 +101,10 @@ def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> 
         ranges.ContainsHeader = ranges.AutoFilter = True
     tx.mend_after_undo()
     apply = partial(cells.filter, _descriptor(cells, groups))  # Undo of the range's `refresh` would empty comments.
-    apply()
-    if not cells.Spreadsheet.IsVisible:  # Calc's redo needs the sheet in sight.
-        tx.remember(lambda: None, partial(unrecorded, document, apply))
+    with _unrounded(tx, tx.book.area_of(address), groups):
+        apply()
+        if not cells.Spreadsheet.IsVisible:  # Calc's redo needs the sheet in sight.
+            tx.remember(lambda: None, partial(unrecorded, document, apply))
     if any(len(field.Values) > 1 for field in chain(*groups)):  # As lists, they show as ticks in the column's menu.
         lists = _joined("sheet.TableFilterField3", groups, lambda field: {"Values": field.Values})
         ranges.getFilterDescriptor().setFilterFields3(lists)
@@ -121,7 +128,9 @@ def _grouped(fields: list[Uno]) -> list[list[Uno]]:
 
 
 def _groups(book: Book, table: Table, call: Call, left: int, kept: list[list[Uno]]) -> list[list[Uno]]:
-    choices = [_alternatives(book, each, table.column(each.column) - left) for each in call.where]
+    assert table.body
+    columns = [replace(table.body, left=(place := table.column(each.column)), right=place) for each in call.where]
+    choices = [_alternatives(book, each, cells, cells.left - left) for each, cells in zip(call.where, columns)]
     if call.match_any:
         return [group for alternatives in choices for group in alternatives]
     return [[*chain(*chosen)] for chosen in _combinations([kept or [[]], *choices])]
@@ -164,21 +173,54 @@ def _joined(kind: str, groups: list[list[Uno]], values: Callable[[Uno], dict[str
     ]
 
 
-def _alternatives(book: Book, condition: Condition, column: int) -> list[list[Uno]]:
-    def field(*values: Uno) -> Uno:
-        operator = {**_OPERATORS, **_TEXT_OPERATORS}[condition.test]
-        return struct("sheet.TableFilterField3", Field=column, Operator=operator, Values=values)
+def _alternatives(book: Book, condition: Condition, cells: Area, column: int) -> list[list[Uno]]:
+    test = condition.test
 
-    if condition.test in ("empty", "not_empty"):
-        return [[field()]]
-    values = [_value(book, given, condition.test in _TEXT_OPERATORS) for given in condition.values]
-    if condition.test == "equals":
-        return [[field(*values)]]
-    return [[field(value) for value in values]] if condition.test == "not" else [[field(value)] for value in values]
+    def field(test: str, *values: Value) -> Uno:
+        operator, as_text = {**_OPERATORS, **_TEXT_OPERATORS}[test], test in _TEXT_OPERATORS
+        items = tuple(_value(book, value, as_text) for value in values)
+        return struct("sheet.TableFilterField3", Field=column, Operator=operator, Values=items)
+
+    if test == "empty":
+        return [[field(test)]]
+    if test == "not_empty":  # To Calc a formula that gives "" is both.
+        return [[field("not", "") if content_areas(book, cells, FORMULAS) else field(test)]]
+    values = list(map(comparand if test[0] in "<>" else parse, condition.values))
+    if test not in ("equals", "not"):
+        return [[field(test, value)] for value in values]
+    if test == "not":
+        return [[field(test, value) for value in values]]
+    codes = [value for value in values if isinstance(value, str) and value.isdecimal() and value[0] == "0"]
+    codes = codes if codes and content_areas(book, cells, _NUMBERS) else []  # Calc takes the text 007 for 7.
+    plain = [value for value in values if value not in codes]
+    return [*([[field(test, *plain)]] if plain else []), *([field(test, c), field("starts", c)] for c in codes)]
 
 
-def _value(book: Book, given: Scalar, as_text: bool) -> Uno:
-    value = parse(given)
+def _unrounded(tx: Transaction, area: Area, groups: list[list[Uno]]) -> ExitStack:
+    """Calc compares a number as it shows. In this context, those that are close to a condition's show in full."""
+    book, stack = tx.book, ExitStack()
+    limits: dict[int, set[float]] = defaultdict(set)
+    for field in () if book.document.CalcAsShown else chain(*groups):
+        for value in (value for value in field.Values if value.IsNumeric):
+            limits[field.Field].add(value.NumericValue)
+    for column, numbers in limits.items():
+        cells = area.part(1, column, area.height - 1)
+        for alike in book.cells(cells).getUniqueCellFormatRanges():
+            key = alike.NumberFormat
+            if is_general(key) or format_kind(book, key) & (DATE | TIME):
+                continue
+            values = {value for block in alike for (value,) in block.getDataArray() if type(value) is float}
+            if any(abs(value - number) <= 0.5 for value in values if value % 1 for number in numbers):
+                stack.enter_context(Restyling(tx, cells))
+                if alike.getPropertyState("NumberFormat").value == "DEFAULT_VALUE":
+                    stack.callback(alike.setPropertyToDefault, "NumberFormat")
+                else:
+                    stack.callback(setattr, alike, "NumberFormat", key)
+                alike.NumberFormat = 0
+    return stack
+
+
+def _value(book: Book, value: Value, as_text: bool) -> Uno:
     if isinstance(value, (date, time)) and not as_text:
         value = Calendar(book.document).serial(value)
     if isinstance(value, (bool, float)) and not as_text:

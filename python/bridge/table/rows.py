@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import Sequence
 
@@ -9,6 +10,7 @@ from ...model.addresses import Area
 from ...model.tidying import trimmed
 from ...model.values import Value
 from ..book import Book
+from ..headings import is_total_word, total_labels
 from ..occupancy import filled_blocks
 from ..reading import read_values
 from ..writing.blocks import commented
@@ -28,6 +30,20 @@ def duplicates(book: Book, body: Area, columns: Sequence[int]) -> tuple[list[int
     ]
     loose = {value: trimmed(value).casefold() for value in {v for key in first for v in key} if isinstance(value, str)}
     return repeats, len(first) - len({tuple(map(loose.get, key, key)) for key in first})  # type: ignore[arg-type]
+
+
+def typed_subtotal(records: Sequence[Sequence[Value]]) -> int | None:
+    """The first of the records that is labelled as a total, and has the sum of those above it."""
+    labels = set(total_labels({value for record in records for value in record if isinstance(value, str)}))
+    sums = [0.0] * len(records[0])
+    for number, record in enumerate(records) if labels else ():
+        figures = [(column, value) for column, value in enumerate(record) if isinstance(value, float) and value]
+        is_labelled = not labels.isdisjoint(record) and (number > 1 or any(map(is_total_word, record)))
+        if is_labelled and any(math.isclose(figure, sums[column]) for column, figure in figures):
+            return number
+        for column, figure in figures:
+            sums[column] += figure
+    return None
 
 
 def empty_records(book: Book, body: Area) -> list[int]:

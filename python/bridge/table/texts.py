@@ -15,9 +15,11 @@ from ...model.moments import read_dates
 from ...model.numbers import read_numbers
 from ...model.tidying import TEXT_FIXES, currencies_of, number_code, unit_of
 from ...model.tools.table import Table as Call
-from ...model.values import Formula, Value, is_same, parse
+from ...model.values import Formula, Value, is_same, parse, show
 from ..book import Book
-from ..reading import FORMULAS, content_areas, read_entries, read_values
+from ..headings import names_code
+from ..occupancy import formula_blocks
+from ..reading import read_entries, read_values
 from ..tables import Table
 
 Column = Dict[int, Value]
@@ -47,8 +49,8 @@ def _constants(book: Book, area: Area, column: int) -> Column:
     found: Column = {
         row: value for row, (value,) in enumerate(read_values(book, strip), strip.top) if value is not None
     }
-    for block in content_areas(book, strip, FORMULAS):
-        for row in range(block.top, block.bottom + 1):
+    for top, _left, bottom, _right in formula_blocks(book, strip):
+        for row in range(top, bottom + 1):
             found.pop(row, None)
     return found
 
@@ -86,7 +88,8 @@ def cleaned(book: Book, table: Table, columns: Sequence[int], call: Call, fixes:
         new: Column = {row: text if text.strip() or "blanks" not in fixes else None for row, text in texts.items()}
         for kind in (kind for kind in ("numbers", "dates") if kind in fixes):
             left = {row: text for row, text in texts.items() if isinstance(new[row], str) and text.strip()}
-            new.update(_converted(kind, left, len(constants) - len(left), column, call, rewrite))
+            is_code = names_code(table.headers[column - table.area.left])
+            new.update(_converted(kind, left, len(constants) - len(left), column, is_code, call, rewrite))
         for row, value in new.items():
             rewrite.set(row, column, old[row], value)
         for row in (row for row, value in new.items() if isinstance(value, float)):
@@ -96,14 +99,21 @@ def cleaned(book: Book, table: Table, columns: Sequence[int], call: Call, fixes:
     return rewrite
 
 
-def _converted(kind: str, texts: dict[int, str], typed: int, column: int, call: Call, rewrite: Rewrite) -> Column:
-    """Unless it was named, a column is converted only if it is mostly of that kind and holds no codes such as 007."""
+def _converted(
+    kind: str, texts: dict[int, str], typed: int, column: int, is_code: bool, call: Call, rewrite: Rewrite
+) -> Column:
+    """Unless it was named, a column is converted only if it is mostly of that kind and holds no codes such as 007.
+
+    Where its heading says that it `is_code`, so is any text that a number would spell otherwise, such as 1.10.
+    """
     rows, listed = list(texts), list(texts.values())
     found = read_numbers(listed, call.decimal or "") if kind == "numbers" else read_dates(listed, call.date_order or "")
     failed = [listed[position] for position in found.failed]
     if len(failed) == len(listed) and not (call.by and listed and not typed):
         return {}
-    if not call.by and kind == "numbers" and any(text.strip().isdigit() for text in failed):
+    respelled = (text for text, value in zip(listed, found.values) if value is not None and show(value) != text.strip())
+    has_codes = any(text.strip().isdigit() for text in failed) or (is_code and any(respelled))
+    if not call.by and kind == "numbers" and has_codes:
         rewrite.notes.append(f"Column {letters(column)} holds codes, so it stays text.")
         return {}
     if not call.by and len(failed) * 2 > len(listed) + typed:

@@ -118,7 +118,14 @@ def _sort(tx: Transaction, table: Table, call: Call) -> Receipt:
     whole, keys = _whole(tx.book, table), _keys(tx.book, table, call)
     body = _body(whole)
     # To compare a large table would take longer than to sort it.
-    before = tx.book.cells(body).getDataArray() if body.size <= SLICE_CELLS else None
+    head = tx.book.cells(next(iter(body.slices(SLICE_CELLS)))).getDataArray()
+    before = head if body.size <= SLICE_CELLS else None
+    subtotal = rows.typed_subtotal(head)
+    if subtotal is not None:
+        raise Refusal(
+            f"The records of {body} cannot be reordered: row {body.top + subtotal + 1} is a subtotal of those above "
+            "it. Sort each range between subtotals, or use `run_code` if it is a record like the others."
+        )
     remarks = records.sort(tx, body, keys)
     by = ", ".join(letters(column) + " descending" * down for column, down in keys)
     if before and before == tx.book.cells(body).getDataArray():
