@@ -74,6 +74,13 @@ def hidden_rows(book: Book, area: Area) -> list[tuple[int, int]]:
     return _between([(block.top, block.bottom) for block in shown], area.top, area.bottom)
 
 
+def count_filtered(book: Book, area: Area) -> int:
+    """How many rows are hidden, if a filter hides the first or last of them."""
+    hidden, rows = hidden_rows(book, area), book.document.Sheets.getByName(area.sheet).Rows
+    is_filtered = hidden and any(rows.getByIndex(row).IsFiltered for row in (hidden[0][0], hidden[-1][1]))
+    return sum(last - first + 1 for first, last in hidden) if is_filtered else 0
+
+
 def hidden_columns(book: Book, area: Area) -> list[tuple[int, int]]:
     shown = _shown(book, area.part(0, 0, 1, area.width)) or _shown(book, replace(area, top=0, bottom=LAST_ROW))
     return _between([(block.left, block.right) for block in shown], area.left, area.right)

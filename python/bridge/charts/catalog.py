@@ -14,7 +14,7 @@ from ..occupancy import hull
 from .kinds import DERIVED, KINDS, Kind
 from .parts import PERCENTS, X, Y, area_of, axis_of, series_of, system_of, title_of
 from .placing import Box, box_of, cells_under
-from .plots import Plot, Series, text_of
+from .plots import Plot, Series, axis_name, names_of, text_of
 
 _CHART_CLASS = "12dcae26-281f-416f-a234-c3086127382e"
 _MARK = re.compile(r"(\w+) chart(?: of the pivot table (.+))?, made by Calc Agent", re.DOTALL)
@@ -101,19 +101,26 @@ class Shown:
         names = [pair for pair in pairs if pair.Values.Role == "values-x"] or [
             axis_of(model.FirstDiagram, X).ScaleData.Categories if pairs else None
         ]
-        lines = [
-            (area_of(provider, p.Values), area_of(provider, p.Label)) for p in pairs if p.Values.Role != "values-x"
-        ]
-        series = tuple(Series(values, label) for values, label in lines if values)
+        lines = [_series(provider, pair) for pair in pairs if pair.Values.Role != "values-x"]
+        series = tuple(filter(None, lines))
         categories = area_of(provider, names[0].Values) if names[0] else None
         if not series or len(series) < len(lines) or (names[0] and not categories):
             raise Refusal(f"The chart {self.name!r} does not plot plain ranges. Give `data` to draw it anew.")
         plot = Plot(series, categories, pivot=self.pivot)
         if not {area.sheet for area in plot.areas} <= set(book.sheet_names()):
             raise Refusal(f"The chart {self.name!r} plots a sheet that the user has not chosen. Ask them to add it.")
-        y_name = text_of(book, series[0].label) if len(series) == 1 else ""
-        x_name = text_of(book, _heading(plot))
+        y_name = series[0].typed or text_of(book, series[0].label) if len(series) == 1 else ""
+        x_name = axis_name(book, _heading(plot), names_of(plot))
         return Plot(series, categories, x_name, y_name, pivot=self.pivot)
+
+
+def _series(provider: Uno, pair: Uno) -> Series | None:
+    values, spelled = area_of(provider, pair.Values), pair.Label.SourceRangeRepresentation if pair.Label else ""
+    if not values:
+        return None
+    if spelled.startswith('"'):
+        return Series(values, typed=" ".join(pair.Label.TextualData))
+    return Series(values, area_of(provider, pair.Label))
 
 
 def _heading(plot: Plot) -> Area | None:

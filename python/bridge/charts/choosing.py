@@ -9,11 +9,12 @@ from ...model.language import _
 from ..book import Book
 from ..number_formats import PERCENT, format_kind
 from .kinds import Kind
-from .plots import Plot, Series, numbers_in, text_of
+from .plots import Plot, Series, numbers_in, text_of, values_in
 from .stacking import are_parts
+from .time_axes import LINE_CHARACTERS
 
 _NAMED, _FEW, _MANY = 4, 6, 10
-_MOST_BARS = 500
+_MOST_BARS, _LABEL_LINES = 500, 3
 _RECORDS = 20
 """From so many rows on, repeating categories show that the rows are records and no summary."""
 _UNLIKE = 25
@@ -32,7 +33,14 @@ def fitting_type(book: Book, plot: Plot) -> str:
         return "pie"
     if plot.length > _MOST_BARS:
         return "line"
-    return ("stacked_" if stacks else "") + ("bar" if plot.length > _MANY else "column")
+    return ("stacked_" if stacks else "") + ("bar" if plot.length > _MANY or _are_long(book, plot) else "column")
+
+
+def _are_long(book: Book, plot: Plot) -> bool:
+    """Whether the categories do not fit under their columns, where Calc slants them rather than break a word."""
+    room = LINE_CHARACTERS // plot.length
+    names = [name for name in values_in(book, plot.categories) if isinstance(name, str)]
+    return any(len(name) > _LABEL_LINES * room or any(len(word) > room for word in name.split()) for name in names)
 
 
 def second_axis(book: Book, plot: Plot) -> list[int]:

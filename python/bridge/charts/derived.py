@@ -27,7 +27,8 @@ from .drawing import FALL, PALETTE, RISE, rounded_format, set_gaps
 from .kinds import KINDS
 from .parts import X, Y, assign, axis_of, enum, rescale, series_of, system_of
 from .placing import box_of, shapes_on
-from .plots import Plot, Series, numbers_in, text_of, values_in
+from .plots import Plot, Series, names_of, nth, numbers_in, text_of, values_in
+from .waterfalls import balances_of
 
 Rows = List[List[Value]]
 Built = Tuple[Rows, int]
@@ -65,6 +66,9 @@ def derive(tx: Transaction, plot: Plot, type_name: str, beside: Area) -> Plot:
     series = tuple(Series(body.part(0, x, body.height), area.part(0, x)) for x in range(first, area.width))
     names = (plot.y_name, _("Count")) if type_name == "histogram" else (plot.x_name, plot.y_name)
     note = f"It plots the formulas that were added in {area}."
+    if type_name == "waterfall":
+        totals = ", ".join(text_of(book, _name(plot, index)) for index in balances_of(book, plot))
+        note += f" Drawn as totals: {totals:.300}. A row that equals the balance is one if it is bold or named so."
     return Plot(
         series, body.part(0, 0, body.height), *names, is_derived=True, pivot=plot.pivot, notes=(*plot.notes, note)
     )
@@ -84,18 +88,8 @@ def _fixed(area: Area) -> str:
     return f"{quote_sheet(area.sheet)}!" + re.sub(r"([A-Z]+)([0-9]+)", r"$\1$\2", area.local)
 
 
-def _nth(line: Area, index: int) -> Area:
-    return line.part(index, 0) if line.width == 1 else line.part(0, index)
-
-
-def _names(plot: Plot) -> Area:
-    """The innermost level of the categories."""
-    names = plot.categories or plot.series[0].values
-    return replace(names, left=names.right) if plot.series[0].values.width == 1 else replace(names, top=names.bottom)
-
-
 def _name(plot: Plot, index: int) -> Area:
-    return _nth(_names(plot), index)
+    return nth(names_of(plot), index)
 
 
 def _bins(book: Book, plot: Plot, area: Area) -> Built:
@@ -130,26 +124,25 @@ def _ranks(book: Book, plot: Plot, area: Area) -> Built:
         # Equal values take their names in the order of the data.
         tie = f"SUMPRODUCT(--({so_far}={value}))"
         place = f"SUMPRODUCT(SMALL((1-({data}={value})*ISNUMBER({data}))*10^7+{places},{tie}))"
-        formulas = f"=INDEX({_fixed(_names(plot))},{place})", f"=LARGE({data},{rank})", f"=SUM({so_far})/SUM({data})"
+        formulas = f"=INDEX({_fixed(names_of(plot))},{place})", f"=LARGE({data},{rank})", f"=SUM({so_far})/SUM({data})"
         rows.append(list(map(Formula, formulas)))
     return rows, 1
 
 
 def _steps(book: Book, plot: Plot, area: Area) -> Built:
-    """The first row is a total, as is each that equals the sum so far. A step across zero has a part on each side."""
+    """A step across zero has a part on each side."""
     values = plot.series[0].values
     rise, fall = _("Increase"), _("Decrease")
     below = _("{change} below zero")
     rows: Rows = [[plot.x_name or _("Item"), _("Balance"), _("Base"), _("Total"), rise, fall]]
     rows[0] += [below.format(change=rise), below.format(change=fall)]
-    running, is_total = 0.0, True
+    balances, is_total = balances_of(book, plot), True
     for index, value in enumerate(values_in(book, values)):
         if type(value) is not float:
             continue
-        cell, name = _fixed(_nth(values, index)), Formula(f"={_fixed(_name(plot, index))}")
+        cell, name = _fixed(nth(values, index)), Formula(f"={_fixed(_name(plot, index))}")
         start, end = area.part(len(rows) - 1, 1).local, area.part(len(rows), 1).local
-        is_total = len(rows) == 1 or (not is_total and math.isclose(value, running))
-        running = value if is_total else running + value
+        is_total = index in balances
         if is_total:
             rows.append([name, Formula(f"={cell}"), None, Formula(f"={end}"), None, None, None, None])
             continue

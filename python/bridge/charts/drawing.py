@@ -104,7 +104,7 @@ def bind(book: Book, model: Uno, plot: Plot, kind: Kind) -> None:
     for drawn, parts in zip(series_of(diagram), roles):
         if kind.is_xy and plot.categories:
             parts.insert(0, ("values-x", Series(plot.categories)))
-        drawn.setData([labelled(provider, series.values, series.label, role) for role, series in parts])
+        drawn.setData([labelled(provider, series.values, series.label or series.typed, role) for role, series in parts])
         if kind.family == "Pie":
             for index in sorted(set(range(plot.length)) - set(drawn.AttributedDataPoints)):
                 drawn.getDataPointByIndex(index).Color = color(index)

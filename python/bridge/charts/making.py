@@ -18,7 +18,7 @@ from ...model.tools.chart import Chart
 from .. import guards
 from ..book import Book
 from ..pivots.catalog import find_pivot
-from ..reading import CONTENT, FORMULAS, content_areas
+from ..reading import CONTENT, FORMULAS, content_areas, count_filtered
 from ..recording import clear
 from ..shapes import free_name, label
 from ..targets import sheet_meant
@@ -27,9 +27,9 @@ from . import derived
 from .catalog import Shown, charts_on, describe, extent, mark
 from .choosing import check_fit, fitting_type
 from .drawing import add_dashes, bind, dashes_of, draw
-from .kinds import DERIVED, kind_of, type_named
+from .kinds import DERIVED, Kind, kind_of, type_named
 from .options import chosen, defaults, dress, overlaid, series_names
-from .parts import assign
+from .parts import Y, assign, axis_of
 from .placing import HEIGHT, WIDTH, Box, box_of, content_under, free_box, shapes_on
 from .plots import Plot
 from .ranges import load_charts
@@ -40,7 +40,7 @@ _BAR, _TALLEST = 480, 2 * HEIGHT + 400
 _BACKGROUND = ("FillStyle", "FillColor", "FillTransparence", "LineStyle", "LineColor", "LineWidth")
 
 
-def create(tx: Transaction, call: Chart, plot: Plot, old: Shown | None = None) -> str:
+def create(tx: Transaction, call: Chart, plot: Plot, old: Shown | None = None, axis_format: int | None = None) -> str:
     """Draw a chart, in place of `old` if given. Gives the receipt."""
     book = tx.book
     type_name = type_named(call.type) if call.type else fitting_type(book, plot)
@@ -50,6 +50,10 @@ def create(tx: Transaction, call: Chart, plot: Plot, old: Shown | None = None) -
     name, place = (old.name, (old.sheet, old.box)) if old else (call.name or free_name(book.document, "Chart"), None)
     if old:
         remove(tx, old)
+    filtered = 0 if plot.pivot else count_filtered(book, extent(plot))
+    if filtered:
+        fate = "are included" if type_name in DERIVED else "are left out for as long as it does"
+        plot = replace(plot, notes=(*plot.notes, f"The {filtered:,} rows that a filter hides {fate}."))
     if type_name in DERIVED:
         plot = derived.derive(tx, plot, type_name, _surroundings(book, plot))
     check_fit(book, plot, kind)
@@ -62,6 +66,10 @@ def create(tx: Transaction, call: Chart, plot: Plot, old: Shown | None = None) -
         draw(book, shown.model, plot, kind)
         dress(book, shown.model, plot, kind, overlaid(options, call))
         derived.finish(book, shown.model.FirstDiagram, plot, type_name)
+        if axis_format is not None:
+            assign(axis_of(shown.model.FirstDiagram, Y), NumberFormat=axis_format)
+        if filtered and type_name not in DERIVED:
+            shown.model.Diagram.IncludeHiddenCells = False
     return _receipt("Updated" if old else "Added", shown, plot)
 
 
@@ -83,7 +91,20 @@ def change(tx: Transaction, call: Chart, old: Shown, plot: Plot | None, before: 
             carried, type_name, same_series=not plot or series_names(book, plot) == series_names(book, before)
         )
         carried = carried if plot else replace(carried, title=old.title)
-    return create(tx, replace(overlaid(carried, call), type=type_name), plot or before, old)
+    axis_format = None
+    if not plot and _same_scale(old.kind, type_name):
+        axis = axis_of(old.model.FirstDiagram, Y)
+        if call.y_min is None and call.y_max is None:
+            carried = replace(carried, y_min=axis.ScaleData.Minimum or None, y_max=axis.ScaleData.Maximum)
+        axis_format = None if old.is_ours or axis.LinkNumberFormatToSource else axis.NumberFormat
+    return create(tx, replace(overlaid(carried, call), type=type_name), plot or before, old, axis_format)
+
+
+def _same_scale(was: Kind, type_name: str) -> bool:
+    """Whether the limits and the format of an axis of values suit another type."""
+    kind = kind_of(type_name)
+    is_plain = type_name not in DERIVED and not (was.is_polar or kind.is_polar)
+    return is_plain and was.stacking == kind.stacking
 
 
 def _shape(book: Book, plot: Plot) -> object:
@@ -115,7 +136,7 @@ def _copy(tx: Transaction, call: Chart, old: Shown, plot: Plot, *, rebind: bool)
         raise Refusal(f"The chart {old.name!r} has drawings in it, which would be lost. Add a new chart instead.")
     diagram, title = (part and part.createClone() for part in (model.FirstDiagram, model.getTitleObject()))
     background = {name: model.PageBackground.getPropertyValue(name) for name in _BACKGROUND}
-    dashes = dashes_of(model)
+    dashes, shows_hidden = dashes_of(model), diagram.IncludeHiddenCells
     name, place = old.name, (old.sheet, old.box)
     description = mark(type_name, plot.pivot) if old.is_ours else old.shape.Description
     remove(tx, old)
@@ -128,6 +149,8 @@ def _copy(tx: Transaction, call: Chart, old: Shown, plot: Plot, *, rebind: bool)
         if rebind:
             check_fit(book, plot, kind)
             bind(book, shown.model, plot, kind)
+        if not shows_hidden:
+            shown.model.Diagram.IncludeHiddenCells = False
         dress(book, shown.model, plot, kind, call)
         if call.labels is not None:
             derived.finish(book, diagram, plot, type_name)

@@ -44,6 +44,7 @@ _TRENDS = {
 _LEGENDS = {"bottom": "PAGE_END", "top": "PAGE_START", "right": "LINE_END"}
 _CENTRE, _ABOVE, _OUTSIDE = 1, 2, 11  # DataLabelPlacement
 _NAMED_SLICES, _LABELLED_COLUMNS, _LABELLED_BARS = 8, 8, 25
+_CROWDING = 40
 
 
 def overlaid(lower: Chart, upper: Chart) -> Chart:
@@ -60,7 +61,7 @@ def defaults(book: Book, plot: Plot, kind: Kind) -> Chart:
     return Chart(
         name="defaults",
         title=default_title(book, plot),
-        x_title="" if kind.is_polar or _shows_time(book, plot) else plot.x_name,
+        x_title="" if kind.is_polar or _shows_time(book, plot) or _is_crowded(book, plot, kind) else plot.x_name,
         y_title="" if kind.is_polar else names[0] if kind.family == "Bubble" else plot.y_name,
         legend="none" if not has_legend else "right" if is_pie else "bottom",
         labels=is_pie or (kind.family == "Column" and is_single and plot.length <= most_labels),
@@ -74,8 +75,13 @@ def _shows_time(book: Book, plot: Plot) -> bool:
     return are_periods(labels) or are_bare_dates(plot.x_name, labels)
 
 
+def _is_crowded(book: Book, plot: Plot, kind: Kind) -> bool:
+    """Calc lets long names of bars run over the title of their axis."""
+    return kind.sideways and any(len(str(name)) > _CROWDING for name in values_in(book, plot.categories))
+
+
 def series_names(book: Book, plot: Plot) -> list[str]:
-    return [text_of(book, series.label) or series.values.local for series in plot.series]
+    return [text_of(book, series.label) or series.typed or series.values.local for series in plot.series]
 
 
 def chosen(book: Book, model: Uno, plot: Plot, kind: Kind) -> Chart:

@@ -91,10 +91,13 @@ def sequence(provider: Uno, area: Area, role: str) -> Uno:
     return assign(provider.createDataSequenceByRangeRepresentation(spelled), Role=role)
 
 
-def labelled(provider: Uno, values: Area, label: Area | None, role: str) -> Uno:
+def labelled(provider: Uno, values: Area, label: Area | str | None, role: str) -> Uno:
     pair = make("data.LabeledDataSequence")
     pair.Values = sequence(provider, values, role)
-    if label:
+    if label and isinstance(label, str):
+        quoted = '"' + label.replace('"', '""') + '"'
+        pair.Label = assign(provider.createDataSequenceByRangeRepresentation(quoted), Role="label")
+    elif label:
         pair.Label = sequence(provider, label, "label")
     return pair
 

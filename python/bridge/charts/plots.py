@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.values import Value
 from ..book import Book
+from ..headings import are_periods, names_time
 from ..reading import read_values
 
 MOST_POINTS = 50_000
@@ -17,8 +18,11 @@ MOST_SERIES = 50
 
 @dataclass(frozen=True)
 class Series:
+    """`typed` is a name that stands in no cell."""
+
     values: Area
     label: Area | None = None
+    typed: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,22 @@ class Plot:
     @property
     def length(self) -> int:
         return self.series[0].values.size
+
+
+def nth(line: Area, index: int) -> Area:
+    return line.part(index, 0) if line.width == 1 else line.part(0, index)
+
+
+def names_of(plot: Plot) -> Area:
+    """The innermost level of the categories."""
+    names = plot.categories or plot.series[0].values
+    return replace(names, left=names.right) if plot.series[0].values.width == 1 else replace(names, top=names.bottom)
+
+
+def axis_name(book: Book, heading: Area | None, names: Area) -> str:
+    """Left of periods that run across, a heading such as `Region` names the rows below it."""
+    text = text_of(book, heading)
+    return "" if names.width > 1 and not names_time(text) and are_periods(values_in(book, names)) else text
 
 
 def values_in(book: Book, area: Area | None) -> list[Value]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from datetime import date
+from datetime import date, time
 from typing import Sequence
 
 from ...model.addresses import Area
@@ -12,11 +12,13 @@ from ...model.errors import Refusal
 from ...model.range_lists import split_ranges
 from ...model.values import Value
 from ..book import Book
-from ..headings import are_periods, is_total_word, names_time, runs_across
+from ..headings import are_periods, filled, is_total_word, names_code, names_time, runs_across
 from ..pivots.catalog import Found, find_pivot, pivots_on
 from ..tables import Table, table_at
+from .kinds import kind_of
 from .pivot_plots import pivot_plot
-from .plots import MOST_SERIES, Plot, Series, check_size, text_of, values_in
+from .plots import MOST_SERIES, Plot, Series, axis_name, check_size, text_of, values_in
+from .totals import check_no_subtotals, totals_among, without_foot
 
 
 def plot_of(book: Book, data: str, series_in: str | None, type_name: str | None) -> Plot:
@@ -46,17 +48,25 @@ def _areas(book: Book, data: str) -> list[Area]:
 
 
 def range_plot(book: Book, areas: Sequence[Area], series_in: str | None, type_name: str | None) -> Plot:
+    plot = _arranged(book, areas, series_in, type_name)
+    if type_name != "waterfall":
+        are_shares = type_name in ("pareto", "histogram") or bool(type_name and kind_of(type_name).family == "Pie")
+        check_no_subtotals(book, plot, are_shares=are_shares)
+    return plot
+
+
+def _arranged(book: Book, areas: Sequence[Area], series_in: str | None, type_name: str | None) -> Plot:
     several, first = len(areas) > 1, areas[0]
     stacked = len({(area.left, area.right) for area in areas}) == 1 or all(area.height == 1 for area in areas)
     if (several and stacked and first.width > 1) or series_in == "rows":
-        return _plot(book, _rows(book, areas), type_name, led=several and first.height == 1)
+        return _plot(book, _rows(book, areas), type_name, areas, led=several and first.height == 1)
     columns = _alike([line for area in areas for line in _columns(book, area)])
     if not series_in and not several and len(columns) > 2:
         headings = [value for line in columns for value in values_in(book, line.label)]
         length = columns[0].values.size
         if length == 1 or (headings and length <= MOST_SERIES and runs_across(headings)):
-            return _plot(book, _rows(book, areas), type_name)
-    return _plot(book, columns, type_name, led=several and first.width == 1)
+            return _plot(book, _rows(book, areas), type_name, areas)
+    return _plot(book, columns, type_name, areas, led=several and first.width == 1)
 
 
 def _alike(lines: list[Series]) -> list[Series]:
@@ -109,12 +119,12 @@ def _rows(book: Book, areas: Sequence[Area]) -> list[Series]:
     ]
 
 
-def _plot(book: Book, lines: list[Series], type_name: str | None, *, led: bool = False) -> Plot:
+def _plot(book: Book, lines: list[Series], type_name: str | None, areas: Sequence[Area], *, led: bool = False) -> Plot:
     """Tell the categories from the series among parallel rows or columns. `led`: the first was a range of its own."""
-    length = lines[0].values.size
     if type_name != "histogram":
-        check_size(min(len(lines), MOST_SERIES) - 1, length)
-    contents = [values_in(book, line.values) for line in lines]
+        check_size(min(len(lines), MOST_SERIES) - 1, lines[0].values.size)
+    lines, contents = without_foot(lines, [values_in(book, line.values) for line in lines])
+    length = lines[0].values.size
     is_xy = bool(type_name and re.search("scatter|bubble", type_name))
     wanted = [index for index, values in enumerate(contents) if _are_figures(values)]
     first = next((index for index, values in enumerate(contents) if index not in wanted and any(values)), None)
@@ -127,8 +137,12 @@ def _plot(book: Book, lines: list[Series], type_name: str | None, *, led: bool =
         first = 0
         notes.append(f"The first range, {lines[0].values}, is the axis. To plot it, put a range of labels before it.")
     wanted = [index for index in wanted if index != first]
-    if len(wanted) > 2 and is_total_word(text_of(book, lines[wanted[-1]].label)):
+    names = [text_of(book, lines[index].label) for index in wanted]
+    totals = [wanted[place] for place in totals_among(names, [contents[index] for index in wanted])]
+    if len(wanted) > 2 and is_total_word(names[-1]):
         wanted.pop()
+    alone = [area for area in areas if 1 in (area.width, area.height)]
+    wanted = [i for i in wanted if i not in totals or any(area.overlap(lines[i].values) for area in alone)]
     if not wanted:
         needs = "two columns of numbers" if is_xy else "numbers"
         raise Refusal(f"The data at {lines[0].values} has no {needs} to plot. Numbers stored as text need converting.")
@@ -140,15 +154,18 @@ def _plot(book: Book, lines: list[Series], type_name: str | None, *, led: bool =
         if is_level and len(set(contents[first])) < length and lines[below].values.left == categories.left + 1:
             categories, first = replace(categories, right=categories.right + 1), below
             used.add(below)
+        elif categories.width > 1 and not is_xy and len(set(contents[first])) < length:
+            categories = _with_groups(book, categories)
     notes += [f"Left out: {text_of(book, line.label) or line.values}." for i, line in enumerate(lines) if i not in used]
-    for index in wanted:
-        if count := sum(value is not None and type(value) is not float for value in contents[index]):
+    for index in [first, *wanted] if is_xy and first is not None else wanted:
+        plotted = (float, date, time) if index == first else (float,)
+        if count := sum(value is not None and not isinstance(value, plotted) for value in contents[index]):
             notes.append(f"Warning: {count:,} cells of {lines[index].values} are no numbers and are not plotted.")
         if None in contents[index] and _has_blank_results(book, lines[index].values):
             notes.append(
                 f'Warning: an xlsx file draws the "" results in {lines[index].values} as 0. Leave such cells empty.'
             )
-    x_name = "" if first is None else text_of(book, lines[first].label)
+    x_name = "" if first is None else axis_name(book, lines[first].label, lines[first].values)
     return Plot(
         tuple(lines[index] for index in wanted),
         categories,
@@ -157,6 +174,15 @@ def _plot(book: Book, lines: list[Series], type_name: str | None, *, led: bool =
         is_timeline=first is not None and (are_periods(contents[first]) or names_time(x_name)),
         notes=tuple(notes[:MOST_SERIES]),
     )
+
+
+def _with_groups(book: Book, headings: Area) -> Area:
+    """Headings such as H1, H2, H1, H2, with the row above that tells them apart."""
+    table = table_at(book, headings.part(0, 0))
+    is_below = (table.above or table.area).top < headings.top and table.header and table.header.overlap(headings)
+    groups = values_in(book, headings.part(-1, 0, 1, headings.width)) if is_below else []
+    has_groups = filled(groups) > 1 and groups[0] is not None
+    return replace(headings, top=headings.top - 1) if has_groups else headings
 
 
 def _has_blank_results(book: Book, line: Area) -> bool:
@@ -178,6 +204,6 @@ def _counts_off(values: list[Value], heading: str) -> bool:
     if not all(number == round(number) for number in numbers):
         return False
     steps = {after - before for before, after in zip(numbers, numbers[1:])}
-    is_named = re.search(r"(?i)^(?:age|id|no\.?|#)$|\b(?:id|code)$", heading)
+    is_named = names_code(heading) or heading.lower() == "age"
     in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-    return bool(is_named) or (in_order and are_periods(values)) or (steps == {1} and len(numbers) > 3)
+    return is_named or (in_order and are_periods(values)) or (steps == {1} and len(numbers) > 3)

@@ -19,7 +19,7 @@ _STEPS = (
     *((count, _MONTH) for count in (1, 2, 3, 6)),
     *((count, _YEAR) for count in (1, 2, 5, 10, 20, 50, 100)),
 )
-_LINE_CHARACTERS, _GAP = 72, 2
+LINE_CHARACTERS, _GAP = 72, 2
 """What fits side by side under a chart of the usual width."""
 _MONTH_CODE, _MONTH_LABEL = "mmm yyyy", "Jan 2000"
 
@@ -49,7 +49,7 @@ def label_dates(book: Book, axis: Uno, plot: Plot) -> None:
     elif is_bare:
         key, label = format_key(book, "date"), days[0].isoformat()
     assign(axis, LinkNumberFormatToSource=False, NumberFormat=key)
-    number, unit = _step(days, _LINE_CHARACTERS // (len(label) + _GAP))
+    number, unit = _step(days, LINE_CHARACTERS // (len(label) + _GAP))
     interval = struct("chart.TimeInterval", Number=number, TimeUnit=unit)
     rescale(axis, TimeIncrement=struct("chart.TimeIncrement", MajorTimeInterval=interval))
 
