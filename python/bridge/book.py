@@ -48,6 +48,8 @@ class Book:
         self.document = document
         self.home: str = document.CurrentController.ActiveSheet.Name
         self.scope: list[str] | None = None
+        self.output = ""
+        """The file that the command line saves it to."""
         self.halted = False
         self.editing = self.may_recalculate = False
         self.at_risk: list[Area] | None = None

@@ -14,6 +14,7 @@ from ..model.errors import Refusal
 from ..model.language import _, ngettext
 from ..model.requests import Applied, Apply, Outcome, Staged
 from ..model.tools.history import History
+from ..model.tools.pivot import Pivot
 from ..model.tools.rule import Rule
 from ..model.transcript import Change
 from . import guards
@@ -23,6 +24,7 @@ from .excel_results import ExcelResults
 from .journal import sheet_changes
 from .leftovers import Leftovers
 from .new_errors import ErrorWatch
+from .pivots.catalog import outdated
 from .receipts import Receipt, noted, sample_text
 from .staging import describe, footprint
 from .steps import Step
@@ -218,7 +220,9 @@ class _Run:
         book = self._book
         names, named = book.document.Sheets.ElementNames, footprint(book, edit)
         receipt = implementation(edit).apply(tx, edit)
-        receipt, tx.remarks = replace(receipt, text="\n".join([receipt.text, *tx.remarks])), []
+        later = [call for call in self._request.edits[self.position + 1 :] if isinstance(call, Pivot)]
+        remarks = [*tx.remarks, *outdated(book, tx.written, [call.name for call in later])]
+        receipt, tx.remarks, tx.written = replace(receipt, text="\n".join([receipt.text, *remarks])), [], []
         self._calculate()
         for old, new in sheet_changes(names, book.document.Sheets.ElementNames):
             self._renames.append((old, new))

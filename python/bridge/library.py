@@ -13,6 +13,7 @@ from ..model.wire import Encoded
 from . import editing, files, hints, overview
 from .book import Book
 from .carrying import Drift
+from .pivots.xlsx import check_conversion
 from .prompts.serving import serve_prompts
 from .receipts import noted
 from .sheets.workbooks import unattended
@@ -63,6 +64,8 @@ def answer(request: Message) -> object:
     if isinstance(request, requests.Apply):
         return editing.apply(book, request)
     if isinstance(request, requests.Save):
+        book.output = request.path
+        check_conversion(book)
         files.save(book, request)
     elif book.halted:
         raise Refusal("Stopped by the user.")

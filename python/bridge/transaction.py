@@ -32,6 +32,8 @@ class Transaction:
         self.book = book
         self.remarks: list[str] = []
         """For the receipt of the edit that is being made."""
+        self.written: list[Area] = []
+        """The cells that the edit which is being made has claimed."""
         self._claimed = BeforeImage(book)
         self._consents, self._hold, self._drift = consents, hold, drift
         self._cells, self._leftovers = 0, leftovers
@@ -43,6 +45,7 @@ class Transaction:
         self._drift.check(area)
         guards.check_content(self.book, area, overwrite=overwrite, rows=rows)
         self._hold.expect(self._cells)
+        self.written.append(area)
         self._claimed.add(area, empty=not overwrite)
         return self.book.cells(area)
 

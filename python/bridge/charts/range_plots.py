@@ -14,6 +14,7 @@ from ...model.values import Value
 from ..book import Book
 from ..headings import are_periods, filled, is_total_word, names_code, names_time, runs_across
 from ..pivots.catalog import Found, find_pivot, pivots_on
+from ..pivots.xlsx import check_order_kept
 from ..tables import Table, table_at
 from .kinds import kind_of
 from .pivot_plots import pivot_plot
@@ -28,6 +29,8 @@ def plot_of(book: Book, data: str, series_in: str | None, type_name: str | None)
         areas = _areas(book, data)
         pivot = next((p for p in pivots_on(book, areas[0].sheet) if _means(areas[0], p)), None)
         if not pivot or len(areas) > 1:
+            for other in pivots_on(book, areas[0].sheet):
+                check_order_kept(other, areas[-1])
             return range_plot(book, areas, series_in, type_name)
     if pivot.area != pivot.needed:
         raise Refusal(f"The pivot {pivot.name!r} is out of date. Send `pivot` with just its name before this call.")

@@ -91,6 +91,17 @@ def find_pivot(book: Book, name: str) -> Found | None:
     return next((found for found in named if found.sheet in book.sheet_names()), None)
 
 
+def outdated(book: Book, written: list[Area], renewed: list[str]) -> list[str]:
+    """A line for each pivot in scope whose source, or the row below it, was written to, unless it is `renewed`."""
+    lines = []
+    for found in (found for sheet in book.sheet_names() for found in pivots_on(book, sheet)) if written else ():
+        source = found.stored_source
+        is_met = source and any(map(replace(source, bottom=source.bottom + 1).overlap, written))
+        if is_met and found.name.casefold() not in (name.strip().casefold() for name in renewed):
+            lines.append(f"The pivot {found.name!r} still shows the old data. `pivot` with just its name refreshes it.")
+    return lines
+
+
 def list_pivots(book: Book, sheet: str) -> list[str]:
     """A line for each pivot table of a sheet in scope."""
     return [describe(found) for found in pivots_on(book, book.sheet_name(sheet))]

@@ -15,7 +15,7 @@ from ...model.errors import Refusal
 from ...model.language import _
 from ...model.tools.pivot import Measure, Pivot, Selection
 from ..number_formats import DATE, TIME, format_kind
-from .catalog import GROWS, MARK
+from .catalog import GROWS, MARK, Found
 from .fields import (
     BY_LABEL,
     BY_VALUE,
@@ -35,6 +35,7 @@ Key = Tuple[int, Union[str, float]]
 """A column of the sheet and how it is grouped: by a period, by a step, or not ("")."""
 
 _ITEMS_NAMED = 30
+_TABULAR = 0  # DataPilotFieldLayoutMode
 
 
 class Design:
@@ -46,14 +47,18 @@ class Design:
         measures = [self._measure(measure) for measure in call.values or ()]
         if not measures:
             raise Refusal('A pivot needs `values`, such as [{"field": "Revenue", "function": "sum"}].')
+        self._added_year: Key | None = None
         rows, columns, filters = self._axes(call)
+        self._axis = rows or columns
+        self._restarting = _restarting(call) if len(self._axis) > 1 else ""
+        if self._restarting and not self._added_year:
+            self.notes.append(f"{self._restarting} applies within each item of the outer field.")
         self.descriptor = self._start()
         for (column, way), selection in filters.items():
             if not way:  # Once anything is grouped, a descriptor lists no items.
                 _keep(self._field(column), selection)
         self._fields = self._group([*rows, *columns, *filters])
-        dated = dict.fromkeys(column for column, way in self._fields if way in PERIODS)
-        self.notes += filter(None, (source.gap_note(column, measures[0][0]) for column in dated))
+        check_groups(source, call)
         for keys, side in (
             (rows, "ROW"),
             (columns, "COLUMN"),
@@ -61,6 +66,10 @@ class Design:
         ):
             for key in keys:
                 self._fields[key].Orientation = _orientation(side)
+                # Or a group's field comes back from xlsx with a row for each heading, and its chart is on other cells.
+                self._fields[key].LayoutInfo = struct("sheet.DataPilotFieldLayoutInfo", LayoutMode=_TABULAR)
+        for key in columns[:-1] if rows else ():  # The headings name the series of a chart.
+            self._fields[key].RepeatItemLabels = True
         self._of_groups = [(self._fields[key].Name, selection) for key, selection in filters.items() if key[1]]
         if len(measures) > 1:
             self.descriptor.DataLayoutField.Orientation = _orientation("COLUMN")
@@ -71,6 +80,23 @@ class Design:
         """Only a pivot that stands knows the items of a grouped field."""
         for name, selection in self._of_groups:
             _keep(placed_fields(table)[name], selection)
+
+    def check_years(self, found: Found) -> None:
+        """Calc ranks and accumulates within the year that was put before a period, which the call did not ask for."""
+        if not (self._restarting and self._added_year):
+            return
+        grid, figures, level = found.grid, found.figures, self._axis.index(self._added_year)
+        if fields_of(found.table.RowFields):
+            labels = replace(figures, left=grid.left + level, right=grid.left + level)
+        else:
+            labels = replace(figures, top=grid.top + 1 + level, bottom=grid.top + 1 + level)
+        if len({v for row in self._book.cells(labels).getDataArray() for v in row if str(v)[:4].isdecimal()}) > 1:
+            header = self._source.header(self._added_year[0])
+            raise Refusal(
+                f"The dates span several years, and {self._restarting} would start anew in each. If that is wanted, "
+                f"put '{header}:year' before the period. Else add a column such as =TEXT(A2,\"yyyy-mm\") to the "
+                "source and use that field."
+            )
 
     def _start(self) -> Uno:
         area = self._source.area
@@ -85,8 +111,8 @@ class Design:
         return self.descriptor.DataPilotFields.getByIndex(column - self._source.area.left)
 
     def _axes(self, call: Pivot) -> tuple[list[Key], list[Key], dict[Key, Selection]]:
-        rows, columns = ([self._key(text) for text in texts or ()] for texts in (call.rows, call.columns))
-        filters = {self._key(selection.field): selection for selection in call.filters or ()}
+        rows, columns = ([_key(self._source, text) for text in texts or ()] for texts in (call.rows, call.columns))
+        filters = {_key(self._source, selection.field): selection for selection in call.filters or ()}
         if len({*rows, *columns}) < len(rows) + len(columns):
             raise Refusal("A field can stand only once in `rows` and `columns`.")
         for keys in (rows, columns):
@@ -95,28 +121,9 @@ class Design:
                 if period in ("day", "month", "quarter") and (column, "year") not in rows + columns:
                     first = next(index for index, key in enumerate(keys) if key[0] == column)
                     keys.insert(first, (column, "year"))
+                    if keys is (rows or columns):
+                        self._added_year = column, "year"
         return rows, columns, filters
-
-    def _key(self, text: str) -> Key:
-        table = self._source.table
-        header, colon, way = text.rpartition(":")
-        if not colon:
-            return table.column(text), ""
-        with suppress(Refusal):
-            return table.column(text), ""
-        column, way = table.column(header), way.strip().lower()
-        cell = self._source.first_number(column)
-        is_date = cell and format_kind(self._book, cell.NumberFormat) & (DATE | TIME)
-        if way.rstrip("s") in PERIODS and is_date:
-            return column, way.rstrip("s")
-        with suppress(ValueError):
-            if cell and not is_date and 0 < float(way) < math.inf:
-                return column, float(way)
-        held = "dates" if is_date else "numbers" if cell else "only text, which must be converted first"
-        raise Refusal(
-            f"{header!r} cannot be grouped by {way!r:.40}: it holds {held}. Dates group by {', '.join(PERIODS)}; "
-            "numbers by a step such as 10."
-        )
 
     def _group(self, keys: list[Key]) -> dict[Key, Uno]:
         fields = {}
@@ -128,8 +135,6 @@ class Design:
             # The finest period takes the place of the field itself, and each further one adds a field.
             for way in sorted(ways, key=lambda way: PERIODS.get(str(way), 0)):
                 fields[column, way] = self._grouped(field, column, way) or field
-            if ways != {""}:
-                self._note_text(column, "are in no group")
         return fields
 
     def _grouped(self, field: Uno, column: int, way: str | float) -> Uno:
@@ -151,12 +156,8 @@ class Design:
         if function != "count":
             if not has_numbers:
                 raise Refusal(f"{header!r} holds no numbers. Use count, or first convert numbers stored as text.")
-            self._note_text(column, "are left out of the figures")
+            self.notes.append(self._source.text_note(column))
         return column, replace(measure, field=header, function=function)
-
-    def _note_text(self, column: int, effect: str) -> None:
-        if note := self._source.text_note(column, effect):
-            self.notes.append(note)
 
     def _add_values(self, measures: list[tuple[int, Measure]], axis: list[Key]) -> None:
         for column, _measure in measures:
@@ -195,6 +196,44 @@ class Design:
                 DataField=value,
             )
             self.notes.append("The total is that of the rows shown.")
+
+
+def _key(source: Source, text: str) -> Key:
+    table = source.table
+    header, colon, way = text.rpartition(":")
+    if not colon:
+        return table.column(text), ""
+    with suppress(Refusal):
+        return table.column(text), ""
+    column, way = table.column(header), way.strip().lower()
+    cell = source.first_number(column)
+    is_date = cell and format_kind(source.book, cell.NumberFormat) & (DATE | TIME)
+    if way.rstrip("s") in PERIODS and is_date:
+        return column, way.rstrip("s")
+    with suppress(ValueError):
+        if cell and not is_date and 0 < float(way) < math.inf:
+            return column, float(way)
+    held = "dates" if is_date else "numbers" if cell else "only text, which must be converted first"
+    raise Refusal(
+        f"{header!r} cannot be grouped by {way!r:.40}: it holds {held}. Dates group by {', '.join(PERIODS)}; "
+        "numbers by a step such as 10."
+    )
+
+
+def check_groups(source: Source, call: Pivot) -> None:
+    """That the total holds every record which the call does not filter out."""
+    chosen = call.filters or []
+    texts = [*(call.rows or ()), *(call.columns or ()), *(selection.field for selection in chosen)]
+    for column in dict.fromkeys(column for column, way in (_key(source, t) for t in texts if ":" in t) if way):
+        counted = [source.table.column(measure.field) for measure in call.values or ()]
+        source.check_grouped(column, counted, [(_key(source, selection.field)[0], selection) for selection in chosen])
+
+
+def _restarting(call: Pivot) -> str:
+    """The setting, if any, that Calc applies within each item of an outer field."""
+    if any(measure.show == "running" for measure in call.values or ()):
+        return "`running`"
+    return "`top`" if call.top else "`sort`" if call.sort in ("ascending", "descending") else ""
 
 
 def _orientation(side: str) -> Uno:

@@ -25,6 +25,7 @@ from .catalog import Found, all_pivots, pivots_on
 from .design import Design
 from .fields import keep_only, kept_items, placed_fields
 from .sources import unshared
+from .xlsx import check_kept
 
 _HEADER = {"CellBackColor": 0xDDEBF7, "CharWeight": BOLD, "CharColor": 0x1F3864}
 _GROWTH_COLUMNS = 200
@@ -43,6 +44,8 @@ def insert(tx: Transaction, name: str, corner: Area, design: Design, *, overwrit
     check(found.source)
     design.filter_groups(found.table)
     _finish(tx, found)
+    design.check_years(found)
+    check_kept(found)
     return found
 
 

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Sequence
 
 from ...interop import Uno
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ...model.errors import Refusal
+from ...model.tidying import folded
+from ...model.tools.pivot import Selection
 from ..book import Book
 from ..occupancy import filled_blocks
-from ..reading import FORMULAS, content_areas
+from ..reading import content_areas
 from ..survey.formula_runs import subtotals_in
 from ..tables import Table, table_among, tables_on
 from .catalog import all_pivots
 
 _NUMBER_CELLS, _TEXT_CELLS = 3, 4  # CellFlags
-_NUMBER_RESULTS, _TEXT_RESULTS = 1, 2  # FormulaResult
+_NUMBER_RESULTS, _TEXT_RESULTS, _OTHER_RESULTS = 1, 2, 6  # FormulaResult
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,9 @@ class Source:
         return self.book.cells(min(blocks)).getCellByPosition(0, 0) if blocks else None
 
     def smallest(self, column: int) -> float:
-        return min(value for (value,) in self.book.cells(self._column(column)).getDataArray() if type(value) is float)
+        return min(value for value in self._values(column) if type(value) is float)
 
-    def text_note(self, column: int, effect: str) -> str:
+    def text_note(self, column: int) -> str:
         """A warning of the text in a column of numbers, or nothing."""
         cells = self._column(column)
         results = self.book.areas_in(cells, self.book.cells(cells).queryFormulaCells(_TEXT_RESULTS))
@@ -52,21 +55,38 @@ class Source:
         if not texts:
             return ""
         example = f"{cells.part(texts[0][0], 0)} = {texts[0][1]!r:.40}"
-        return f"Warning: {len(texts):,} cells of {self.header(column)!r} hold text and {effect}, such as {example}."
-
-    def gap_note(self, column: int, counted: int) -> str:
-        """A warning of the records that have something in the column `counted`, but no date to be grouped by."""
-        cells = self._column(column)
-        if not self.book.cells(cells).queryEmptyCells().Count and not content_areas(self.book, cells, FORMULAS):
-            return ""
-        pairs = enumerate(zip(*(self.book.cells(self._column(each)).getDataArray() for each in (column, counted))))
-        rows = [row for row, ((day,), (value,)) in pairs if day == "" and value != ""]
-        if not rows:
-            return ""
-        header, example = self.header(column), cells.part(rows[0], 0)
         return (
-            f"Warning: {len(rows):,} records have no {header!r} and are left out, also of the total, such as {example}."
+            f"Warning: {len(texts):,} cells of {self.header(column)!r} hold text and are left out of the figures, "
+            f"such as {example}."
         )
+
+    def check_grouped(self, column: int, counted: Sequence[int], filters: Sequence[tuple[int, Selection]]) -> None:
+        """Calc leaves a record that has no number or date to be grouped by out of the total too.
+
+        That is right where it has nothing in the `counted` columns, or the `filters` of columns leave it out anyway.
+        """
+        cells = self._column(column)
+        ranges = self.book.cells(cells)
+        odd = ranges.queryContentCells(_TEXT_CELLS).Count or ranges.queryFormulaCells(_OTHER_RESULTS).Count
+        wanted = [(each, {folded(value) for value in chosen.values}) for each, chosen in filters if chosen.values]
+        if not (odd or ranges.queryEmptyCells().Count) or column in dict(wanted):
+            return
+        rows = {row for row, value in enumerate(self._values(column)) if type(value) is not float}
+        rows &= {row for each in counted for row, value in enumerate(self._values(each)) if value != ""}
+        for each, names in wanted:
+            labels = enumerate(self._values(each))
+            rows -= {row for row, label in labels if label and type(label) is str and folded(label) not in names}
+        if rows:
+            header = self.header(column)
+            raise Refusal(
+                f"{len(rows):,} records have no number or date in {header!r}, such as {cells.part(min(rows), 0)}, and "
+                "a grouped pivot would leave them out of its total. To count them, correct them or add a column of "
+                'group names such as =IF(ISNUMBER(A2),TEXT(A2,"yyyy-mm"),"none") and use that field. To leave them '
+                f"out, name the wanted groups of {header!r} in `filters`."
+            )
+
+    def _values(self, column: int) -> list[object]:
+        return [value for (value,) in self.book.cells(self._column(column)).getDataArray()]
 
     def check_no_subtotals(self, column: int) -> None:
         for cell in subtotals_in(self.book, self._column(column)):

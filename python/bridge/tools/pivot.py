@@ -21,10 +21,10 @@ from ..charts.following import follow, followers
 from ..charts.making import remove
 from ..pivots import output
 from ..pivots.catalog import GROWS, Found, all_pivots, describe, find_pivot
-from ..pivots.design import Design
+from ..pivots.design import Design, check_groups
 from ..pivots.fields import MOST_ITEMS, field_names, read_filters
 from ..pivots.sources import Source, source_at
-from ..reading import content_areas, read_values
+from ..reading import content_areas, count_filtered, read_values
 from ..receipts import Receipt
 from ..targets import new_sheet, provide_sheet, sheet_meant
 from ..transaction import Transaction
@@ -112,11 +112,14 @@ def _refresh(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]
     if field_names(old.table) != fields or not old.table.DataFields.Count:
         raise Refusal(f"{area} no longer has the pivot's headers. Give `source`, `rows` and `values` anew.")
     notes = [] if source.grows else ["The table goes on below the source. Give `source` to take in those rows."]
-    notes += [f"Only {f.field}: {', '.join(f.values):.300}." for f in read_filters(old.table) if f.values]
-    for measure in old.layout.values or ():
+    layout = replace(old.layout, filters=read_filters(old.table))
+    notes += [f"Only {f.field}: {', '.join(f.values):.300}." for f in layout.filters or () if f.values]
+    if old.is_ours:
+        check_groups(source, layout)
+    for measure in layout.values or ():
         with suppress(Refusal):  # Calc makes up names for columns whose headers are missing or repeat.
             if measure.function != "count":
-                notes.append(source.text_note(source.table.column(measure.field), "are left out of the figures"))
+                notes.append(source.text_note(source.table.column(measure.field)))
     return old, notes
 
 
@@ -151,6 +154,8 @@ def _report(verb: str, found: Found, notes: list[str]) -> Receipt:
         lines += ["…", *grid_text(last, _rounded(book, last)).splitlines()[1:]]
     if (height, width) != (grid.height, grid.width):
         lines.append(f"That is a part of its {grid.height:,} rows and {grid.width:,} columns; `read` gives the rest.")
+    if filtered := count_filtered(book, found.source):
+        lines.append(f"It includes the {filtered:,} rows that a filter hides. Only its own `filters` leave rows out.")
     return Receipt("\n".join([*lines, *filter(None, dict.fromkeys([*notes, _twins(found)]))]))
 
 

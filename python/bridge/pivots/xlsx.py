@@ -1,0 +1,63 @@
+"""What Calc does not write of a pivot to an xlsx file. It computes the pivot without that when the file is opened."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+
+from ...model.addresses import Area
+from ...model.errors import Refusal
+from ..book import Book
+from .catalog import Found, all_pivots
+from .fields import placed_fields, read_layout
+
+_TOP = "Use `sort` to see the items and name them in `filters`, or write the list with formulas or run_code"
+_SHOW = "Leave it out and compute it with formulas beside the pivot, or write the table with SUMIFS"
+
+
+def _is_xlsx(path: str) -> bool:
+    return PurePath(path).suffix.lower() in (".xlsx", ".xlsm", ".xltx", ".xltm")
+
+
+def _goes_to_xlsx(book: Book) -> bool:
+    return _is_xlsx(book.output or book.document.URL)
+
+
+def _lost(pivot: Found) -> tuple[str, str] | None:
+    """The first setting whose loss would change the figures, and the way to do without it."""
+    layout = read_layout(pivot.table)
+    values, groups = layout.values or [], [field.GroupInfo for field in placed_fields(pivot.table).values()]
+    if layout.top:
+        return "`top`", _TOP
+    if any(value.show for value in values):
+        return "`show`", _SHOW
+    if any(value.function == "median" for value in values):
+        return "median", "Write the table with MEDIAN(IF()) formulas or run_code"
+    if any(group and group.Step and not group.GroupBy for group in groups):
+        return "groups of numbers", "Add a column such as =INT(B2/10)*10 to the source and use that field"
+    return None
+
+
+def check_kept(pivot: Found) -> None:
+    if _goes_to_xlsx(pivot.book) and (lost := _lost(pivot)):
+        raise Refusal(
+            f"This workbook is saved as xlsx, where LibreOffice drops a pivot's {lost[0]}, so its figures would be "
+            f"wrong once reopened. {lost[1]}. An ods file keeps it."
+        )
+
+
+def check_conversion(book: Book) -> None:
+    """Before a workbook of another format is saved as xlsx."""
+    for pivot in all_pivots(book) if _goes_to_xlsx(book) and not _is_xlsx(book.document.URL) else ():
+        if lost := _lost(pivot):
+            raise Refusal(f"An xlsx file would lose the {lost[0]} of the pivot {pivot.name!r}. Use .ods.")
+
+
+def check_order_kept(pivot: Found, part: Area) -> None:
+    """For a chart of some rows of a pivot."""
+    rows = part.overlap(pivot.figures)
+    is_part = rows and (rows.top > pivot.figures.top or rows.bottom < pivot.figures.bottom - 1)
+    if is_part and _goes_to_xlsx(pivot.book) and read_layout(pivot.table).sort:
+        raise Refusal(
+            f"This workbook is saved as xlsx, where LibreOffice drops a pivot's `sort`, so {part} would hold other "
+            "items once reopened. Name the wanted items in the pivot's `filters`, and chart the whole pivot."
+        )
