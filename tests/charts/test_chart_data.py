@@ -103,6 +103,10 @@ def test_another_type_keeps_the_typed_names_and_the_axis_of_an_excel_chart(offic
         (chart,) = charts(book)
         assert (list(plotted(chart)), len(series(chart))) == (["Budget FY24", "Actual FY24"], 2)
         assert axis(chart, 1).ScaleData.Minimum == 20
+        again = book.reopened("xlsx")
+        saved = list(plotted(charts(again)[0]))
+        again.close()
+        assert saved == ["Budget FY24", "Actual FY24"]
         assert "$" in book.document.NumberFormats.getByKey(axis(chart, 1).NumberFormat).FormatString
     finally:
         book.close()

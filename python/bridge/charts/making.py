@@ -28,7 +28,7 @@ from .catalog import Shown, charts_on, describe, extent, mark
 from .choosing import check_fit, fitting_type
 from .drawing import add_dashes, bind, dashes_of, draw
 from .kinds import DERIVED, Kind, kind_of, type_named
-from .options import chosen, defaults, dress, overlaid, series_names
+from .options import chosen, defaults, dress, is_crowded, overlaid, series_names
 from .parts import Y, assign, axis_of
 from .placing import HEIGHT, WIDTH, Box, box_of, content_under, free_box, shapes_on
 from .plots import Plot
@@ -36,7 +36,7 @@ from .ranges import load_charts
 
 _RIGHT_TO_LEFT = 1  # WritingMode2
 _SMALLEST = 3_000
-_BAR, _TALLEST = 480, 2 * HEIGHT + 400
+_BAR, _BAR_OF_TWO_LINES, _TALLEST = 480, 1_100, 2 * HEIGHT + 400
 _BACKGROUND = ("FillStyle", "FillColor", "FillTransparence", "LineStyle", "LineColor", "LineWidth")
 
 
@@ -60,7 +60,8 @@ def create(tx: Transaction, call: Chart, plot: Plot, old: Shown | None = None, a
     options = defaults(book, plot, kind)
     if type_name in DERIVED:
         options = overlaid(options, derived.derived_options(book, plot, type_name))
-    height = min(max(HEIGHT, 2_500 + _BAR * plot.length), _TALLEST) if kind.sideways else HEIGHT
+    bar = _BAR_OF_TWO_LINES if is_crowded(book, plot, kind) else _BAR
+    height = min(max(HEIGHT, 2_500 + bar * plot.length), _TALLEST) if kind.sideways else HEIGHT
     sheet, box = _place(book, call, plot, place, Box(0, 0, WIDTH, height))
     with _new_chart(tx, sheet, box, plot, name, mark(type_name, plot.pivot)) as shown:
         draw(book, shown.model, plot, kind)

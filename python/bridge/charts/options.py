@@ -61,7 +61,7 @@ def defaults(book: Book, plot: Plot, kind: Kind) -> Chart:
     return Chart(
         name="defaults",
         title=default_title(book, plot),
-        x_title="" if kind.is_polar or _shows_time(book, plot) or _is_crowded(book, plot, kind) else plot.x_name,
+        x_title="" if kind.is_polar or _shows_time(book, plot) or is_crowded(book, plot, kind) else plot.x_name,
         y_title="" if kind.is_polar else names[0] if kind.family == "Bubble" else plot.y_name,
         legend="none" if not has_legend else "right" if is_pie else "bottom",
         labels=is_pie or (kind.family == "Column" and is_single and plot.length <= most_labels),
@@ -75,8 +75,8 @@ def _shows_time(book: Book, plot: Plot) -> bool:
     return are_periods(labels) or are_bare_dates(plot.x_name, labels)
 
 
-def _is_crowded(book: Book, plot: Plot, kind: Kind) -> bool:
-    """Calc lets long names of bars run over the title of their axis."""
+def is_crowded(book: Book, plot: Plot, kind: Kind) -> bool:
+    """Long names of bars run over the title of their axis, and Calc skips some unless two lines fit."""
     return kind.sideways and any(len(str(name)) > _CROWDING for name in values_in(book, plot.categories))
 
 
