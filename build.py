@@ -33,7 +33,6 @@ from rig.sales import sales  # noqa: E402
 RUN_PACKAGES = "libreoffice-calc libreoffice-gtk3 python3-uno ca-certificates fonts-dejavu-core fonts-liberation"
 READER_PACKAGES = "dbus-daemon at-spi2-core gir1.2-atspi-2.0 python3-gi"
 TEST_PACKAGES = f"{RUN_PACKAGES} xvfb xauth xdotool openbox xclip imagemagick git libreoffice-l10n-de {READER_PACKAGES}"
-DEBIAN_PYTHON = "/usr/bin/python3"  # The one for which python3-uno is built, whichever is first on the path.
 
 
 def build() -> None:
@@ -75,7 +74,7 @@ def setup(venv: str = ".venv") -> None:
         raise Refusal("The tests need Debian or Ubuntu, whose python3-uno they use to look into the office.")
     install_debian_packages(TEST_PACKAGES)
     print(f"Installing the Python packages of tests/requirements.txt in {venv}", flush=True)
-    uv("venv", "--quiet", "--allow-existing", "--python", DEBIAN_PYTHON, venv)
+    uv("venv", "--quiet", "--allow-existing", venv)
     uv("pip", "install", "--quiet", "--python", venv, "--require-hashes", "--requirements", "tests/requirements.txt")
     uv("pip", "install", "--quiet", "--python", venv, "--no-deps", "--editable", ".")
 

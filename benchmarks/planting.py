@@ -36,7 +36,7 @@ def plants(document, sheet, chance: random.Random) -> list[Plant]:
     cells = sheet.getCellRangeByPosition(0, 0, min(end.EndColumn, MOST_COLUMNS), min(end.EndRow, MOST_ROWS))
     grid = {
         Area(sheet.Name, row, column, row, column): (text, value)
-        for row, pairs in enumerate(map(zip, cells.getFormulaArray(), cells.getDataArray()))
+        for row, pairs in enumerate(map(zip, cells.getFormulaArray(), cells.getDataArray(), strict=False))
         for column, (text, value) in enumerate(pairs)
         if text
     }

@@ -13,9 +13,6 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-import rig.office  # noqa: F401 - It finds `uno`.
-
-# isort: split
 from timing import books, paths
 from timing.jobs import JOBS
 from timing.tables import Figures, print_by_size, print_in_full

@@ -47,12 +47,12 @@ class Models:
     """Keeps each model's connection open between questions."""
 
     preferences: Preferences
-    _open: dict[str, "Model"] = field(default_factory=dict)
+    _open: dict[str, Model] = field(default_factory=dict)
 
-    async def get(self, provider: Provider, key: str | None = None) -> "Model":
+    async def get(self, provider: Provider, key: str | None = None) -> Model:
         return await asyncio.to_thread(self._get, provider, key)  # A keyring may wait for its password.
 
-    def _get(self, provider: Provider, key: str | None) -> "Model":
+    def _get(self, provider: Provider, key: str | None) -> Model:
         from .providers.model import Model  # A second's import, which the engine's start need not wait for.
 
         key = self.preferences.key(provider) if key is None else key.strip()

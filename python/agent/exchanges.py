@@ -33,7 +33,7 @@ class Exchange:
         return dumps(replace(self, turn=replace(self.turn, blocks=[], card=None)))
 
     @staticmethod
-    def from_kept(body: str) -> "Exchange":
+    def from_kept(body: str) -> Exchange:
         return decode(Exchange, json.loads(body))
 
     def close_calls(self) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ..model.calls import Consent, Tool
 from ..model.errors import Refusal
@@ -11,8 +11,6 @@ from ..model.requests import Fetch, Outcome
 from ..model.settings import Settings
 from ..model.transcript import Card, Change, Step, Usage, Verdict
 from ..model.wire import Peer, Request
-
-R = TypeVar("R")
 
 
 class Audience:
@@ -66,11 +64,11 @@ class Job:
     code_runs: int = 0
     code_seconds: float = 0
 
-    def anew(self) -> "Job":
+    def anew(self) -> Job:
         """With the limits of an answer unspent, for a caller whose messages belong to no answer."""
         return replace(self, code_runs=0, code_seconds=0)
 
-    async def request(self, request: Request[R]) -> R:
+    async def request[R](self, request: Request[R]) -> R:
         return await asyncio.wrap_future(self.office.request(request))
 
     async def fetch(self, call: Tool, staged: list[Tool]) -> Any:

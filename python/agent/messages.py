@@ -29,7 +29,7 @@ class Call:
             self.arguments, allow_nan=False, check_circular=False, ensure_ascii=False, separators=(",", ":")
         )
 
-    def checked(self) -> "Call":
+    def checked(self) -> Call:
         """Python reads more as JSON than providers and the office accept."""
         try:
             self.text.encode()

@@ -55,7 +55,7 @@ class PromptRuns:
             self._work.cancel()
             self._progress = replace(self._progress, state="stopped")
 
-    async def _model(self) -> "Model":
+    async def _model(self) -> Model:
         settings = self._engine.models.preferences.settings()
         if PRESETS[settings.preset]["read"] == "deny":
             raise Refusal(_("The Paranoid preset lets no cell be sent. Choose another in the settings."))
@@ -64,13 +64,13 @@ class PromptRuns:
             raise Refusal(_("No provider is set up. Add one in the settings."))
         return await self._engine.models.get(provider)
 
-    async def _run(self, model: "Model", questions: Iterator[Question]) -> None:
+    async def _run(self, model: Model, questions: Iterator[Question]) -> None:
         await asyncio.gather(*(self._work_through(model, questions) for _worker in range(_AT_ONCE)))
         self._engine.office.request(prompts.StoreAnswers(self._book))  # For cells that were moved meanwhile.
         left = self._progress.total - self._progress.answered - len(self._progress.failures)
         self._progress = replace(self._progress, state="failing" if left else "done")
 
-    async def _work_through(self, model: "Model", questions: Iterator[Question]) -> None:
+    async def _work_through(self, model: Model, questions: Iterator[Question]) -> None:
         while self._failures_in_a_row < _FAILURES_IN_A_ROW and (question := next(questions, None)):
             try:
                 answers = {question.key: await _answer(model, question.text)}
@@ -86,7 +86,7 @@ class PromptRuns:
                 self._progress = replace(self._progress, answered=self._progress.answered + 1)
 
 
-async def _answer(model: "Model", text: str) -> str:
+async def _answer(model: Model, text: str) -> str:
     reply = await model.reply(Prompt(prompts.GUIDANCE, [Said("user", text)]))
     answer = _UNSTORABLE.sub("", reply.said.text).strip()
     if not answer:

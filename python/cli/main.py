@@ -72,7 +72,7 @@ def main() -> int:
         print(f"calc-agent: {refusal}", file=sys.stderr)
     except Disconnected:
         print("calc-agent: LibreOffice ended unexpectedly. Set CALC_AGENT_DEBUG=1 to see its log.", file=sys.stderr)
-    except (KeyboardInterrupt, BrokenPipeError):
+    except KeyboardInterrupt, BrokenPipeError:
         print("calc-agent: Stopped.", file=sys.stderr)
     else:
         return 0

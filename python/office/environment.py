@@ -26,12 +26,14 @@ log = logging.getLogger(__name__)
 Progress = Callable[[str, float], object]
 
 _LOCK = LOCKS / "engine.txt"
-# Pythons for which the lock has wheels; Windows on Arm lacks some, and emulates. Outside Linux uv brings its own, as
-# the one on the path may be the office's launcher, or a stub that opens an installation dialog.
+PYTHON_VERSION = "3.14"
+"""The newest for which all of the lock has wheels."""
+# Windows on Arm lacks some, and emulates. Outside Linux uv brings its own Python, as the one on the path may be the
+# office's launcher, or a stub that opens an installation dialog.
 _PYTHON = {
-    "win32": ["--managed-python", "--python=cpython-3.13-windows-x86_64-none"],
-    "darwin": ["--managed-python", "--python=3.13"],
-}.get(sys.platform, ["--python=>=3.11,<3.15"])
+    "win32": ["--managed-python", f"--python=cpython-{PYTHON_VERSION}-windows-x86_64-none"],
+    "darwin": ["--managed-python", f"--python={PYTHON_VERSION}"],
+}.get(sys.platform, [f"--python={PYTHON_VERSION}"])
 _MARK = "finished"
 _DAY = 24 * 3600
 _UNUSED_DAYS = 30

@@ -57,7 +57,7 @@ class Worker:
             self._tasks.write(dumps(task).encode() + b"\n")
             self._tasks.flush()
             return decode(Report, json.loads(self._reports.readline(_REPORT_BYTES)))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise Refusal(
                 f"The run ended without a result, most likely at its memory limit of {limits.CODE_BYTES >> 20:,} MB. "
                 "Work on less data at a time."

@@ -1,10 +1,10 @@
 import json
 
 import pytest
-import uno
 
 from calc_agent.model.calls import declaration
 from calc_agent.model.tools.chart import Chart
+from rig import uno
 from rig.charts import axis, categories, charts, families, overlap, plotted, series, system, title
 
 TABLE = [

@@ -1,6 +1,6 @@
 import pytest
-import uno
 
+from rig import uno
 from rig.charts import BY_REGION, categories, charts, families, given_sales, overlap, pivot_rows, plotted, series, title
 
 CHART = {"title": "Revenue", "type": "column", "data": "Totals"}

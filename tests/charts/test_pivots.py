@@ -1,10 +1,10 @@
 import json
 
 import pytest
-import uno
 
 from calc_agent.model.calls import declaration
 from calc_agent.model.tools.pivot import Pivot
+from rig import uno
 from rig.charts import BY_REGION, REVENUE, SALES, given_sales, pivot_rows
 
 FIGURES = [["North", 150], ["South", 225], ["West", 700], ["Total", 1075]]

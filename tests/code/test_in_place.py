@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from rig import snapshot
-from rig.office import properties, uno
+from rig import snapshot, uno
+from rig.office import properties
 
 ORDERS = [
     ["Name", "Qty", "Double", "Note"],

@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from calc_agent.office.environment import PYTHON_VERSION
+
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 ENGINE_SIDE = {"agent", "sandbox", "cli"}
@@ -69,3 +71,8 @@ def test_the_locks_hold_only_versions_and_hashes():
 
 def test_the_extension_has_the_version_of_the_package():
     assert ElementTree.parse(ROOT / "description.xml").find("{*}version").get("value") == PROJECT["project"]["version"]
+
+
+def test_the_engine_gets_the_python_that_the_tests_run_on():
+    assert (ROOT / ".python-version").read_text().strip() == PYTHON_VERSION
+    assert PROJECT["project"]["requires-python"] == f">={PYTHON_VERSION}"

@@ -3,7 +3,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from rig.office import uno
+from rig import uno
 
 
 @pytest.fixture

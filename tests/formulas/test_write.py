@@ -4,7 +4,8 @@ import random
 import pytest
 
 from calc_agent.model.requests import Begin
-from rig.office import properties, uno
+from rig import uno
+from rig.office import properties
 
 
 def test_fill_adjusts_relative_references(local_book):

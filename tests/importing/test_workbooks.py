@@ -3,8 +3,8 @@ import re
 import zipfile
 
 import pytest
-import uno
 
+from rig import uno
 from rig.book import Book
 from rig.charts import charts, plotted
 from rig.office import properties

@@ -1,6 +1,6 @@
 import pytest
-import uno
 
+from rig import uno
 from rig.office import properties
 
 

@@ -1,5 +1,6 @@
 import pytest
-import uno
+
+from rig import uno
 
 BOLD, NAVY, GRAY, NONE = 150, 0x000080, 0xEEEEEE, -1
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from calc_agent.model.addresses import Area, find_area
 from calc_agent.model.grid_text import grid_text
 from calc_agent.model.values import parse
-from rig.office import uno
+from rig import uno
 
 CELL = re.compile(r'\|(?:\[([A-Z]+[0-9]+)\] )?("(?:[^"\\]|\\.)*"|[^|]*)')
 

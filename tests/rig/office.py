@@ -1,19 +1,14 @@
 """A real headless office: the product's own wire to it, and beside that a UNO connection for looking at the result."""
 
 import resource
-import sys
 import time
 import uuid
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from calc_agent.cli.headless import headless_office
+from rig import uno
 
-sys.path.append("/usr/lib/python3/dist-packages")  # Debian's python3-uno, after the environment's own packages.
-
-import uno
-
-NoConnectException = uno.getClass("com.sun.star.connection.NoConnectException")
 _FILE_BYTES = 2 << 30
 
 
@@ -34,7 +29,7 @@ def connect(pipe, seconds=90):
     while True:
         try:
             return resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
-        except NoConnectException:
+        except uno.Error:
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.1)

@@ -1,6 +1,5 @@
 """The installed extension in a real window, worked by real keys and clicks on a screen of its own."""
 
-import importlib
 import json
 import os
 import shutil
@@ -20,10 +19,9 @@ from calc_agent.cli.profile import NO_GREETINGS, create_profile
 from calc_agent.model.addresses import find_area
 from calc_agent.model.codec import dumps
 from calc_agent.model.commands import Conversation, Shown, TurnChanged
+from rig import uno
 from rig.book import Book
-from rig.office import Office, connect, new_pipe, uno
-
-unohelper = importlib.import_module("unohelper")  # It is on the path once `rig.office` is loaded.
+from rig.office import Office, connect, new_pipe
 
 _PROBE_MANIFEST = """<manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest"><manifest:file-entry
  manifest:full-path="probe.py" manifest:media-type="application/vnd.sun.star.uno-component;type=Python"/>
@@ -73,24 +71,6 @@ def screen(size="1280x860"):
             yield display
 
 
-class _Approving(
-    unohelper.Base,
-    uno.getClass("com.sun.star.ucb.XCommandEnvironment"),
-    uno.getClass("com.sun.star.task.XInteractionHandler"),
-):
-    """Answers the extension manager's "Do you want to install it?" with yes."""
-
-    def getInteractionHandler(self):
-        return self
-
-    def getProgressHandler(self):
-        return None
-
-    def handle(self, request):
-        approval = uno.getTypeByName("com.sun.star.task.XInteractionApprove")
-        next(answer for answer in request.getContinuations() if answer.queryInterface(approval)).select()
-
-
 def install(folder):
     """A profile with the built .oxt, added as a double click adds it. (`unopkg` would refuse this to root.)"""
     with zipfile.ZipFile(folder / "probe.oxt", "w") as probe:
@@ -102,8 +82,8 @@ def install(folder):
         context = connect(pipe)
         manager = context.getValueByName("/singletons/com.sun.star.deployment.ExtensionManager")
         for oxt in (pack(folder / "calc-agent.oxt"), folder / "probe.oxt"):
-            manager.addExtension(oxt.as_uri(), (), "user", None, _Approving())
-        with suppress(uno.getClass("com.sun.star.lang.DisposedException")):
+            manager.addExtension(oxt.as_uri(), (), "user", None, uno.approving())
+        with suppress(uno.Error):
             context.getValueByName("/singletons/com.sun.star.frame.theDesktop").terminate()
         process.wait(60)
     return folder / "profile"

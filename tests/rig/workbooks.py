@@ -1,6 +1,6 @@
 """Workbooks to edit: a table in Sheet1!A1:D9 in several states, and a sheet Report that reads it."""
 
-import uno
+from rig import uno
 
 TWO_DECIMALS = 2
 

@@ -1,5 +1,6 @@
 import pytest
-import uno
+
+from rig import uno
 
 AND = uno.Enum("com.sun.star.sheet.FilterConnection", "AND")
 PEOPLE = [["Name", "Team", "Pay"], ["Zoe", "b", 30], ["abe", "a", 10], ["Émile", "b", 20], ["Fay", "a", 10]]

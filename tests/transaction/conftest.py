@@ -1,7 +1,8 @@
 from pathlib import Path
 
 import pytest
-import uno
+
+from rig import uno
 
 
 @pytest.fixture

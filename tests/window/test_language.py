@@ -38,7 +38,7 @@ def test_a_german_user_reads_german_and_the_model_english(start, endpoint):
 
     endpoint.script(calls(("write", {"range": "Tabelle1!D2", "values": [[FORMULA, 2.5]]})), f"Nimm `{FORMULA}`")
     window.ask("Eine Formel")
-    window.sees("In Tabelle1.D2 schreiben", "=WENN(", "2,5")
+    window.sees("In Tabelle1.D2:E2 schreiben", "=WENN(", "2,5")
     window.click("Anwenden")
     window.finishes("Nimm =WENN(")
     window.click("Kopieren")

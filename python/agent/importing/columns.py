@@ -50,7 +50,10 @@ def typed(file: Delimited, decimal: str = "", date_order: str = "") -> Typed:
             place = stop.text and f"{stop.text!r} in row {column.index(stop.text, header) + 1}"
             result.notes.append(f"{name} stays text: {stop.cause.format(place)}")
         found |= {text: None for text in set(texts) if not text.strip()}
-        values = [*(_read_alone(text, mark, date_order) for text in column[:header]), *map(found.get, texts, texts)]
+        values = [
+            *(_read_alone(text, mark, date_order) for text in column[:header]),
+            *map(found.get, texts, texts, strict=True),
+        ]
         result.columns.append(values)
         result.formats += _formats(number, column, values)
         if bare := _bare_among_percentages(found):

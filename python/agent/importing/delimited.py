@@ -93,7 +93,7 @@ def _doubts(raw: bytes, encoding: str, rivals: list[str]) -> list[str]:
 def _decoded(name: str, raw: bytes, encoding: str) -> str:
     try:
         text = raw.decode(encoding).removeprefix("\ufeff")
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise Refusal(
             f"{name} is not text in {encoding or 'a usual encoding'}. If it is text, give `encoding`."
         ) from None

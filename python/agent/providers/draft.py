@@ -64,7 +64,7 @@ def _finished(call: DraftCall, cut: bool) -> Call:
     name = re.sub(r"[^A-Za-z0-9_-]", "_", call.name)[:64] or "unnamed"  # Any other name is refused in a history.
     try:
         arguments = json.loads(whole_characters(call.arguments).strip() or "{}") or {}
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         arguments = None
     if cut or not isinstance(arguments, dict):
         return Call(identity, name, problem=_CUT if cut else _BROKEN)

@@ -100,7 +100,7 @@ class Model:
             if event.get("error"):
                 raise failure(None, event)
             self._format.take(draft, event)
-        except (ValueError, AttributeError, KeyError, TypeError):  # Not JSON, or not of the format's shape.
+        except ValueError, AttributeError, KeyError, TypeError:  # Not JSON, or not of the format's shape.
             message = _("The reply from {endpoint} was not a model's. Check the endpoint in the settings, or retry.")
             raise Interrupted(message.format(endpoint=self.provider.endpoint)) from None
 
@@ -121,18 +121,18 @@ class Model:
         except TimeoutError:
             message = _("The provider sent nothing for {seconds} seconds. Retry, or choose another model.")
             raise Failure(message.format(seconds=self._patience)) from None
-        except (httpx2.RequestError, ssl.SSLError):
+        except httpx2.RequestError, ssl.SSLError:
             raise Interrupted() from None
 
 
-async def _read_to_end(events: AsyncGenerator[str, None]) -> None:
+async def _read_to_end(events: AsyncGenerator[str]) -> None:
     """Only then is the connection kept, which spares the next request a handshake."""
     with suppress(TimeoutError, httpx2.RequestError, ssl.SSLError):
         async with asyncio.timeout(_CLOSING_SECONDS):
             await anext(events, None)
 
 
-async def _events(response: httpx2.Response) -> AsyncGenerator[str, None]:
+async def _events(response: httpx2.Response) -> AsyncGenerator[str]:
     """The library's own stream hides the closing `[DONE]`, without which a cut reply looks like a whole one."""
     if "text/event-stream" not in response.headers.get("content-type", ""):
         await response.aread()
