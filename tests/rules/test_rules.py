@@ -121,3 +121,21 @@ def test_a_highlight_compares_with_the_number_that_a_text_spells(book, tmp_path)
     book.given("B1", [["10%"], [0.1]])
     book.edit("rule", action="highlight", range="B1:B2", test="equals", values=["'10%"], fill=RED)
     assert painted(book, "B1:B2", tmp_path) == [RED, ""]
+
+
+@pytest.mark.parametrize("call", [{"action": "remove"}, {"action": "dropdown", "values": ["a"], "overwrite": True}])
+def test_a_validation_that_loses_its_first_cells_still_tests_each_own_row_in_xlsx(book, call):
+    table(book)
+    book.call("rule", action="validate", range="E2:E7", formula="=E2>C2")
+    book.edit("rule", range="E2:E3", **call)
+    saved = book.reopened("xlsx")
+    assert "E4:E7 custom E4>C4" in saved.call("rule", action="list", range="Sheet1")
+    saved.close()
+
+
+def test_a_format_that_loses_its_first_cells_is_listed_for_the_next(local_book):
+    table(local_book)
+    local_book.call("rule", action="highlight", range="A2:C6", formula="=$B2>2.5")
+    local_book.call("rule", action="remove", range="A2:C3")
+    assert "A4:C6 formula $B4>2.5" in local_book.call("rule", action="list")
+    assert "that one shows" in local_book.call("rule", action="highlight", range="B4:B6", test=">", values=[4])

@@ -13,11 +13,11 @@ from ..colors import show_color
 from ..formulas import to_excel
 from ..looks import styles
 from ..survey.wording import clipped, listed, places
-from ..writing.validation import rule_formulas, rule_words
+from ..writing.validation import rule_words
 from .conditional import formats_in
 from .highlights import TESTS
 from .operands import Spelling
-from .validation import validations_in
+from .validation import formulas_at, terms_of, validations_in
 
 _GRAPHICS = {"ColorScaleEntries": "colour scale", "DataBarEntries": "data bars", "IconSetEntries": "icons"}
 _NO_OPERAND = ("duplicate", "unique", "error", "average")
@@ -33,8 +33,7 @@ def rule_lines(book: Book, area: Area, most: int) -> Iterator[str]:
         yield f"Conditional formats: {listed(said, most, '; ', len(formats))}"
     rules: dict[tuple[object, ...], tuple[Uno, list[Area]]] = {}
     for rule, parts in validations_in(book, area):
-        key = (rule.Type.value, rule.Operator.value, rule.Formula1, rule.Formula2)
-        rules.setdefault(key, (rule, []))[1].extend(parts)
+        rules.setdefault(terms_of(rule)[:-1], (rule, []))[1].extend(parts)
     if rules:
         said = [
             f"{places(parts, 3)} {_allowed(book, rule, min(parts))}" for rule, parts in islice(rules.values(), most)
@@ -51,8 +50,16 @@ def _entries(book: Book, rule: Uno, first: Area) -> Iterator[str]:
         test = TESTS[entry.Operator or 0]
         count = 0 if any(word in test for word in _NO_OPERAND) else 2 if "between" in test else 1
         texts = map(Spelling(book, first).api, (entry.Formula1, entry.Formula2)[:count])
-        operands = " and ".join(to_excel(book, text, first.sheet) for text in texts)
+        top, left = _origin(book, entry, first)
+        moved = (pattern_of(text, top, left, calc=True).at(first.top, first.left) for text in texts)
+        operands = " and ".join(to_excel(book, text, first.sheet) for text in moved)
         yield f"{test} {clipped(operands, _CHARACTERS)}".strip() + _look(book, entry.StyleName)
+
+
+def _origin(book: Book, entry: Uno, first: Area) -> tuple[int, int]:
+    """The cell for which its formulas are written, which may have left the format. Only the older API tells it."""
+    older = (each for each in book.cells(first.part(0, 0)).ConditionalFormatLocal if each.Formula1 == entry.Formula1)
+    return next(((each.SourcePosition.Row, each.SourcePosition.Column) for each in older), (first.top, first.left))
 
 
 def _look(book: Book, name: str) -> str:
@@ -64,7 +71,5 @@ def _look(book: Book, name: str) -> str:
 
 
 def _allowed(book: Book, rule: Uno, first: Area) -> str:
-    origin = rule.SourcePosition
-    patterns = (pattern_of(text, origin.Row, origin.Column, calc=True) for text in rule_formulas(rule))
-    operands = " and ".join(to_excel(book, pattern.at(first.top, first.left), first.sheet) for pattern in patterns)
+    operands = " and ".join(to_excel(book, text, first.sheet) for text in formulas_at(rule, first))
     return f"{rule_words(rule)} {clipped(operands, _CHARACTERS)}"

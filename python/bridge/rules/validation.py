@@ -8,16 +8,20 @@ from datetime import date
 import uno
 
 from ...interop import Uno
-from ...model.addresses import Area, find_area, quote_sheet
+from ...model.addresses import Area, find_area, quote_sheet, whole_sheet
 from ...model.comparands import comparand
 from ...model.errors import Refusal
+from ...model.formulas.patterns import pattern_of
 from ...model.tools.rule import Rule
 from ...model.values import parse, show
 from .. import guards
 from ..book import Book
 from ..formulas import to_calc
 from ..look_undo import Restyling
+from ..looks import together
+from ..occupancy import hull
 from ..transaction import Transaction
+from ..writing.validation import rule_formulas
 from .operands import operand, quoted
 
 _KINDS = {"number": "DECIMAL", "whole": "WHOLE", "date": "DATE", "length": "TEXT_LEN"}
@@ -44,6 +48,7 @@ def validations_in(book: Book, area: Area) -> list[tuple[Uno, list[Area]]]:
 
 def validate(tx: Transaction, area: Area, call: Rule) -> None:
     kind, operator, formulas = _terms(tx, area, call)
+    former = _origins(tx.book, area)
     with Restyling(tx, area):
         cells = tx.book.cells(area)
         cells.setPropertyToDefault("Validation")
@@ -54,6 +59,43 @@ def validate(tx: Transaction, area: Area, call: Rule) -> None:
         rule.Formula1, rule.Formula2 = [*formulas, ""][:2]
         rule.ShowErrorMessage, rule.ErrorMessage = True, call.message
         cells.Validation = rule
+    _anchor_anew(tx, area, former)
+
+
+def _origins(book: Book, area: Area) -> list[Uno]:
+    """The rules whose formulas are written for a cell in an area."""
+    rules = (rule for rule, _parts in validations_in(book, area))
+    return [r for r in rules if area.contains(_origin(r, area.sheet))]
+
+
+def _origin(rule: Uno, sheet: str) -> Area:
+    place = rule.SourcePosition
+    return Area(sheet, place.Row, place.Column, place.Row, place.Column)
+
+
+def terms_of(rule: Uno) -> tuple[object, ...]:
+    return rule.Type.value, rule.Operator.value, rule.Formula1, rule.Formula2, _origin(rule, "")
+
+
+def formulas_at(rule: Uno, cell: Area) -> list[str]:
+    origin = rule.SourcePosition
+    return [
+        pattern_of(text, origin.Row, origin.Column, calc=True).at(cell.top, cell.left) for text in rule_formulas(rule)
+    ]
+
+
+def _anchor_anew(tx: Transaction, lost: Area, rules: list[Uno]) -> None:
+    """For rules that have lost their first cell. An xlsx file would give its formula to the first of the others."""
+    book = tx.book
+    left = validations_in(book, whole_sheet(lost.sheet)) if rules else []
+    for terms, rule in {terms_of(rule): rule for rule in rules}.items():
+        parts = [part for other, found in left if terms_of(other) == terms for part in found if not lost.overlap(part)]
+        formulas = formulas_at(rule, min(parts)) if parts else []
+        if parts and formulas != rule_formulas(rule):
+            rule.SourcePosition = book.corner(min(parts))
+            rule.Formula1, rule.Formula2 = [*formulas, ""][:2]
+            with Restyling(tx, hull(parts)):
+                together(book, parts).Validation = rule
 
 
 def _terms(tx: Transaction, area: Area, call: Rule) -> tuple[str, str, list[str]]:
@@ -94,6 +136,8 @@ def remove(tx: Transaction, area: Area) -> bool:
     found = bool(validations_in(tx.book, area))
     if found:
         guards.check_arrays(tx.book, area)
+        former = _origins(tx.book, area)
         with Restyling(tx, area):
             tx.book.cells(area).setPropertyToDefault("Validation")
+        _anchor_anew(tx, area, former)
     return found

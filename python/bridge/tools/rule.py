@@ -24,10 +24,16 @@ _CHECKS = ("dropdown", "validate")
 
 def look(book: Book, call: Rule) -> str:
     sheets = (whole_sheet(name) for name in book.sheet_names())
-    areas = [book.area(call.range)] if call.range else sheets
+    areas = [_listed(book, call.range)] if call.range else sheets
     return (
         "\n".join(f"{area.sheet}: {line}" for area in areas for line in rule_lines(book, area, _LISTED)) or "No rules."
     )
+
+
+def _listed(book: Book, given: str) -> Area:
+    """A sheet's name means its empty cells too, where dropdowns often are."""
+    area = book.area(given)
+    return whole_sheet(area.sheet) if given.strip(" '").casefold() == area.sheet.casefold() else area
 
 
 def preview(book: Book, call: Rule) -> Change:
@@ -52,10 +58,10 @@ def apply(tx: Transaction, call: Rule) -> Receipt:
         formats = call.only != "validation" and conditional.remove(tx, area)
         checks = call.only != "formats" and validation.remove(tx, area)
         return Receipt(f"Removed the rules of {area}." if formats or checks else f"{area} has no such rule.")
-    broken = []
+    notes = []
     if call.action in _CHECKS:
         validation.validate(tx, area, call)
-        broken = [
+        notes = [
             f"Already there, and not allowed: {places(cells, 10)}"
             for cells, _rule in broken_rules(book, book.clip(area))
         ]
@@ -63,5 +69,7 @@ def apply(tx: Transaction, call: Rule) -> Receipt:
         build = highlight(tx, area, call) if call.action == "highlight" else graphic(book, call)
         if call.overwrite:
             conditional.remove(tx, area)
+        if call.action == "highlight" and conditional.formats_in(book, area):
+            notes = ["Where an older highlight holds too, that one shows. Add the narrowest first, with overwrite."]
         conditional.add(tx, area, build)
-    return Receipt("\n".join([f"The rules of {area} are now:", *rule_lines(book, area, 10), *broken]))
+    return Receipt("\n".join([f"The rules of {area} are now:", *rule_lines(book, area, 10), *notes]))
