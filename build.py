@@ -75,8 +75,9 @@ def setup(venv: str = ".venv") -> None:
     install_debian_packages(TEST_PACKAGES)
     print(f"Installing the Python packages of tests/requirements.txt in {venv}", flush=True)
     uv("venv", "--quiet", "--allow-existing", venv)
-    uv("pip", "install", "--quiet", "--python", venv, "--require-hashes", "--requirements", "tests/requirements.txt")
-    uv("pip", "install", "--quiet", "--python", venv, "--no-deps", "--editable", ".")
+    install = ("pip", "install", "--quiet", "--python", venv)
+    uv(*install, "--compile-bytecode", "--require-hashes", "--requirements", "tests/requirements.txt")
+    uv(*install, "--no-deps", "--editable", ".")
 
 
 def uv(*arguments: str) -> None:
