@@ -66,6 +66,9 @@ def main() -> int:
         setattr(sys, name, stream)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+    if sys.platform != "win32":  # Python misses a signal that comes just before a read, until the read is interrupted.
+        signal.signal(signal.SIGALRM, lambda number, frame: None)
+        signal.setitimer(signal.ITIMER_REAL, 1, 1)
     try:
         _run(options)
     except Refusal as refusal:
@@ -76,4 +79,7 @@ def main() -> int:
         print("calc-agent: Stopped.", file=sys.stderr)
     else:
         return 0
+    finally:
+        if sys.platform != "win32":  # Python takes its handlers away as it ends.
+            signal.setitimer(signal.ITIMER_REAL, 0)
     return 1

@@ -16,10 +16,12 @@ from rig.sales import HEADER, sales
 from rig.window import until
 
 HOLD_AN_OFFICE = """
+import time
 from calc_agent.cli.headless import headless_office
 with headless_office():
     print("up", flush=True)
-    input()
+    while True:
+        time.sleep(0.1)
 """
 
 
@@ -77,7 +79,7 @@ def test_the_office_goes_when_the_command_is_interrupted_or_killed(tmp_path, end
 
 
 def test_a_workbook_that_is_open_elsewhere_is_read_with_another_python_first_on_the_path(office, tmp_path, monkeypatch):
-    decoy = tmp_path / "lib" / "python{}.{}".format(*sys.version_info)
+    decoy = tmp_path / "lib" / Path("/usr/bin/python3").resolve().name
     (decoy / "lib-dynload").mkdir(parents=True)
     (decoy / "os.py").touch()
     (tmp_path / "bin").mkdir()
