@@ -81,8 +81,7 @@ def _accept(listener):
 
 
 if __name__ == "__main__":
-    with Listener(sys.argv[1]) as listener:
-        threading.Thread(target=_accept, args=[listener], daemon=True).start()
-        print("Ready", flush=True)
-        sys.stdin.read()
+    threading.Thread(target=_accept, args=[Listener(sys.argv[1])], daemon=True).start()
+    print("Ready", flush=True)
+    sys.stdin.read()
     os._exit(0)  # A call into an office may never return.
