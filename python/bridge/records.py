@@ -37,6 +37,7 @@ _SORT_RANGE = "CalcAgentSort"
 _KEYS_AT_ONCE = 3
 _CHEAP_DELETIONS = 100_000
 """Each deletion visits every formula. Past so many visits, one sort that gathers the records is quicker."""
+_MOST_VISITS = 5_000_000  # Each keeps a copy of the formula for undo, in about 2 µs.
 _ROWS_PER_VISIT = 50
 _FEW_DELETIONS = 40
 """In a window each also takes some milliseconds of its own."""
@@ -98,7 +99,14 @@ def delete(tx: Transaction, body: Area, records: Iterable[int]) -> None:
     is_slow = len(blocks) * (links.formulas + body.height // _ROWS_PER_VISIT) > _CHEAP_DELETIONS
     is_slow = is_slow or (len(blocks) > _FEW_DELETIONS and _has_even_rows(book, body) and _is_free_beside(book, body))
     ends_pivot = not rows.isdisjoint(links.pivot_ends)
-    if (is_slow or ends_pivot) and not (links.obstacle or book.document.RecordChanges):
+    can_gather = not (links.obstacle or book.document.RecordChanges)
+    if min(len(blocks), len(links.cuts) + 1 if can_gather else len(blocks)) * links.formulas > _MOST_VISITS:
+        raise Refusal(
+            f"These {len(blocks):,} bands of rows can only go one by one, which would take minutes with so many "
+            f"formulas. Delete at most {max(1, _MOST_VISITS // links.formulas):,} at a time, from the bottom up, or "
+            "write the remaining records to a new sheet."
+        )
+    if (is_slow or ends_pivot) and can_gather:
         blocks = _gather(tx, body, rows, sorted(links.cuts))
     if not alone and hidden_rows(book, body):
         _close_up_hiding(tx, body, blocks)

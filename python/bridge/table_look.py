@@ -13,7 +13,7 @@ from .borders import Borders, draw
 from .colors import WHITE
 from .figures import plain_code
 from .headings import YEARS, are_bare_dates, is_word, names_code, runs_across
-from .looks import ALIGNMENTS, BOLD, VERTICAL_ALIGNMENTS, font_look, paint
+from .looks import ALIGNMENTS, BOLD, VERTICAL_ALIGNMENTS, font_look, paint, together
 from .number_formats import format_key, is_general
 from .reading import content_areas, read_values
 from .tables import Table
@@ -171,6 +171,6 @@ def _typical(numbers: list[float]) -> float:
 
 
 def _format_general_cells(book: Book, cells: Area, key: int) -> None:
-    for alike in book.cells(cells).getUniqueCellFormatRanges():
-        if is_general(alike.NumberFormat):
-            alike.NumberFormat = key
+    plain = (alike for alike in book.cells(cells).getUniqueCellFormatRanges() if is_general(alike.NumberFormat))
+    if blocks := [block for alike in plain for block in book.areas_in(cells, alike)]:
+        together(book, blocks).NumberFormat = key

@@ -363,3 +363,10 @@ def test_a_merged_label_stays_with_the_records_that_are_left(book):
     book.cells("A2:A4").merge(True)
     book.edit("run_code", **in_place("result = df[df.Item != 'x']", "A1:B5"))
     assert book.values("A2:B4") == [["A", "y"], ["", "z"], ["B", "y"]]
+
+
+def test_scattered_deletions_that_would_take_minutes_are_refused_at_once(book):
+    book.call("write", range="A1", values=[["N", "Twice", "Note"], *([n, f"=A{n}*2", "x"] for n in range(2, 5_002))])
+    book.cells("C2:C3").merge(True)
+    (outcome,) = book.send(("run_code", in_place("result = df[df.N % 2 == 0]", "A:C")))
+    assert "Delete at most 1,000 at a time" in outcome.text

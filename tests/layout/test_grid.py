@@ -128,7 +128,7 @@ def test_a_deletion_that_would_take_minutes_is_refused_at_once(book):
     book.cells("A1:A20000").fillAuto(0, 1)
     book.cells("C9:D9").merge(True)
     (outcome,) = book.send(("grid", {"action": "delete", "range": list(range(5, 20000, 10))}))
-    assert not outcome.ok and "Send at most" in outcome.text
+    assert not outcome.ok and "Delete at most" in outcome.text
 
 
 def test_filtered_rows_are_not_deleted_unawares(book, filtered):

@@ -10,15 +10,12 @@ from ...model.range_lists import name_ranges
 from ...model.tools.grid import Grid
 from .. import records
 from ..book import Book
-from ..record_links import Links
 from ..relocation import Relocation, keep_merged_labels
 from ..transaction import Transaction
 from .lines import filtered_rows, shown_rows
 from .shifting import close_gap, counted_columns, from_the_end, is_vertical
 
 _FEW_BANDS = 20
-# Each deletion moves every formula and keeps a copy of it for undo, in about 2 µs.
-_MOST_MOVES = 5_000_000
 
 
 def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
@@ -33,22 +30,11 @@ def delete(tx: Transaction, call: Grid, areas: list[Area]) -> str:
             if area not in scattered:
                 close_gap(book, area, call.shift)
     if scattered:
-        _delete_scattered(tx, replace(used, top=max(0, bands[0].top - 1)), bands)
+        body = replace(used, top=max(0, bands[0].top - 1))
+        records.delete(tx, body, (row - body.top for band in bands for row in range(band.top, band.bottom + 1)))
     count = f" ({sum(area.height for area in areas):,} rows)" if len(areas) > 1 and areas[0].whole_rows else ""
     moved = "up" if is_vertical(areas[0], call.shift) else "left"
     return f"Deleted {name_ranges(areas)}{count}. What came after moved {moved}."
-
-
-def _delete_scattered(tx: Transaction, body: Area, bands: list[Area]) -> None:
-    links = Links(tx.book, body)
-    can_gather = not (links.obstacle or tx.book.document.RecordChanges)
-    deletions = min(len(bands), len(links.cuts) + 1) if can_gather else len(bands)
-    if deletions * links.formulas > _MOST_MOVES:
-        raise Refusal(
-            f"These {len(bands):,} bands of rows can only go one by one, which would take minutes with so many "
-            f"formulas. Send at most {max(1, _MOST_MOVES // links.formulas):,} in a call, from the bottom up."
-        )
-    records.delete(tx, body, (row - body.top for band in bands for row in range(band.top, band.bottom + 1)))
 
 
 def doomed(book: Book, call: Grid, areas: list[Area]) -> list[Area]:
