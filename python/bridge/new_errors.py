@@ -13,7 +13,7 @@ from .reading import ERROR_RESULT, SLICE_CELLS, error_name
 
 _PLACES_NAMED = 8
 _MEANINGS = {
-    502: "an argument is out of range",
+    502: "an argument is out of range, or a text that Calc cannot read as a date",
     504: "wrong arguments",
     511: "an argument is missing",
     522: "circular reference",

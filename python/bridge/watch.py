@@ -49,13 +49,14 @@ class Watch(UndoListener, XChangesListener):
         self._book, self._journal = book, journal
         self._signals: list[_SheetSignal] = []
         self._touched: set[_SheetSignal] = set()
-        self._in_step = False
+        self._in_step = self._is_on = False
+        # For good: now and then Calc fails to remove a listener, which would then hear each change twice.
+        book.document.addChangesListener(self)
+        book.document.UndoManager.addUndoManagerListener(self)
 
     def start(self) -> None:
         """From now on changes are the user's."""
-        book = self._book
-        book.document.addChangesListener(self)
-        book.document.UndoManager.addUndoManagerListener(self)
+        book, self._is_on = self._book, True
         heard = {signal.sheet for signal in self._signals}
         for name in (name for name in book.sheet_names() if name not in heard):
             # Listening to all 16,384 columns would take 40 ms a sheet.
@@ -66,8 +67,7 @@ class Watch(UndoListener, XChangesListener):
 
     def stop(self) -> None:
         self.settle()
-        self._book.document.removeChangesListener(self)
-        self._book.document.UndoManager.removeUndoManagerListener(self)
+        self._is_on = False
 
     def renew(self, sheets: Container[str]) -> None:
         """These sheets may have grown, so the next `start` listens to them anew."""
@@ -89,13 +89,15 @@ class Watch(UndoListener, XChangesListener):
         self._in_step = False
 
     def undoActionAdded(self, event: Uno) -> None:
-        self.settle()
-        self._in_step = True
+        if self._is_on:
+            self.settle()
+            self._in_step = True
 
     def actionUndone(self, event: Uno) -> None:
         """A place that Calc named during an undo may be only one part of it."""
-        self._in_step = True
-        self.settle()
+        if self._is_on:
+            self._in_step = True
+            self.settle()
 
     actionRedone = actionUndone
 
@@ -107,7 +109,7 @@ class Watch(UndoListener, XChangesListener):
 
     def _place(self, changes: Uno) -> None:
         kind = changes[0].Accessor if changes else ""
-        if kind not in (*_SHIFTS, *_TYPED) or self._several_sheets_selected():
+        if not self._is_on or kind not in (*_SHIFTS, *_TYPED) or self._several_sheets_selected():
             return
         areas = [self._book.area_of(change.ReplacedElement.RangeAddress) for change in changes]
         if kind in _TYPED:

@@ -203,3 +203,9 @@ def test_the_agents_own_calculation_is_not_taken_for_the_users_work(asked):
     asked.sheet().Columns.getByIndex(2).Width = 4000
     asked.call("calculate", formulas=["=SUM(B2:B4)"])
     assert "meanwhile" not in asked.call("write", range="C2", formula="=B2")
+
+
+def test_the_agents_own_edits_never_pass_for_the_users(asked):
+    """Calc fails to remove about one listener in a few hundred."""
+    texts = [asked.call("write", range="D1", values=[[number]], overwrite=True) for number in range(200)]
+    assert not any("user" in text for text in texts)

@@ -116,7 +116,7 @@ def test_a_write_after_an_insert_is_described_in_words(book):
 
 
 def test_an_error_that_only_calc_has_is_explained(book):
-    assert "Sheet1!A1 Err:502 (an argument is out of range)" in book.call("write", range="A1", formula='=LEFT("a",-1)')
+    assert "Sheet1!A1 Err:502 (an argument is out of range" in book.call("write", range="A1", formula='=LEFT("a",-1)')
 
 
 def test_results_are_shown_without_noise_but_entries_and_reads_are_exact(book):
