@@ -8,7 +8,7 @@ from .undo import never_recorded
 
 
 class Leftovers:
-    """Noted before a step, and mended once it is undone. Sheets outside the scope are included."""
+    """Of all sheets. Noted on one side of a step, and mended once an undo or redo has led back there."""
 
     def __init__(self, document: Uno) -> None:
         self._document = document

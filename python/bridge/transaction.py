@@ -74,6 +74,10 @@ class Transaction:
             self.remember(partial(after_undo, self.book.document, self._leftovers.mend), lambda: None)
             self._leftovers = None
 
+    def mend_after_redo(self) -> None:
+        """After the last edit, if one set a validation. The redo of an earlier shift would move that once more."""
+        self.remember(lambda: None, partial(after_undo, self.book.document, Leftovers(self.book.document).mend))
+
     def settle(self, title: str) -> Change:
         """What the edit that has just ended did to the cells that it claimed."""
         claimed, self._claimed = self._claimed, BeforeImage(self.book)

@@ -222,3 +222,11 @@ def test_formats_are_not_cleared_in_a_part_of_an_array(book):
 def test_a_lost_reference_comes_back_on_its_own_cell(book, doomed):
     book.given("A1", [["Pair", "Rate", None, "Cross"], *([f"p{n}", n, None, f"=B{n}/$B$5"] for n in range(2, 11))])
     assert "New errors" in book.edit("grid", action="delete", range=doomed, shift="up")
+
+
+def test_a_validation_after_a_move_is_redone_for_its_own_cells(book):
+    filled(book)
+    charted(book)
+    move = ("grid", {"action": "move", "range": "B:B", "to": "E:E", "shift": "right"})
+    check = ("rule", {"action": "validate", "range": "C2:C9", "formula": "=C2>B2"})
+    book.edits(move, check)
