@@ -118,6 +118,8 @@ class _Made:
     change: Change
     sheet: str
     touched: set[str]
+    corner: tuple[int, int]
+    """The row and column at which the sample began."""
 
 
 class _Run:
@@ -232,8 +234,9 @@ class _Run:
             errors.follow(old, new)
             for made in self._made:
                 made.sheet = new if made.sheet == old else made.sheet
-        sheet = "" if receipt.sample is None else receipt.sample.Spreadsheet.Name
-        self._made.append(_Made(receipt, tx.settle(edit.label()), sheet, {sheet, *(area.sheet for area in named)}))
+        shown = Area("", 0, 0, 0, 0) if receipt.sample is None else book.area_of(receipt.sample.RangeAddress)
+        touched = {area.sheet for area in (shown, *named)}
+        self._made.append(_Made(receipt, tx.settle(edit.label()), shown.sheet, touched, (shown.top, shown.left)))
 
     def _calculate(self) -> None:
         if not self._book.document.isAutomaticCalculationEnabled():
@@ -244,4 +247,5 @@ class _Run:
             return made.receipt.text
         area = self._book.area_of(made.receipt.sample.RangeAddress)
         sample = sample_text(self._book, area, brief=len(self._made) > _FULL_SAMPLES)
-        return "\n".join(filter(None, [made.receipt.text, sample]))
+        moved = f"Later edits moved these cells to {area.local}:" * ((area.top, area.left) != made.corner)
+        return "\n".join(filter(None, [made.receipt.text, sample and moved, sample]))

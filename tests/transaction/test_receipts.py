@@ -163,3 +163,10 @@ def test_a_short_column_is_shown_whole_and_blank_rows_are_counted(book):
 
 def test_the_text_of_a_few_cells_is_not_cut(book):
     assert book.call("write", range="A1", formula='=REPT("ab",150)').endswith("ab" * 150)
+
+
+def test_a_sample_that_a_later_edit_moved_says_so(book):
+    written, _inserted = book.send(
+        ("write", {"range": "B2", "values": [[5]]}), ("grid", {"action": "insert", "range": "1:1"})
+    )
+    assert written.text == "Wrote Sheet1!B2.\nLater edits moved these cells to B3:\n|B\n3|5"
