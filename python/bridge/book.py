@@ -48,8 +48,8 @@ class Book:
         self.document = document
         self.home: str = document.CurrentController.ActiveSheet.Name
         self.scope: list[str] | None = None
-        self.output = ""
-        """The file that the command line saves it to."""
+        self.output: str | None = None
+        """On the command line, the file that it is saved to, or empty. None in a window."""
         self.halted = False
         self.editing = self.may_recalculate = False
         self.at_risk: list[Area] | None = None

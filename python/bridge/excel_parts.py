@@ -11,6 +11,8 @@ from typing import Callable
 import uno
 
 from ..interop import Uno
+from .book import Book
+from .pivots.xlsx import with_shares
 
 VBA = "xl/vbaProject.bin"
 _WORKBOOK = "xl/workbook.xml"
@@ -50,12 +52,15 @@ def has_structure_password(document: Uno) -> bool:
     return not {"workbookPassword", "workbookHashValue"}.isdisjoint(structure_lock(document))
 
 
-def mend(document: Uno, draft: Path) -> None:
+def mend(book: Book, draft: Path) -> None:
     """`draft` is the workbook as Calc has saved it."""
+    document = book.document
     with zipfile.ZipFile(draft) as archive:
         saved = {name: archive.read(name) for name in archive.namelist()}
     parts = {name: _TRUTH.sub(b't="b">', part) if "/worksheets/" in name else part for name, part in saved.items()}
     parts[_WORKBOOK] = _with_settings(document, parts[_WORKBOOK].decode()).encode()
+    for name in (name for name in saved if name.startswith("xl/pivotTables/pivotTable")):
+        parts[name] = with_shares(book, parts[name].decode()).encode()
     # Calc writes VBA anew from the modules that it could load, without forms.
     vba = parts_of(document, VBA.__eq__) if draft.suffix == ".xlsm" else {}
     for name, entry in _VBA_ENTRIES.items() if vba and VBA not in parts else ():

@@ -94,7 +94,7 @@ def save(book: Book, request: Save) -> None:
         else:
             book.document.storeToURL(draft.as_uri(), properties(FilterName=_FILTERS[suffix]))
         if suffix in (".xlsx", ".xlsm"):
-            excel_parts.mend(book.document, draft)
+            excel_parts.mend(book, draft)
         with draft.open("r+b") as written:
             os.fsync(written.fileno())  # Or a power cut after the rename could leave neither file.
         if path.exists():

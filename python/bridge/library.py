@@ -16,7 +16,6 @@ from .carrying import Drift
 from .pivots.xlsx import check_conversion
 from .prompts.serving import serve_prompts
 from .receipts import noted
-from .sheets.workbooks import unattended
 from .tools import implementation, refused
 from .window import check_not_typing
 
@@ -48,7 +47,7 @@ def halt(identity: str) -> None:
 def answer(request: Message) -> object:
     if isinstance(request, requests.Load):
         identity = files.load_for_editing(Path(request.path)).RuntimeUID
-        unattended.add(identity)
+        book_of(identity).output = ""
         return identity
     book = book_of(request.book)  # type: ignore[attr-defined]
     book.breathed = time.monotonic()  # The window had its turn until now.

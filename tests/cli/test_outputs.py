@@ -58,3 +58,15 @@ def test_protection_of_the_structure_is_saved_in_an_excel_file_and_can_be_lifted
     for action, is_locked in (("protect", True), ("unprotect", False)):
         run("call", path, "--output", path, "--allow", "unprotect", input=call("sheet", action=action, name="*"))
         assert bool(openpyxl.load_workbook(path).security.lockStructure) == is_locked
+
+
+def test_a_pivots_percentages_survive_in_an_xlsx_output(run, read_back, tmp_path):
+    (tmp_path / "sales.csv").write_text("Region,Revenue\nNorth,30\nSouth,10\n")
+    values = [{"field": "Revenue"}, {"field": "Revenue", "show": "percent"}]
+    call = {"name": "pivot", "arguments": {"name": "Shares", "source": "A1", "rows": ["Region"], "values": values}}
+    assert (
+        '"ok": true'
+        in run("call", tmp_path / "sales.csv", "--output", tmp_path / "out.xlsx", input=json.dumps(call)).stdout
+    )
+    saved = read_back(tmp_path / "out.xlsx")
+    assert ["North", 30, 0.75] in saved.values("Shares!A1:C5")

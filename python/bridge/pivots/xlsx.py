@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from html import unescape
 from pathlib import PurePath
 
 from ...model.addresses import Area
@@ -10,6 +12,7 @@ from ..book import Book
 from .catalog import Found, all_pivots
 from .fields import placed_fields, read_layout
 
+_SHARES = {"percent": "percentOfTotal", "row_percent": "percentOfRow", "column_percent": "percentOfCol"}
 _TOP = "Use `sort` to see the items and name them in `filters`, or write the list with formulas or run_code"
 _SHOW = "Leave it out and compute it with formulas beside the pivot, or write the table with SUMIFS"
 
@@ -19,7 +22,7 @@ def _is_xlsx(path: str) -> bool:
 
 
 def _goes_to_xlsx(book: Book) -> bool:
-    return _is_xlsx(book.output or book.document.URL)
+    return _is_xlsx(book.document.URL if book.output is None else book.output)
 
 
 def _lost(pivot: Found) -> tuple[str, str] | None:
@@ -28,13 +31,28 @@ def _lost(pivot: Found) -> tuple[str, str] | None:
     values, groups = layout.values or [], [field.GroupInfo for field in placed_fields(pivot.table).values()]
     if layout.top:
         return "`top`", _TOP
-    if any(value.show for value in values):
+    mended = () if pivot.book.output is None else _SHARES
+    if any(value.show and value.show not in mended for value in values):
         return "`show`", _SHOW
     if any(value.function == "median" for value in values):
         return "median", "Write the table with MEDIAN(IF()) formulas or run_code"
     if any(group and group.Step and not group.GroupBy for group in groups):
         return "groups of numbers", "Add a column such as =INT(B2/10)*10 to the source and use that field"
     return None
+
+
+def with_shares(book: Book, definition: str) -> str:
+    """A pivot's part of a file that the command line saves, with the percentages that Calc left out."""
+    name = unescape(re.findall(r'<pivotTableDefinition[^>]*? name="([^"]*)"', definition)[0])
+    pivots = [pivot for pivot in all_pivots(book) if pivot.table.Name == name]
+    values = iter(read_layout(pivots[0].table).values or () if len(pivots) == 1 else ())
+
+    def shown(field: re.Match[str]) -> str:
+        share = _SHARES.get(getattr(next(values, None), "show", ""))
+        is_missing = share and "showDataAs" not in field[0]
+        return f'<dataField showDataAs="{share}" baseField="0" baseItem="0"{field[1]}' if is_missing else field[0]
+
+    return re.sub(r"<dataField( [^>]*)", shown, definition)
 
 
 def check_kept(pivot: Found) -> None:

@@ -16,12 +16,9 @@ from ..window import Hold
 from ..writing import put
 from .tabs import checked_name
 
-unattended: set[str] = set()
-"""The workbooks of the command line. Nobody would be there to save a new one."""
-
 
 def rows_for(book: Book, call: Sheet) -> list[list[Value]]:
-    if book.document.RuntimeUID in unattended:
+    if book.output is not None:
         raise Refusal("There is no window here, so a new workbook could not be saved. Add a sheet to this one instead.")
     if call.range:
         area = book.clip(book.area(call.range))
