@@ -233,3 +233,10 @@ def test_subtotals_among_the_records_are_named(book):
 def test_whole_numbers_that_label_a_result_are_kept(book):
     assert book.call("run_code", code="result = pd.Series({2023: 5, 2024: 6})").endswith("2023|5\n2024|6")
     assert book.call("run_code", code="s = pd.Series([5, 6, 7])\nresult = s[s > 5]").endswith(":\n6\n7")
+
+
+def test_code_may_read_what_an_earlier_call_only_copies(sales):
+    copy = ("grid", {"action": "copy", "range": "A1:B4", "to": "E1"})
+    code = ("run_code", {"code": "result = len(tables[0])", "inputs": ["A1:B4"], "output": "H1"})
+    assert [outcome.ok for outcome in sales.send(copy, code)] == [True, True]
+    assert sales.values("H1") == [[3]]

@@ -11,6 +11,7 @@ from ...model.calls import Tool
 from ...model.errors import Refusal
 from ...model.language import _, ngettext
 from ...model.packing import unpack
+from ...model.tools.grid import Grid
 from ...model.tools.run_code import Cells, CodeEdit, Revision, RunCode, Sources, Target
 from ...model.transcript import Change
 from ...model.values import Value
@@ -51,6 +52,8 @@ def _changed_by(book: Book, edit: Tool) -> list[Area]:
     """As far as it can be told beforehand. The digests catch the rest."""
     if isinstance(edit, CodeEdit):
         return footprint(book, replace(edit, seen=[]))
+    if isinstance(edit, Grid) and edit.action in ("copy", "copy_values"):
+        return footprint(book, replace(edit, range=edit.to))
     return [] if edit.tool() in (*_ONLY_READING, "pivot") else footprint(book, edit)
 
 
