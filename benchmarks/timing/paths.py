@@ -69,7 +69,7 @@ class Panel:
         self.window.evaluate(  # In place of the last question, so that no job carries another's history.
             "from dataclasses import replace\n"
             f"ask = replace(panel.composer.question('Go'), attachments=[{str(attachment)!r}], replaces=0)\n"
-            "panel.composer.submit(ask)"
+            "panel.desk.session().ask(ask)"
         )
         assert asked.wait(_PATIENCE_SECONDS), self.window.log
         time.sleep(_STREAMING_SECONDS)
