@@ -200,7 +200,7 @@ class _Run:
                 self.position = position
                 self._make_one(tx, edit, errors)
                 hold.advance()
-            if any(isinstance(edit, Rule) and edit.action in ("dropdown", "validate") for edit in edits):
+            if any(isinstance(edit, Rule) and edit.sets_validation() for edit in edits):
                 tx.mend_after_redo()
             outcomes = [Outcome(True, self._render(made)) for made in self._made]
             news = errors.report(any(edit.tool() in _REORDERING for edit in edits))

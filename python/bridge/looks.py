@@ -72,6 +72,12 @@ def paint(cells: Uno, look: Look) -> None:
         cells.setPropertyValues(*zip(*sorted(look.items())))
 
 
+def general_blocks(book: Book, area: Area) -> list[Area]:
+    """Those that have no number format."""
+    formats = book.cells(area).getUniqueCellFormatRanges()
+    return [block for alike in formats if is_general(alike.NumberFormat) for block in book.areas_in(area, alike)]
+
+
 def together(book: Book, areas: Sequence[Area]) -> Uno:
     """Areas of one sheet as one UNO object, whose properties can be set in a single call."""
     return book.cells(areas[0]) if len(areas) == 1 else book.ranges(areas)

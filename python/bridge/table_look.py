@@ -13,7 +13,7 @@ from .borders import Borders, draw
 from .colors import WHITE
 from .figures import plain_code
 from .headings import YEARS, are_bare_dates, is_word, names_code, runs_across
-from .looks import ALIGNMENTS, BOLD, VERTICAL_ALIGNMENTS, font_look, paint, together
+from .looks import ALIGNMENTS, BOLD, VERTICAL_ALIGNMENTS, font_look, general_blocks, paint, together
 from .number_formats import format_key, is_general
 from .reading import content_areas, read_values
 from .tables import Table
@@ -48,8 +48,8 @@ def tidy(book: Book, table: Table) -> str:
         numeric = [2 * len(_numbers(values)) > len(values) - values.count("") for values in columns]
         _align(book, table, numeric)
         for cells, code in _number_codes(book, table, head, numeric):
-            if code:
-                _format_general_cells(book, cells, format_key(book, code))
+            if code and (blocks := general_blocks(book, cells)):
+                together(book, blocks).NumberFormat = format_key(book, code)
     fit(book, table.area, text=True)
     header = f"The header is {table.header.local}" if table.header else f"{table.area.local} has no header row"
     return header + (f", the totals {table.total.local}." if table.total else ".")
@@ -168,9 +168,3 @@ def _smallest(numbers: list[float]) -> float:
 
 def _typical(numbers: list[float]) -> float:
     return median([abs(number) for number in numbers if number] or [0.0])
-
-
-def _format_general_cells(book: Book, cells: Area, key: int) -> None:
-    plain = (alike for alike in book.cells(cells).getUniqueCellFormatRanges() if is_general(alike.NumberFormat))
-    if blocks := [block for alike in plain for block in book.areas_in(cells, alike)]:
-        together(book, blocks).NumberFormat = key

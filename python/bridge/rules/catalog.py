@@ -33,7 +33,7 @@ def rule_lines(book: Book, area: Area, most: int) -> Iterator[str]:
         yield f"Conditional formats: {listed(said, most, '; ', len(formats))}"
     rules: dict[tuple[object, ...], tuple[Uno, list[Area]]] = {}
     for rule, parts in validations_in(book, area):
-        rules.setdefault(terms_of(rule)[:-1], (rule, []))[1].extend(parts)
+        rules.setdefault(terms_of(rule), (rule, []))[1].extend(parts)
     if rules:
         said = [
             f"{places(parts, 3)} {_allowed(book, rule, min(parts))}" for rule, parts in islice(rules.values(), most)

@@ -11,7 +11,6 @@ from ...interop import Uno
 from ...model.addresses import Area, find_area, quote_sheet, whole_sheet
 from ...model.comparands import comparand
 from ...model.errors import Refusal
-from ...model.formulas.patterns import pattern_of
 from ...model.tools.rule import Rule
 from ...model.values import parse, show
 from .. import guards
@@ -21,7 +20,7 @@ from ..look_undo import Restyling
 from ..looks import together
 from ..occupancy import hull
 from ..transaction import Transaction
-from ..writing.validation import rule_formulas
+from ..writing.validation import rule_formulas, rule_patterns
 from .operands import operand, quoted
 
 _KINDS = {"number": "DECIMAL", "whole": "WHOLE", "date": "DATE", "length": "TEXT_LEN"}
@@ -74,22 +73,23 @@ def _origin(rule: Uno, sheet: str) -> Area:
 
 
 def terms_of(rule: Uno) -> tuple[object, ...]:
-    return rule.Type.value, rule.Operator.value, rule.Formula1, rule.Formula2, _origin(rule, "")
+    return rule.Type.value, rule.Operator.value, rule.Formula1, rule.Formula2
 
 
 def formulas_at(rule: Uno, cell: Area) -> list[str]:
-    origin = rule.SourcePosition
-    return [
-        pattern_of(text, origin.Row, origin.Column, calc=True).at(cell.top, cell.left) for text in rule_formulas(rule)
-    ]
+    return [pattern.at(cell.top, cell.left) for pattern in rule_patterns(rule)]
 
 
 def _anchor_anew(tx: Transaction, lost: Area, rules: list[Uno]) -> None:
     """For rules that have lost their first cell. An xlsx file would give its formula to the first of the others."""
     book = tx.book
     left = validations_in(book, whole_sheet(lost.sheet)) if rules else []
-    for terms, rule in {terms_of(rule): rule for rule in rules}.items():
-        parts = [part for other, found in left if terms_of(other) == terms for part in found if not lost.overlap(part)]
+
+    def key(rule: Uno) -> object:
+        return terms_of(rule), _origin(rule, lost.sheet)
+
+    for own, rule in {key(rule): rule for rule in rules}.items():
+        parts = [part for other, found in left if key(other) == own for part in found if not lost.overlap(part)]
         formulas = formulas_at(rule, min(parts)) if parts else []
         if parts and formulas != rule_formulas(rule):
             rule.SourcePosition = book.corner(min(parts))

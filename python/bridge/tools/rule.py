@@ -19,7 +19,6 @@ from ..transaction import Transaction
 from ..writing.validation import broken_rules
 
 _LISTED = 50
-_CHECKS = ("dropdown", "validate")
 
 
 def look(book: Book, call: Rule) -> str:
@@ -46,7 +45,7 @@ def preview(book: Book, call: Rule) -> Change:
 def _checked(book: Book, call: Rule) -> Area:
     area = book.area(call.range)
     guards.check_unprotected(book, area.sheet)
-    if call.action in _CHECKS and not call.overwrite and validation.validations_in(book, area):
+    if call.sets_validation() and not call.overwrite and validation.validations_in(book, area):
         raise Refusal(f"{area} has validation. Set overwrite to replace it. {' '.join(rule_lines(book, area, 3))}")
     return area
 
@@ -59,7 +58,7 @@ def apply(tx: Transaction, call: Rule) -> Receipt:
         checks = call.only != "formats" and validation.remove(tx, area)
         return Receipt(f"Removed the rules of {area}." if formats or checks else f"{area} has no such rule.")
     notes = []
-    if call.action in _CHECKS:
+    if call.sets_validation():
         validation.validate(tx, area, call)
         notes = [
             f"Already there, and not allowed: {places(cells, 10)}"

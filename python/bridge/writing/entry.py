@@ -14,6 +14,7 @@ from ..formulas import Translation, admit, translate
 from ..formulas.days import UNTYPED_DATES, dates_in
 from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, make_columns, size_formula, size_of
 from ..guards import each_cell
+from ..looks import general_blocks
 from ..reading import error_areas
 from ..recording import TO_BOTTOM, clear
 from ..transaction import Transaction
@@ -90,7 +91,9 @@ class Entry:
         if not self._runs:
             return
         dated = [
-            (run, self._formats.general(run.area)) for run in self._runs if run.translation.functions & UNTYPED_DATES
+            (run, general_blocks(self._book, run.area))
+            for run in self._runs
+            if run.translation.functions & UNTYPED_DATES
         ]
         arrays = [run for run in self._runs if run.whole or run.translation.array]
         self._enter_plain([run for run in self._runs if not (run.whole or run.translation.array)])

@@ -16,7 +16,7 @@ from ...model.addresses import Area, runs
 from ...model.values import Formula, Value
 from ..book import Book
 from ..looks import together
-from ..number_formats import DATE, LOGICAL, TIME, format_kind, is_general
+from ..number_formats import DATE, LOGICAL, TIME, format_kind
 from ..transaction import Transaction
 from ..undo import unrecorded
 
@@ -67,15 +67,8 @@ class Formats:
             if kind & LOGICAL:
                 self._wanted.setdefault(_GENERAL, []).extend(blocks)
 
-    def general(self, area: Area) -> list[Area]:
-        """The blocks that will take the format of a formula's result."""
-        formats = self._book.cells(area).getUniqueCellFormatRanges()
-        return [
-            block for alike in formats if is_general(alike.NumberFormat) for block in self._book.areas_in(area, alike)
-        ]
-
     def show_days(self, blocks: list[Area], dates: int | None) -> None:
-        """Correct the format that Calc gave such blocks, where it took a date for days or days for a date."""
+        """Correct the format that Calc gave blocks that had none, where it took a date for days or days for a date."""
         keys = {alike.NumberFormat for block in blocks for alike in self._book.cells(block).getUniqueCellFormatRanges()}
         shown = {int(bool(format_kind(self._book, key) & DATE)) for key in keys}
         if dates in (0, 1) and shown - {dates}:

@@ -10,7 +10,7 @@ from typing import Any, Iterator
 from ...interop import Uno
 from ...model.addresses import Area
 from ...model.errors import Refusal
-from ...model.formulas.patterns import pattern_of
+from ...model.formulas.patterns import Pattern, pattern_of
 from ...model.formulas.tokens import tokenize
 from ...model.values import show
 from ..book import Book
@@ -52,6 +52,12 @@ def rule_formulas(rule: Uno) -> list[str]:
     return [rule.Formula1, rule.Formula2] if is_pair else [rule.Formula1]
 
 
+def rule_patterns(rule: Uno) -> list[Pattern]:
+    """Its formulas, for any of its cells."""
+    origin = rule.SourcePosition
+    return [pattern_of(formula, origin.Row, origin.Column, calc=True) for formula in rule_formulas(rule)]
+
+
 def rule_words(rule: Uno) -> str:
     """Such as "whole between"."""
     words = [rule.Type.value, *([] if rule.Type.value in ("LIST", "CUSTOM") else [rule.Operator.value])]
@@ -64,8 +70,7 @@ def _allowed(book: Book, rule: Uno, sheet: str) -> str:
 
 
 def _breaking(book: Book, rule: Uno, blocks: list[Area]) -> Iterator[Area]:
-    origin, kind, comparison = rule.SourcePosition, rule.Type.value, rule.Operator.value
-    patterns = [pattern_of(formula, origin.Row, origin.Column, calc=True) for formula in rule_formulas(rule)]
+    kind, comparison, patterns = rule.Type.value, rule.Operator.value, rule_patterns(rule)
     known: dict[tuple[str, ...], list[set[float | str]]] = {}
     for block in blocks:
         for row, values in enumerate(book.cells(block).getDataArray(), block.top):

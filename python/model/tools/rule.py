@@ -53,6 +53,9 @@ class Rule(Tool):
     def access(self) -> Access:
         return "read" if self.action == "list" else "edit"
 
+    def sets_validation(self) -> bool:
+        return self.action in ("dropdown", "validate")
+
     def label(self) -> str:
         labels = {
             "list": _("List the rules"),
