@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
@@ -24,9 +25,14 @@ def extension_files() -> dict[str, Path]:
 
 
 def unpack(folder: Path) -> None:
+    """The package is only linked, or each office would compile it anew. On Windows few users may make a link."""
+    folder.mkdir(parents=True)
+    if sys.platform != "win32":
+        (folder / "python").symlink_to(PACKAGE)
     for name, source in extension_files().items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, folder / name)
+        if not (folder / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, folder / name)
 
 
 def pack(oxt: Path) -> Path:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from html import escape
 from pathlib import Path
-from xml.sax.saxutils import escape
 
+# An office that takes itself for newly upgraded also tests its graphics, even without a window.
 NO_GREETINGS = {
     "/org.openoffice.Office.Common/Misc/FirstRun": "false",
     "/org.openoffice.Office.Common/Misc/ShowTipOfTheDay": "false",

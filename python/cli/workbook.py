@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..agent.batch import Batch
-from ..agent.importing.delimited import read_delimited
 from ..agent.job import Audience, Job
 from ..agent.messages import Call
 from ..model.errors import Disconnected, Refusal
@@ -85,6 +84,8 @@ class Workbook:
 
 
 def _dialect_of(path: Path) -> Dialect:
+    from ..agent.importing.delimited import read_delimited  # Slow to load, and most workbooks are no text files.
+
     raw = path.read_bytes()
     file = read_delimited(path.name, raw)
     marks = {tuple(readings(text)) for row in file.rows[:_ROWS_FOR_MARK] for text in row}
