@@ -44,14 +44,16 @@ def still_exists(cells: Uno) -> bool:
 class Book:
     """Lives as long as its document. `home` is the sheet that a bare range means; `scope` is None for all sheets."""
 
-    def __init__(self, document: Uno) -> None:
+    def __init__(self, document: Uno, *, editing: bool = False) -> None:
         self.document = document
         self.home: str = document.CurrentController.ActiveSheet.Name
         self.scope: list[str] | None = None
         self.output: str | None = None
         """On the command line, the file that it is saved to, or empty. None in a window."""
         self.halted = False
-        self.editing = self.may_recalculate = False
+        self.editing = editing
+        """While any workbook is being edited, the window must take no input."""
+        self.may_recalculate = False
         self.at_risk: list[Area] | None = None
         """The cells of `ExcelResults`, once they are known."""
         self.journal, self.steps, self.versions = Journal(self), Steps(document), Keeper(document)
@@ -107,6 +109,11 @@ class Book:
                 return str(name)
         raise Refusal(f"There is no sheet {given!r}. The sheets are: {', '.join(self.sheet_names())}.")
 
+    def sheet_meant(self, text: str) -> str:
+        """The sheet in scope that a text names without a cell, or nothing."""
+        name = text.strip().rstrip("!").strip("'").casefold()
+        return next((own for own in self.sheet_names() if own.casefold() == name), "")
+
     def sheet(self, name: str) -> Uno:
         return self.document.Sheets.getByName(self.sheet_name(name))
 
@@ -144,6 +151,10 @@ class Book:
         sheet = self.document.Sheets.getByName(area.sheet)
         return sheet.getCellRangeByPosition(area.left, area.top, area.right, area.bottom)
 
+    def cell(self, area: Area) -> Uno:
+        """The UNO cell at the top left."""
+        return self.document.Sheets.getByName(area.sheet).getCellByPosition(area.left, area.top)
+
     def ranges(self, areas: Sequence[Area]) -> Uno:
         """The `SheetCellRanges` of areas on one sheet."""
         ranges, sheet = self.document.createInstance("com.sun.star.sheet.SheetCellRanges"), self.corner(areas[0]).Sheet
@@ -154,8 +165,18 @@ class Book:
 
     def array_at(self, cell: Area) -> Area:
         """All cells of the array formula that a cell is a part of."""
-        cursor = self.document.Sheets.getByName(cell.sheet).createCursorByRange(self.cells(cell))
-        cursor.collapseToCurrentArray()
+        return self._grown(cell, "collapseToCurrentArray")
+
+    def region(self, area: Area) -> Area:
+        """An area with all that it touches, up to empty rows and columns."""
+        return self._grown(area, "collapseToCurrentRegion")
+
+    def with_merges(self, area: Area) -> Area:
+        return self._grown(area, "collapseToMergedArea")
+
+    def _grown(self, area: Area, method: str) -> Area:
+        cursor = self.document.Sheets.getByName(area.sheet).createCursorByRange(self.cells(area))
+        getattr(cursor, method)()
         return self.area_of(cursor.RangeAddress)
 
     def corner(self, area: Area) -> Uno:
@@ -188,6 +209,11 @@ class Book:
         used = self.used(area.sheet)
         bottom, right = max(area.top, min(area.bottom, used.bottom)), max(area.left, min(area.right, used.right))
         return Area(area.sheet, area.top, area.left, bottom, right)
+
+    def catch_up(self) -> None:
+        """Calculate what has changed, where the user has switched automatic calculation off."""
+        if not self.document.isAutomaticCalculationEnabled():
+            self.document.calculate()
 
     def breathe(self) -> None:
         """Between slices of a long read: let the window paint and take input. Never during an edit."""

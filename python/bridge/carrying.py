@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from ..model.addresses import Area, find_area
+from ..model.addresses import Area, cell_at, find_area
 from ..model.calls import Tool
 from ..model.errors import Refusal
 from ..model.footprints import places, rewrite
@@ -38,7 +38,7 @@ class Drift:
         if not self._events:
             return edit
         addresses = [find_area(text) for holds, text in places(edit) if holds == "address"]
-        target = next((area for area in addresses if area), Area("", 0, 0, 0, 0))
+        target = next((area for area in addresses if area), cell_at("", 0, 0))
         carried = rewrite(edit, partial(self._text, edit, target), ("address", "formula", "sheet"))
         unsteady = any(earlier.tool() not in _STEADY for earlier in edits[:position])
         for area in footprint(self._book, carried):

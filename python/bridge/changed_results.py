@@ -6,8 +6,8 @@ from typing import Iterator, Sequence, Tuple, Union
 
 from ..model.addresses import Area
 from .book import Book
-from .occupancy import filled_blocks
-from .reading import FORMULAS
+from .flags import FORMULAS
+from .occupancy import content_areas
 from .transaction import Transaction
 
 _PLACES_NAMED = 5
@@ -29,8 +29,7 @@ class ChangedResults:
         book = self._tx.book
         if error is not None or not self._before:
             return
-        if not book.document.isAutomaticCalculationEnabled():
-            book.document.calculate()
+        book.catch_up()
         fresh = [found for found in _results(book) if found[3] not in self._before]
         known = set(map(_rounded, self._before)) if fresh else set()
         fresh = [found for found in fresh if _rounded(found[3]) not in known]
@@ -51,8 +50,7 @@ class ChangedInPlace:
         book = self._tx.book
         if error is not None:
             return
-        if not book.document.isAutomaticCalculationEnabled():
-            book.document.calculate()
+        book.catch_up()
         left = (each for each in self._before if book.document.Sheets.hasByName(each[0].sheet))
         _remark(self._tx, [found for block, old in left for found in _differing(book, block, old)])
 
@@ -72,7 +70,7 @@ def _remark(tx: Transaction, changed: list[Result]) -> None:
 
 def _blocks(book: Book) -> Iterator[Area]:
     for sheet in book.sheet_names():
-        yield from (Area(sheet, *found) for found in filled_blocks(book, book.used(sheet), FORMULAS))
+        yield from content_areas(book, book.used(sheet), FORMULAS)
 
 
 def _results(book: Book) -> Iterator[Result]:

@@ -14,12 +14,12 @@ from ..model.packing import pack_band
 from ..model.tools.run_code import Source
 from ..model.values import Error
 from .book import Book
-from .occupancy import bounds, filled_blocks, formula_blocks
-from .reading import SLICE_CELLS, hidden_rows, typed_columns
+from .occupancy import SLICE_CELLS, bounds, filled_blocks, formula_blocks
+from .reading import hidden_rows, typed_columns
 from .records import table_around
 from .survey.formula_runs import subtotals_in
-from .survey.wording import rows_named
 from .tables import table_at
+from .wording import listed, row_spans, rows_named
 
 _ERRORS_NAMED = 5
 
@@ -32,7 +32,7 @@ def locate(book: Book, given: str, header: bool) -> Area:
     if not blocks:
         raise Refusal(f"The input {area} is empty.")
     filled = bounds(area.sheet, blocks)
-    is_sheet = area == book.used(area.sheet) and given.strip(" '") == area.sheet
+    is_sheet = area == book.used(area.sheet) and book.sheet_meant(given) == area.sheet
     if not (area.whole_columns or is_sheet):
         return replace(area, bottom=filled.bottom, right=filled.right if area.whole_rows else clipped.right)
     if not header:
@@ -92,9 +92,8 @@ def _remarks(book: Book, given: str, area: Area, totals: int, errors: list[tuple
         found.append(f"has subtotals, to be left out of sums, in rows {rows_named(inner, limits.HIDDEN_RUNS_NAMED)}")
     hidden = hidden_rows(book, area)
     if hidden:
-        spans = [str(top + 1) + f"-{bottom + 1}" * (bottom > top) for top, bottom in hidden[: limits.HIDDEN_RUNS_NAMED]]
         count = sum(bottom - top + 1 for top, bottom in hidden)
-        found.append(f"includes {count:,} hidden rows: {', '.join(spans)}" + " and more" * (len(spans) < len(hidden)))
+        found.append(f"includes {count:,} hidden rows: {listed(row_spans(hidden), limits.HIDDEN_RUNS_NAMED)}")
     if errors:
         named = ", ".join(f"{area.part(row, column).local} {name}" for row, column, name in errors[:_ERRORS_NAMED])
         found.append(f"has {len(errors):,} error cells as missing values, which sums skip, such as {named}")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Iterator
 
-from ..model.addresses import Area
+from ..model.addresses import Area, cell_at
 from ..model.errors import Refusal
 from ..model.formulas.tokens import tokenize
 from .book import Book
@@ -36,7 +36,7 @@ class Uses:
                 found += [replace(token.area, sheet=name) for name in sheets]
             elif token.kind == "table":
                 with suppress(Refusal):
-                    area = table_reference(book, token.text, Area(sheet, row, 0, row, 0)).area
+                    area = table_reference(book, token.text, cell_at(sheet, row, 0)).area
                     found.append(replace(area, sheet=area.sheet or sheet))
             elif token.kind == "name":
                 key = (token.text, sheet)

@@ -8,7 +8,8 @@ from textwrap import shorten
 
 from com.sun.star.uno import Exception as UnoException
 
-from ..model.addresses import Area
+from ..interop import set_modified
+from ..model.addresses import Area, cell_at
 from ..model.calls import Tool
 from ..model.errors import Refusal
 from ..model.language import _, ngettext
@@ -175,9 +176,8 @@ class _Run:
                 outcomes = self._make(edits, hold)
         except Exception:
             book.scope, book.home = scope, home
-            self._calculate()
-            if document.isModified() != modified:  # Calc sets the flag only when painting is unlocked.
-                document.setModified(modified)
+            self._book.catch_up()
+            set_modified(document, modified)  # Calc sets the flag only when painting is unlocked.
             raise
         else:
             self._record()
@@ -192,7 +192,7 @@ class _Run:
 
     def _make(self, edits: list[Tool], hold: Hold) -> list[Outcome]:
         try:
-            self._calculate()
+            self._book.catch_up()
             leftovers = Leftovers(self._book.document) if any(edit.tool() in _SHIFTING for edit in edits) else None
             errors = ErrorWatch(self._book, is_idle=all(edit.tool() in _ONLY_LOOKS for edit in edits))
             tx = Transaction(self._book, self._request.consents, hold, self._drift, leftovers)
@@ -227,20 +227,16 @@ class _Run:
         later = [call for call in self._request.edits[self.position + 1 :] if isinstance(call, Pivot)]
         remarks = [*tx.remarks, *outdated(book, tx.written, [call.name for call in later])]
         receipt, tx.remarks, tx.written = replace(receipt, text="\n".join([receipt.text, *remarks])), [], []
-        self._calculate()
+        self._book.catch_up()
         for old, new in sheet_changes(names, book.document.Sheets.ElementNames):
             self._renames.append((old, new))
             book.follow(old, new)
             errors.follow(old, new)
             for made in self._made:
                 made.sheet = new if made.sheet == old else made.sheet
-        shown = Area("", 0, 0, 0, 0) if receipt.sample is None else book.area_of(receipt.sample.RangeAddress)
+        shown = cell_at("", 0, 0) if receipt.sample is None else book.area_of(receipt.sample.RangeAddress)
         touched = {area.sheet for area in (shown, *named)}
         self._made.append(_Made(receipt, tx.settle(edit.label()), shown.sheet, touched, (shown.top, shown.left)))
-
-    def _calculate(self) -> None:
-        if not self._book.document.isAutomaticCalculationEnabled():
-            self._book.document.calculate()
 
     def _render(self, made: _Made) -> str:
         if not made.sheet or not still_exists(made.receipt.sample):

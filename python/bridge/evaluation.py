@@ -10,16 +10,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Callable, Sequence, TypeVar
 
-from ..interop import Uno, properties, service
+from ..interop import Uno, open_inert, properties, service, set_modified
 from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.errors import Refusal
 from ..model.values import Error, Value
 from . import guards
 from .book import Book
+from .flags import CONTENT
 from .formulas import Translation
 from .formulas.indirect import syntax_switch
 from .formulas.results import make_columns, size_formula, size_of
-from .reading import CONTENT, read_values
+from .reading import read_values
 from .undo import unrecorded
 from .writing.formats import restore, survey
 
@@ -71,7 +72,7 @@ def find_spot(book: Book, formulas: Sequence[Translation], rows: int) -> Area | 
 
 def evaluate_at(book: Book, formulas: Sequence[Translation], spot: Area) -> list[Result]:
     document = book.document
-    back: list[Callable[[], object]] = [partial(_set_modified, document, document.isModified())]
+    back: list[Callable[[], object]] = [partial(set_modified, document, document.isModified())]
     try:
         for target, name, value in (
             (book, "editing", True),  # The window must not paint or take input meanwhile.
@@ -113,20 +114,12 @@ def _evaluate(book: Book, formula: Translation, spot: Area) -> Result:
     return Result(enter(shown, formula.text, lambda: read_values(book, shown)), height, width)
 
 
-def _set_modified(document: Uno, modified: bool) -> None:
-    if document.isModified() != modified:
-        document.setModified(modified)
-
-
 def _copy(document: Uno) -> Uno:
     """In memory only, since the workbook may be an encrypted one."""
     stream = service("com.sun.star.comp.MemoryStream")
     document.storeToURL("private:stream", properties(FilterName="calc8", OutputStream=stream.OutputStream))
     stream.seek(0)
-    options = properties(
-        FilterName="calc8", InputStream=stream.InputStream, Hidden=True, MacroExecutionMode=0, UpdateDocMode=0
-    )
-    copy = service("com.sun.star.frame.Desktop").loadComponentFromURL("private:stream", "_blank", 0, options)
+    copy = open_inert("private:stream", FilterName="calc8", InputStream=stream.InputStream, Hidden=True)
     if copy is None:
         raise Refusal("Nothing can be calculated in this workbook without changing it. Use run_code on its cells.")
     return copy

@@ -8,10 +8,9 @@ from html import unescape
 from pathlib import Path
 from typing import Callable
 
-import uno
-
-from ..interop import Uno
+from ..interop import Uno, file_of
 from .book import Book
+from .pivots.catalog import all_pivots
 from .pivots.xlsx import with_shares
 
 VBA = "xl/vbaProject.bin"
@@ -28,7 +27,7 @@ _TRUTH = re.compile(rb't="b"><f aca="false">(?:TRUE|FALSE)\(\)</f>')
 
 def parts_of(document: Uno, wanted: Callable[[str], bool]) -> dict[str, bytes]:
     """From the file that a workbook was opened from."""
-    path = Path(uno.fileUrlToSystemPath(document.URL)) if document.URL.startswith("file:") else None
+    path = file_of(document)
     if not (path and zipfile.is_zipfile(path)):
         return {}
     with zipfile.ZipFile(path) as archive:
@@ -59,8 +58,9 @@ def mend(book: Book, draft: Path) -> None:
         saved = {name: archive.read(name) for name in archive.namelist()}
     parts = {name: _TRUTH.sub(b't="b">', part) if "/worksheets/" in name else part for name, part in saved.items()}
     parts[_WORKBOOK] = _with_settings(document, parts[_WORKBOOK].decode()).encode()
+    pivots = all_pivots(book)
     for name in (name for name in saved if name.startswith("xl/pivotTables/pivotTable")):
-        parts[name] = with_shares(book, parts[name].decode()).encode()
+        parts[name] = with_shares(pivots, parts[name].decode()).encode()
     # Calc writes VBA anew from the modules that it could load, without forms.
     vba = parts_of(document, VBA.__eq__) if draft.suffix == ".xlsm" else {}
     for name, entry in _VBA_ENTRIES.items() if vba and VBA not in parts else ():

@@ -10,15 +10,17 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Iterator
 
-from ..model.addresses import Area
+from ..interop import file_of
+from ..model.addresses import Area, cell_at
 from ..model.errors import Refusal
 from ..model.grid_text import cell_text
 from ..model.language import _
 from ..model.values import Error
 from .book import Book, still_exists
+from .flags import FORMULAS
 from .importing.results import Result, agree, read_results
-from .occupancy import filled_blocks
-from .reading import FORMULAS, read_values
+from .occupancy import content_areas
+from .reading import read_values
 from .window import Hold
 
 _WATCHED, _NAMED = 50, 3
@@ -66,20 +68,19 @@ class ExcelResults:
 
 
 def _find(book: Book) -> list[Area]:
-    file = book.versions.file()
+    file = file_of(book.document)
     if not (file and _is_by_excel(file) and any(_formula_blocks(book))):
         return []
     with suppress(Refusal), ExitStack() as stack:  # The file may have been replaced meanwhile.
         stack.enter_context(Hold(book.document, 1)).expect(sum(block.size for block in _formula_blocks(book)))
-        copy = Book(book.versions.open(None, stack))
-        copy.editing = True
+        copy = Book(book.versions.open(None, stack), editing=True)
         stored = _results(copy)
         copy.document.calculateAll()
         own = _results(copy)
         unlike = [place for place, old in stored.items() if not (isinstance(old, Error) or agree(old, own[place]))]
         copy.document.calculate()  # RAND and NOW differ each time.
         again = _results(copy) if unlike else own
-        return [Area(*place, *place[1:]) for place in unlike if own[place] == again[place]]
+        return [cell_at(*place) for place in unlike if own[place] == again[place]]
     return []
 
 
@@ -94,7 +95,7 @@ def _is_by_excel(file: Path) -> bool:
 
 def _formula_blocks(book: Book) -> Iterator[Area]:
     for used in map(book.used_on, book.document.Sheets):
-        yield from (Area(used.sheet, *block) for block in filled_blocks(book, used, FORMULAS))
+        yield from content_areas(book, used, FORMULAS)
 
 
 def _results(book: Book) -> dict[tuple[str, int, int], Result]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from com.sun.star.uno import Exception as UnoException
 
-from ..interop import Uno, properties, service
+from ..interop import Uno, open_inert, properties
 from ..model.errors import Refusal
 from ..model.requests import Save
 from . import excel_parts
@@ -30,10 +30,8 @@ _XLS_ROWS, _XLS_COLUMNS = 65_536, 256
 
 def load(path: Path, hidden: bool = False) -> Uno:
     """Open a workbook with no macro run and no link updated. Parts of undo do not work in a hidden one."""
-    desktop = service("com.sun.star.frame.Desktop")
-    arguments = properties(Hidden=hidden, MacroExecutionMode=0, UpdateDocMode=0)
     try:
-        document = desktop.loadComponentFromURL(path.as_uri(), "_blank", 0, arguments)
+        document = open_inert(path.as_uri(), Hidden=hidden)
     except UnoException:
         document = None
     cause = "it is damaged, has a password, or is not a spreadsheet"

@@ -10,9 +10,10 @@ from ..model.addresses import Area, whole_sheet
 from ..model.errors import Refusal
 from ..model.values import Value, show
 from .book import Book
-from .occupancy import filled_blocks
-from .reading import FORMULAS, content_areas, read_values
-from .survey.wording import counted
+from .flags import FORMULAS
+from .occupancy import content_areas, filled_areas
+from .reading import read_values
+from .wording import counted
 
 Rows = Sequence[Sequence[Value]]
 
@@ -96,10 +97,6 @@ def check_editable(book: Book) -> None:
         raise Refusal("The workbook is open read-only. The user can switch on Edit > Edit Mode, or save a copy.")
 
 
-def filled_areas(book: Book, area: Area) -> list[Area]:
-    return [Area(area.sheet, *block) for block in filled_blocks(book, book.clip(area))]
-
-
 def check_empty(book: Book, area: Area) -> None:
     filled = filled_areas(book, area)
     if filled:
@@ -112,7 +109,7 @@ def check_empty(book: Book, area: Area) -> None:
 
 def merges(book: Book, area: Area) -> list[Area]:
     """The merged areas that overlap an area, from the top."""
-    hull = _with_merges(book, area)
+    hull = book.with_merges(area)
     cells = book.cells(hull)
     if not cells.getIsMerged():
         return []
@@ -121,19 +118,9 @@ def merges(book: Book, area: Area) -> list[Area]:
     for alike in cells.getUniqueCellFormatRanges():
         if alike.getByIndex(0).getCellByPosition(0, 0).getIsMerged():
             blocks = book.areas_in(hull, alike)
-            shape = _with_merges(book, blocks[0].part(0, 0))
-            found += [cell.part(0, 0, shape.height, shape.width) for block in blocks for cell in each_cell(block)]
+            shape = book.with_merges(blocks[0].part(0, 0))
+            found += [cell.part(0, 0, shape.height, shape.width) for block in blocks for cell in block.cells()]
     return sorted(merge for merge in found if merge.overlap(area))
-
-
-def _with_merges(book: Book, area: Area) -> Area:
-    cursor = book.sheet(area.sheet).createCursorByRange(book.cells(area))
-    cursor.collapseToMergedArea()
-    return book.area_of(cursor.RangeAddress)
-
-
-def each_cell(area: Area) -> Iterator[Area]:
-    return (area.part(row, column) for row in range(area.height) for column in range(area.width))
 
 
 def check_merges(book: Book, area: Area, rows: Rows | None = None) -> None:

@@ -11,16 +11,16 @@ from ..interop import service
 from ..model.addresses import Area
 from ..model.language import _, ngettext
 from .book import Book
+from .flags import FORMULAS
 from .headings import YEARS, names_code
 from .number_formats import PERCENT, format_kind, is_general
-from .occupancy import filled_blocks
-from .reading import FORMULAS, converter, hidden_rows, paced
+from .occupancy import content_areas, error_areas
+from .reading import converter, hidden_rows, paced
 from .survey.audit import audit
-from .survey.causes import failing_areas
 from .survey.findings import Fault, Finding
 from .survey.profiles import Column, Profile, gaps, profile
-from .survey.wording import clipped
 from .tables import Table, tables_on
+from .wording import clipped
 
 _SHEETS, _TABLES, _COLUMNS, _FINDINGS, _PLACES = 20, 12, 40, 25, 5
 _MARKUP = re.compile(r"([\\`*_\[\]<>|~&#!])")
@@ -92,8 +92,8 @@ def _sheet_facts(book: Book, name: str) -> Iterator[str]:
         yield _("Further tables: {places}").format(places=_places([table.area for table in tables[_TABLES:]]))
     if len(tables) < len(everything):
         yield _("Loose cells: {places}").format(places=_places([each.area for each in everything if each.is_note]))
-    formulas = sum((b[2] - b[0] + 1) * (b[3] - b[1] + 1) for b in filled_blocks(book, used, FORMULAS))
-    errors = sum(area.size for area in failing_areas(book, used))
+    formulas = sum(area.size for area in content_areas(book, used, FORMULAS))
+    errors = sum(area.size for area in error_areas(book, used))
     charts, pivots, comments = sheet.Charts.Count, sheet.DataPilotTables.Count, sheet.Annotations.Count
     counts = [
         (formulas, ngettext("{count} formula", "{count} formulas", formulas)),

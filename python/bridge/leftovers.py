@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..interop import Uno
 from .autofilters import conditions_of, own_filter
 from .undo import never_recorded
+from .validated import validated
 
 
 class Leftovers:
@@ -13,12 +14,7 @@ class Leftovers:
     def __init__(self, document: Uno) -> None:
         self._document = document
         self._validations = [
-            (alike.RangeAddresses, rule)
-            for sheet in document.Sheets
-            if sheet.getPropertyState("Validation").value != "DEFAULT_VALUE"
-            for alike in sheet.getUniqueCellFormatRanges()
-            for rule in [alike.Validation]
-            if rule.Type.value != "ANY"
+            (alike.RangeAddresses, rule) for sheet in document.Sheets for alike, rule in validated(sheet)
         ]
         owns = (own_filter(document, index) for index in range(document.Sheets.Count))
         self._filters = [(own.DataArea, conditions_of(own)) for own in owns if own]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
-from ..interop import service
+from ..interop import desktop
 from ..model import prompts, requests
 from ..model.codec import Message
 from ..model.errors import Refusal
@@ -23,11 +23,7 @@ _books: dict[str, Book] = {}
 
 
 def book_of(identity: str) -> Book:
-    documents = {
-        document.RuntimeUID: document
-        for document in service("com.sun.star.frame.Desktop").Components
-        if hasattr(document, "Sheets")
-    }
+    documents = {document.RuntimeUID: document for document in desktop().Components if hasattr(document, "Sheets")}
     for closed in _books.keys() - documents.keys():
         del _books[closed]
     if identity not in documents:

@@ -19,7 +19,7 @@ class Restyling:
         self._width = tx.book.cells(area).Size.Width
 
     def __enter__(self) -> None:
-        self._tx.remember(partial(fit_rows, self._book, self._area), lambda: None)
+        self._tx.on_undo(partial(fit_rows, self._book, self._area))
         record_rules_in(self._book, [self._area])
         use_columns(self._book, self._area)
         record_formats(self._book, self._area)  # Calc's own undo leaves borders, and the marks of rules.
@@ -27,7 +27,7 @@ class Restyling:
     def __exit__(self, *error: object) -> None:
         if self._book.cells(self._area).Size.Width != self._width:  # Wrapped text now needs fewer lines.
             fit_rows(self._book, self._area)
-        self._tx.remember(lambda: None, partial(fit_rows, self._book, self._area))
+        self._tx.on_redo(partial(fit_rows, self._book, self._area))
 
 
 def fit_rows(book: Book, area: Area) -> None:

@@ -5,17 +5,16 @@ from __future__ import annotations
 import re
 from typing import Any, Dict, Iterable, Sequence
 
-import uno
-
-from ..interop import Uno
+from ..interop import Uno, enum
 from ..model.addresses import Area
 from ..model.errors import Refusal
 from . import guards, headings
 from .book import Book
 from .colors import NO_COLOR
+from .flags import FORMULAS, NUMBERS
 from .look_undo import Restyling
 from .number_formats import DATE, LOGICAL, PERCENT, TEXT, TIME, format_code, format_kind, is_general
-from .reading import content_areas
+from .occupancy import content_areas
 from .transaction import Transaction
 
 Look = Dict[str, Any]
@@ -23,7 +22,7 @@ Look = Dict[str, Any]
 
 BOLD, REGULAR = 150.0, 100.0  # FontWeight
 ALIGNMENTS = {
-    word: uno.Enum("com.sun.star.table.CellHoriJustify", name)
+    word: enum("table.CellHoriJustify", name)
     for word, name in {"general": "STANDARD", "left": "LEFT", "center": "CENTER", "right": "RIGHT"}.items()
 }
 VERTICAL_ALIGNMENTS = {"top": 1, "middle": 2, "bottom": 3}  # CellVertJustify2
@@ -36,7 +35,6 @@ _PROPERTIES = (
     *("CharColor", "CharUnderline", "CharStrikeout", "CellBackColor", "NumberFormat", *_BORDERS),
     *("HoriJustify", "VertJustify", "ParaIndent", "IsTextWrapped", "ShrinkToFit", "RotateAngle"),
 )
-_NUMBERS = 1 | 2 | 16  # CellFlags
 _MOST_BLOCKS, _MOST_TILES = 2_000, 20_000
 _SAMPLE_ROWS = 200
 WIDEST_TABLE = 256
@@ -62,8 +60,8 @@ def font_look(**properties: object) -> Look:
     return {name + script: value for name, value in properties.items() for script in _SCRIPTS}
 
 
-def styles(book: Book) -> Uno:
-    return book.document.StyleFamilies.getByName("CellStyles")
+def cell_styles(document: Uno) -> Uno:
+    return document.StyleFamilies.getByName("CellStyles")
 
 
 def paint(cells: Uno, look: Look) -> None:
@@ -88,7 +86,8 @@ def clear(book: Book, area: Area) -> bool:
     kept = [
         (book.areas_in(area, alike), alike.NumberFormat)
         for alike in book.cells(area).getUniqueCellFormatRanges()
-        if format_kind(book, alike.NumberFormat) & (DATE | TIME | LOGICAL) and alike.queryContentCells(_NUMBERS).Count
+        if format_kind(book, alike.NumberFormat) & (DATE | TIME | LOGICAL)
+        and alike.queryContentCells(NUMBERS | FORMULAS).Count
     ]
     _reset(book, area)
     for blocks, key in kept:
@@ -160,9 +159,7 @@ def blend(tx: Transaction, area: Area) -> None:
     book = tx.book
     if book.sheet(area.sheet).isProtected():
         return
-    cursor = book.sheet(area.sheet).createCursorByRange(book.cells(area))
-    cursor.collapseToCurrentRegion()
-    table = book.area_of(cursor.RangeAddress)
+    table = book.region(area)
     if area.width <= WIDEST_TABLE:
         last = _last_record(book, area, table)
         if last:
@@ -189,7 +186,7 @@ def _continue_rows(book: Book, area: Area, last: Area, depth: int) -> None:
     head = book.cells(area.part(0, 0, min(area.height, _SAMPLE_ROWS), area.width)).getDataArray()
     for offset, values in enumerate(zip(*head)):
         column = area.part(0, offset, area.height)
-        above = [book.cells(column.part(-1 - up, 0)).getCellByPosition(0, 0) for up in range(depth)]
+        above = [book.cell(column.part(-1 - up, 0)) for up in range(depth)]
         if above[0].getIsMerged():
             continue
         looks = [look_of(cell) for cell in above]
@@ -243,7 +240,7 @@ def _continue_columns(book: Book, area: Area) -> None:
             continue
         look = look_of(alike)
         look.pop("NumberFormat", None)
-        if "CellStyle" in look and not is_general(styles(book).getByName(look["CellStyle"]).NumberFormat):
+        if "CellStyle" in look and not is_general(cell_styles(book.document).getByName(look["CellStyle"]).NumberFormat):
             del look["CellStyle"]
         if blocks[0].height > 1:  # Data is aligned by its kind.
             look.pop("HoriJustify", None)

@@ -8,8 +8,9 @@ from typing import Iterator
 from ..interop import Uno
 from ..model.addresses import Area, whole_sheet
 from .book import Book
-from .occupancy import strips
-from .reading import ERROR_RESULT, SLICE_CELLS, error_name
+from .flags import ERROR_RESULTS
+from .occupancy import SLICE_CELLS, strips
+from .reading import error_name
 
 _PLACES_NAMED = 8
 _MEANINGS = {
@@ -34,7 +35,7 @@ class ErrorWatch:
         for sheet in () if self._is_idle else book.document.Sheets:
             used = book.used_on(sheet)
             parts = [sheet] if used.size <= SLICE_CELLS else map(book.cells, strips(used))
-            answers = (part.queryFormulaCells(ERROR_RESULT) for part in parts)
+            answers = (part.queryFormulaCells(ERROR_RESULTS) for part in parts)
             found[used.sheet] = [ranges for ranges in answers if ranges.Count]
         return found
 
@@ -64,10 +65,7 @@ class ErrorWatch:
     def _named(self, fresh: list[Area], visible: set[str]) -> str:
         book = self._book
         named = [area for area in fresh if area.sheet in visible]
-        places = [
-            f"{area} {_explained(book.cells(area).getCellByPosition(0, 0).getError())}"
-            for area in named[:_PLACES_NAMED]
-        ]
+        places = [f"{area} {_explained(book.cell(area).getError())}" for area in named[:_PLACES_NAMED]]
         if len(named) > _PLACES_NAMED:
             places.append(f"{_count(named[_PLACES_NAMED:]):,} more")
         if _count(fresh) > _count(named):

@@ -7,19 +7,54 @@ from typing import Iterator, List
 
 from ..model.addresses import Area, runs
 from .book import Block, Book, blocks_in
+from .flags import CONTENT, ERROR_RESULTS, FORMULAS, NUMBER_RESULTS, NUMBERS, TEXT_RESULTS, TEXTS
 from .number_formats import LOGICAL, format_kind
-from .reading import CONTENT, FORMULAS, SLICE_CELLS, TRUTHS
 
 Blocks = List[Block]
 
 ROWS, COLUMNS = 0, 1
+SLICE_CELLS = 20_000
+"""As many as are read at one go."""
+TRUTHS = {"=TRUE()": True, "=FALSE()": False}
+"""As Calc loads the booleans of an Excel file. They count as constants."""
 
 _NEAR_COLUMNS = 256
 
 
 def filled_blocks(book: Book, area: Area, kinds: int = CONTENT) -> Blocks:
-    """As `content_areas`, for an area of any size and raggedness, with the window kept alive."""
+    """For an area of any size and raggedness, with the window kept alive."""
     return [block for _strip, blocks in _by_strip(book, area, kinds) for block in blocks]
+
+
+def content_areas(book: Book, area: Area, kinds: int = CONTENT) -> list[Area]:
+    return [Area(area.sheet, *block) for block in filled_blocks(book, area, kinds)]
+
+
+def filled_areas(book: Book, area: Area) -> list[Area]:
+    """Of an area that may reach far beyond the used cells."""
+    return content_areas(book, book.clip(area))
+
+
+def error_areas(book: Book, area: Area) -> list[Area]:
+    return _result_areas(book, area, ERROR_RESULTS)
+
+
+def number_areas(book: Book, area: Area) -> list[Area]:
+    """Typed or calculated, and dates too."""
+    return content_areas(book, area, NUMBERS) + _result_areas(book, area, NUMBER_RESULTS)
+
+
+def text_areas(book: Book, area: Area) -> list[Area]:
+    """Typed or calculated."""
+    return content_areas(book, area, TEXTS) + _result_areas(book, area, TEXT_RESULTS)
+
+
+def _result_areas(book: Book, area: Area, results: int) -> list[Area]:
+    found = []
+    for strip in strips(area):
+        found += book.areas_in(strip, book.cells(strip).queryFormulaCells(results))
+        book.breathe()
+    return found
 
 
 def formula_blocks(book: Book, area: Area) -> Blocks:

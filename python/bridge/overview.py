@@ -15,7 +15,7 @@ from .survey.asked import mentions
 from .survey.changes import difference
 from .survey.selection import selection_lines
 from .survey.sheet_maps import Depth, Reach, SheetMap, size
-from .survey.wording import listed
+from .wording import listed
 
 _BRIEF = Reach(cells=120_000, tables=8, columns=40, listed=8, rows=3)
 _DEEP = Reach(cells=1_100_000, tables=40, columns=200, listed=50, rows=10)

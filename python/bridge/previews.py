@@ -12,7 +12,8 @@ from ..model.transcript import CellChange, Change
 from ..model.values import show
 from . import guards
 from .book import Book
-from .guards import Rows, filled_areas
+from .guards import Rows
+from .occupancy import filled_areas
 from .reading import read_entries
 
 _CELLS_COMPARED = 2_000
@@ -25,9 +26,8 @@ def content_change(book: Book, title: str, area: Area, after: Rows | None = None
         return removal(book, title, [area])
     listed = shown_part(area.part(0, 0, min(len(after), area.height) or 1, area.width))
     filled = sum(block.size for block in filled_areas(book, area))
-    loss = ngettext("Replaces {count:,} filled cell", "Replaces {count:,} filled cells", filled).format(count=filled)
     return Change(
-        title, cell_count(area.size), loss if filled else "", compare(listed, read_entries(book, listed), after)
+        title, cell_count(area.size), cells_replaced(filled), compare(listed, read_entries(book, listed), after)
     )
 
 
@@ -46,6 +46,15 @@ def removal(book: Book, title: str, areas: Sequence[Area]) -> Change:
 
 def cell_count(count: int) -> str:
     return ngettext("{count:,} cell", "{count:,} cells", count).format(count=count)
+
+
+def cells_replaced(count: int) -> str:
+    text = ngettext("Replaces {count:,} filled cell", "Replaces {count:,} filled cells", count)
+    return text.format(count=count) if count else ""
+
+
+def rows_deleted(count: int) -> str:
+    return ngettext("Deletes {count:,} row", "Deletes {count:,} rows", count).format(count=count) if count else ""
 
 
 def shown_part(area: Area, cells: int = limits.CHANGES_SHOWN) -> Area:

@@ -10,31 +10,19 @@ from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.values import Error, Formula, Value
 from .book import Book
 from .dates import Calendar
+from .flags import FORMULAS
 from .formulas import column_to_excel
 from .number_formats import DATE, LOGICAL, TIME, format_kind
+from .occupancy import SLICE_CELLS, TRUTHS, content_areas
 
 T = TypeVar("T")
 
-SLICE_CELLS = 20_000
-CONTENT, FORMULAS, COMMENTS, RICH_TEXT = 23, 16, 8, 512  # CellFlags
-TRUTHS = {"=TRUE()": True, "=FALSE()": False}
-"""As Calc loads the booleans of an Excel file. They count as constants."""
-
 _ITEMS_A_BREATH = 200
-ERROR_RESULT = 4  # FormulaResult
 _ERRORS = {503: "#NUM!", 519: "#VALUE!", 521: "#NULL!", 524: "#REF!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
 
 
 def error_name(code: int) -> str:
     return _ERRORS.get(code, f"Err:{code}")
-
-
-def error_areas(book: Book, area: Area) -> list[Area]:
-    return book.areas_in(area, book.cells(area).queryFormulaCells(ERROR_RESULT))
-
-
-def content_areas(book: Book, area: Area, kinds: int = CONTENT) -> list[Area]:
-    return book.areas_in(area, book.cells(area).queryContentCells(kinds))
 
 
 def read_values(book: Book, area: Area) -> list[list[Value]]:

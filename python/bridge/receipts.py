@@ -11,7 +11,7 @@ from ..model.requests import Outcome
 from ..model.values import Value
 from .book import Book
 from .reading import read_values
-from .survey.wording import clipped
+from .wording import clipped, counted
 
 _HEAD_ROWS, _TAIL_ROWS, _COLUMNS, _CELL_CHARACTERS = 8, 3, 12, 60
 _WHOLE_ROWS, _WHOLE_COLUMN, _WHOLE_CHARACTERS, _WHOLE_IF_BRIEF = 30, 60, 1_500, 600
@@ -51,7 +51,7 @@ def _whole(book: Book, area: Area, brief: bool) -> list[str]:
         area.size > _FEW_CELLS and sum(map(len, lines)) > (_WHOLE_IF_BRIEF if brief else _WHOLE_CHARACTERS)
     ):
         return []
-    return [*lines, f"{blank:,} {'row' if blank == 1 else 'rows'} blank"] if blank else lines
+    return [*lines, f"{counted(blank, 'row')} blank"] if blank else lines
 
 
 def _ends(book: Book, area: Area, brief: bool) -> list[str]:
@@ -75,7 +75,7 @@ def _blank_rows(book: Book, area: Area) -> int | None:
 def _lines(book: Book, area: Area, most: int = _CELL_CHARACTERS) -> list[str]:
     lines = []
     for number, row in enumerate(zip(read_values(book, area), book.cells(area).getFormulaArray()), area.top):
-        lines.append(row_line(number, area.left, [short(text, most) for text in map(_text, *row)]))
+        lines.append(row_line(number, area.left, [clipped(text, most) for text in map(_text, *row)]))
     return [line for line in lines if line]
 
 
@@ -89,7 +89,3 @@ def _text(value: Value, formula: str) -> str:
 def _without_noise(number: float) -> float:
     """To 12 significant digits, though never less than whole cents."""
     return float(f"{number:.{_DIGITS}g}") if abs(number) < 10 ** (_DIGITS - 2) else round(number, 2)
-
-
-def short(text: str, most: int = _CELL_CHARACTERS) -> str:
-    return clipped(text, most)

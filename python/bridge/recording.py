@@ -9,8 +9,8 @@ from ..interop import Uno, struct
 from ..model.addresses import LAST_COLUMN, Area
 from .book import Book
 from .effects import took_effect
+from .flags import CONTENT
 from .occupancy import hull
-from .reading import CONTENT
 from .undo import unrecorded
 
 TO_BOTTOM = 0  # FillDirection
@@ -74,7 +74,7 @@ def record_names(book: Book) -> None:
 
 def use_columns(book: Book, area: Area) -> None:
     """7.4 cannot undo formats in columns that were never used. Any change uses the columns up to its own."""
-    last = book.cells(area.part(0, area.width - 1)).getCellByPosition(0, 0)
+    last = book.cell(area.part(0, area.width - 1))
     if area.right < LAST_COLUMN:
         _touch(last)
     elif not last.Formula:  # A format there would only go into the pattern for unused columns.

@@ -15,16 +15,17 @@ from typing import Iterable, Iterator, Sequence
 import uno
 
 from ..interop import properties, struct
-from ..model.addresses import Area, letters, runs
+from ..model.addresses import Area, cell_at, letters, runs
 from ..model.errors import Refusal
 from ..model.formulas.patterns import pattern_of
 from ..model.values import Formula
 from . import guards, table_shape
 from .book import Book
 from .effects import took_effect
+from .flags import FORMULAS
 from .look_undo import fit_rows
-from .occupancy import filled_blocks, formula_blocks, hull
-from .reading import FORMULAS, hidden_rows, read_entries
+from .occupancy import filled_areas, filled_blocks, formula_blocks, hull
+from .reading import hidden_rows, read_entries
 from .record_links import Links
 from .recording import clear, record_rules
 from .relocation import Relocation, keep_merged_labels
@@ -128,7 +129,7 @@ def _has_even_rows(book: Book, body: Area) -> bool:
 
 def _is_free_beside(book: Book, body: Area) -> bool:
     beside = body.part(0, body.width, body.height)
-    return not (guards.filled_areas(book, beside) or commented(book, beside) or guards.merges(book, beside))
+    return not (filled_areas(book, beside) or commented(book, beside) or guards.merges(book, beside))
 
 
 def _close_up_hiding(tx: Transaction, body: Area, blocks: list[tuple[int, int]]) -> None:
@@ -217,7 +218,7 @@ def _sort(tx: Transaction, body: Area, order: Sequence[int]) -> None:
 
 def _sort_by(tx: Transaction, rows: Area, keys: Sequence[tuple[int, bool]]) -> None:
     book, fit = tx.book, partial(fit_rows, tx.book, rows)
-    tx.remember(fit, lambda: None)
+    tx.on_undo(fit)
     fields = [struct("table.TableSortField", Field=column - rows.left, IsAscending=not down) for column, down in keys]
     typed, cells = uno.Any("[]com.sun.star.table.TableSortField", tuple(fields)), book.cells(rows)
     options = properties(SortFields=typed, ContainsHeader=False, BindFormatsToContent=True)
@@ -226,7 +227,7 @@ def _sort_by(tx: Transaction, rows: Area, keys: Sequence[tuple[int, bool]]) -> N
     if not took_effect(book, lambda: cells.sort(options)):
         raise Refusal(f"LibreOffice did not move the records of {rows}.")
     book.document.DatabaseRanges.removeByName(_SORT_RANGE)
-    tx.remember(lambda: None, fit)
+    tx.on_redo(fit)
 
 
 def _insert(tx: Transaction, body: Area, position: int, count: int) -> None:
@@ -262,7 +263,7 @@ def _chains_mended(book: Book, body: Area, links: Links, row: int, count: int) -
         for column in links.chained
         for before, after in sides
         for text in [sheet.getCellByPosition(column, before).Formula]
-        if filled_blocks(book, Area(body.sheet, before, column, before, column), FORMULAS)
+        if filled_blocks(book, cell_at(body.sheet, before, column), FORMULAS)
     ]
     yield
     for column, place, text in formulas:

@@ -11,7 +11,6 @@ from ..model.addresses import Area
 from ..model.errors import Refusal
 from .book import Book
 from .dependents import Uses, all_runs
-from .guards import each_cell
 from .occupancy import hull
 from .recording import record_cells
 from .survey.formula_runs import Run, runs_in
@@ -100,7 +99,7 @@ def _record_on_a_sheet(book: Book, runs: list[Run]) -> None:
                 "Ask the user whether to lift that protection."
             )
         if not record_cells(book, run.area) and not run.text.startswith("{"):
-            for area in each_cell(run.area):
+            for area in run.area.cells():
                 cell = sheet.getCellByPosition(area.left, area.top)
                 cell.Formula = cell.Formula
 

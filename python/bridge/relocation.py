@@ -11,9 +11,9 @@ from ..model.addresses import LAST_COLUMN, Area
 from .book import Book
 from .charts.ranges import PlottedRanges
 from .effects import took_effect
-from .guards import filled_areas, merges
+from .guards import merges
 from .named_tables import check_headings_stay, find_columns_anew
-from .occupancy import hull
+from .occupancy import filled_areas, hull
 from .pivots.output import keep_sources
 from .recording import record_cells, record_names, record_rules, record_rules_in, use_columns
 from .referring import record_formulas, referring, spoiled_by_shifts
@@ -35,7 +35,7 @@ class Relocation:
             self._tx.hold_paint_in_undo()
         self._tx.mend_after_undo()
         if plotted := PlottedRanges(book.document):
-            self._tx.remember(plotted.restore, lambda: None)
+            self._tx.on_undo(plotted.restore)
         for sheet in book.document.Sheets.ElementNames:
             record_rules(book, sheet)
         if self._sheets:
@@ -44,7 +44,7 @@ class Relocation:
 
     def __exit__(self, error: object, *_: object) -> None:
         if error is None and (plotted := PlottedRanges(self._tx.book.document)):
-            self._tx.remember(lambda: None, plotted.restore)
+            self._tx.on_redo(plotted.restore)
 
 
 def prepare_shift(book: Book, area: Area, strip: Area) -> None:

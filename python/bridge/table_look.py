@@ -12,10 +12,12 @@ from .book import Book
 from .borders import Borders, draw
 from .colors import WHITE
 from .figures import plain_code
+from .flags import PLAIN_NUMBERS
 from .headings import YEARS, are_bare_dates, is_word, names_code, runs_across
 from .looks import ALIGNMENTS, BOLD, VERTICAL_ALIGNMENTS, font_look, general_blocks, paint, together
 from .number_formats import format_key, is_general
-from .reading import content_areas, read_values
+from .occupancy import content_areas
+from .reading import read_values
 from .tables import Table
 from .widths import POINT, fit
 
@@ -29,7 +31,6 @@ _MIXED = re.compile(
 _RATES = re.compile(r"(?i)\b(?:fx|exchange|factor|faktor)\b|kurs\b")
 _MOST_DECIMALS, _NOISE = 4, 1e-7
 _TINY, _ROUNDS_TO_ZERO, _SMALL, _LARGE, _HUGE = 1e-4, 0.005, 0.1, 1_000, 10_000
-_TYPED_NUMBERS = 1  # CellFlags
 _INDENT = round(10 * POINT)
 
 
@@ -98,7 +99,7 @@ def _estimates(book: Book, head: Area, columns: dict[int, list[float]]) -> list[
     """The columns of large amounts with fractions, if their cents are an accident of arithmetic and none were typed."""
     places = {left: _places(numbers) for left, numbers in columns.items() if _smallest(numbers) >= _HUGE}
     in_cents = [head.part(0, left, head.height) for left, count in places.items() if 0 < count <= 2]
-    if max(places.values(), default=0) <= 2 or any(content_areas(book, column, _TYPED_NUMBERS) for column in in_cents):
+    if max(places.values(), default=0) <= 2 or any(content_areas(book, column, PLAIN_NUMBERS) for column in in_cents):
         return []
     return [left for left, count in places.items() if count]
 

@@ -6,19 +6,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Iterator, Sequence
 
-import uno
-
+from ..interop import enum
 from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.errors import Refusal
 from . import guards
 from .book import Book
 from .changed_results import ChangedResults
 from .effects import took_effect
+from .flags import COMMENTS, CONTENT
 from .grid.lines import columns_of
 from .grid.making_way import make_way
 from .grid.shifting import close_gap, make_room
-from .occupancy import filled_blocks
-from .reading import COMMENTS, CONTENT, error_areas
+from .occupancy import error_areas, filled_blocks
 from .relocation import Relocation, move_cells
 from .shapes import shapes_of
 from .tables import tables_on
@@ -51,7 +50,7 @@ def shift_rows(book: Book, block: Area, whole: bool, *, remove: bool) -> None:
     sheet, address = book.sheet(block.sheet), book.cells(block).RangeAddress
     change = sheet.removeRange if remove else sheet.insertCells
     kind, name = ("Delete", "UP") if remove else ("Insert", "DOWN")
-    mode = uno.Enum(f"com.sun.star.sheet.Cell{kind}Mode", "ROWS" if whole else name)
+    mode = enum(f"sheet.Cell{kind}Mode", "ROWS" if whole else name)
     if not took_effect(book, lambda: change(address, mode)):
         raise Refusal(f"Shifting the cells at {block} would split merged cells, an array formula or a pivot table.")
 

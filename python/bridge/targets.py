@@ -4,16 +4,9 @@ from __future__ import annotations
 
 from ..model.addresses import find_area
 from . import guards
-from .book import Book
 from .named_tables import keep_tables_before
 from .sheets.tabs import fitting_name
 from .transaction import Transaction
-
-
-def sheet_meant(book: Book, target: str) -> str:
-    """The sheet that a target names without a cell, or nothing."""
-    name = target.strip().rstrip("!").strip("'")
-    return book.sheet_name(name) if book.document.Sheets.hasByName(name) else ""
 
 
 def provide_sheet(tx: Transaction, target: str | None) -> None:

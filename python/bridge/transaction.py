@@ -65,18 +65,24 @@ class Transaction:
         self.book.document.UndoManager.addUndoAction(Reversal(back, again))
         self.book.document.setModified(True)
 
+    def on_undo(self, back: Callable[[], object]) -> None:
+        self.remember(back, lambda: None)
+
+    def on_redo(self, again: Callable[[], object]) -> None:
+        self.remember(lambda: None, again)
+
     def hold_paint_in_undo(self) -> None:
         self._hold.extend_to_undo()
 
     def mend_after_undo(self) -> None:
         """For an edit that shifts cells or changes a filter."""
         if self._leftovers:
-            self.remember(partial(after_undo, self.book.document, self._leftovers.mend), lambda: None)
+            self.on_undo(partial(after_undo, self.book.document, self._leftovers.mend))
             self._leftovers = None
 
     def mend_after_redo(self) -> None:
         """After the last edit, if one set a validation. The redo of an earlier shift would move that once more."""
-        self.remember(lambda: None, partial(after_undo, self.book.document, Leftovers(self.book.document).mend))
+        self.on_redo(partial(after_undo, self.book.document, Leftovers(self.book.document).mend))
 
     def settle(self, title: str) -> Change:
         """What the edit that has just ended did to the cells that it claimed."""

@@ -10,7 +10,7 @@ import unohelper
 from com.sun.star.document import XUndoAction, XUndoManagerListener
 from com.sun.star.util import InvalidStateException
 
-from ..interop import Uno, configuration, service
+from ..interop import Uno, configuration, desktop
 from ..main_thread import post
 from ..model.errors import Refusal
 
@@ -120,13 +120,12 @@ class Recording(UndoListener):
 @contextmanager
 def in_front(document: Uno) -> Iterator[None]:
     """Calc undoes changes to sheets in the active view, even if that shows another workbook."""
-    desktop = service("com.sun.star.frame.Desktop")
-    former, frame = desktop.ActiveFrame, document.CurrentController.Frame
+    former, frame = desktop().ActiveFrame, document.CurrentController.Frame
     frame.activate()
     try:
         yield
     finally:
-        if former is not None and former != frame and desktop.ActiveFrame == frame:
+        if former is not None and former != frame and desktop().ActiveFrame == frame:
             former.activate()
 
 

@@ -19,6 +19,7 @@ from com.sun.star.util import XChangesListener, XModifyListener
 from ..interop import Uno
 from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.shifts import Shift
+from .flags import CONTENT
 from .undo import UndoListener
 
 if TYPE_CHECKING:
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_CONTENT = 23  # CellFlags
 _SPARE_COLUMNS = 8
 _SHIFTS = ("insert-rows", "delete-rows", "insert-columns", "delete-columns")
 _TYPED = ("cell-change", "delete-content", "paste", "autofill")
@@ -132,5 +132,5 @@ class Watch(UndoListener, XChangesListener):
             return replace(shift, count=-shift.count)
         # Calc names the selection, whether the new rows came before or after it. If it has content, they came after.
         band = shift.band(selected.sheet)
-        filled = self._book.areas_in(band, self._book.cells(band).queryContentCells(_CONTENT))
+        filled = self._book.areas_in(band, self._book.cells(band).queryContentCells(CONTENT))
         return replace(shift, start=shift.start + shift.count) if filled else shift

@@ -7,17 +7,15 @@ from functools import lru_cache
 from heapq import nlargest
 from typing import Any, Callable, Iterable, Iterator, Sequence
 
-import uno
 from com.sun.star.uno import RuntimeException
 
-from ..interop import Uno, service, struct
+from ..interop import Uno, enum, service, struct
 from ..model import limits
 from ..model.addresses import LAST_ROW, Area, runs
 from .book import Book
-from .guards import filled_areas
 from .number_formats import DATE, format_kind, is_general
-from .occupancy import hull
-from .reading import content_areas, hidden_rows
+from .occupancy import content_areas, filled_areas, hull
+from .reading import hidden_rows
 
 POINT = 2540 / 72
 """UNO measures in hundredths of a millimetre."""
@@ -33,16 +31,14 @@ _SCREEN_ROUNDING = 1.04
 _WIDE_DATE = 45_196.95  # A Wednesday in September, late in the evening.
 _BAND_CELLS = 200_000
 _TALL = 500
-_COUNT, _LEAST, _GREATEST = (uno.Enum("com.sun.star.sheet.GeneralFunction", n) for n in ("COUNTNUMS", "MIN", "MAX"))
+_COUNT, _LEAST, _GREATEST = (enum("sheet.GeneralFunction", n) for n in ("COUNTNUMS", "MIN", "MAX"))
 _LONGEST_MEASURED = 5
 _GENERAL_DECIMALS = 4
 
 
 def fit_new(book: Book, area: Area, known: Known | None = None) -> None:
     """After a write into empty cells. In a table, text widens only columns that hold nothing else."""
-    cursor = book.sheet(area.sheet).createCursorByRange(book.cells(area))
-    cursor.collapseToCurrentRegion()
-    table, new = book.area_of(cursor.RangeAddress), []
+    table, new = book.region(area), []
     if area.width <= _WIDEST_TABLE and table.width > 1 and table.height > 1:
         for left in range(area.left, area.right + 1):
             if all(map(area.contains, content_areas(book, Area(area.sheet, 0, left, LAST_ROW, left)))):

@@ -83,6 +83,12 @@ class Area:
     def __str__(self) -> str:
         return f"{quote_sheet(self.sheet)}!{self.local}" if self.sheet else self.local
 
+    @property
+    def absolute(self) -> str:
+        """The address with `$` signs."""
+        cells = re.sub(r"[A-Z]+|[0-9]+", r"$\g<0>", self.local)
+        return f"{quote_sheet(self.sheet)}!{cells}" if self.sheet else cells
+
     def part(self, row: int, column: int, height: int = 1, width: int = 1) -> Area:
         """The block at an offset from the top-left cell. It may reach outside this area, but not outside the sheet."""
         top, left = self.top + row, self.left + column
@@ -112,6 +118,10 @@ class Area:
 
     def contains(self, other: Area) -> bool:
         return self.overlap(other) == other
+
+    def cells(self) -> Iterator[Area]:
+        """Row by row."""
+        return (self.part(row, column) for row in range(self.height) for column in range(self.width))
 
     def slices(self, cells: int) -> Iterator[Area]:
         """Bands of whole rows, each of about `cells` cells."""
@@ -157,3 +167,7 @@ def runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
 
 def whole_sheet(name: str) -> Area:
     return Area(name, 0, 0, LAST_ROW, LAST_COLUMN)
+
+
+def cell_at(sheet: str, row: int, column: int) -> Area:
+    return Area(sheet, row, column, row, column)

@@ -98,6 +98,11 @@ class Applied:
     changes: List[Change] = field(default_factory=list)
     sheets: Optional[List[str]] = None
 
+    @property
+    def failure(self) -> str:
+        """The longest text, since the others only point to it. Empty if all went well."""
+        return max((outcome.text for outcome in self.outcomes if not outcome.ok), key=len, default="")
+
 
 @dataclass(frozen=True)
 class Apply(Request[Applied]):

@@ -26,6 +26,11 @@ class Error:
 
     name: str
 
+    @property
+    def formula(self) -> str:
+        """Calc can hold an error only as a formula, and has none for its own codes."""
+        return f"={self.name}" if self.name.startswith("#") else "=#VALUE!"
+
 
 Value = Union[None, bool, float, str, date, datetime, time, Formula, Error]
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from ...interop import Uno
-from ...model.addresses import Area
+from ...model.addresses import Area, cell_at
 from ...model.errors import Refusal
 from ...model.tidying import folded
 from ..book import Book
@@ -129,8 +129,8 @@ def _heading(plot: Plot) -> Area | None:
     if not (label and categories):
         return None
     if plot.series[0].values.width == 1:
-        return Area(categories.sheet, label.bottom, categories.right, label.bottom, categories.right)
-    return Area(categories.sheet, categories.bottom, label.right, categories.bottom, label.right)
+        return cell_at(categories.sheet, label.bottom, categories.right)
+    return cell_at(categories.sheet, categories.bottom, label.right)
 
 
 def extent(plot: Plot) -> Area:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-import re
 from dataclasses import replace
 from typing import Callable, List, Tuple
 
-from ...interop import Uno, struct
-from ...model.addresses import LAST_COLUMN, Area, quote_sheet
+from ...interop import Uno, enum, struct
+from ...model.addresses import LAST_COLUMN, Area, cell_at
 from ...model.errors import Refusal
 from ...model.language import _
 from ...model.tools.chart import Chart
@@ -25,7 +24,7 @@ from ..writing import put
 from .choosing import check_fit
 from .drawing import FALL, PALETTE, RISE, rounded_format, set_gaps
 from .kinds import KINDS
-from .parts import X, Y, assign, axis_of, enum, rescale, series_of, system_of
+from .parts import X, Y, assign, axis_of, rescale, series_of, system_of
 from .placing import box_of, shapes_on
 from .plots import Plot, Series, names_of, nth, numbers_in, text_of, values_in
 from .waterfalls import balances_of
@@ -77,15 +76,11 @@ def derive(tx: Transaction, plot: Plot, type_name: str, beside: Area) -> Plot:
 def _free_area(book: Book, beside: Area, height: int, width: int) -> Area:
     shapes = shapes_on(book, beside.sheet)
     for left in range(beside.right + 2, LAST_COLUMN - width):
-        area = Area(beside.sheet, beside.top, left, beside.top, left).part(0, 0, height, width)
+        area = cell_at(beside.sheet, beside.top, left).part(0, 0, height, width)
         around = Area(area.sheet, max(area.top - 1, 0), left - 1, area.bottom + 1, area.right + 1)
         if not (filled_blocks(book, around) or any(map(box_of(book.cells(area)).meets, shapes))):
             return area
     raise Refusal(f"There is no room for the chart's figures right of {beside}.")
-
-
-def _fixed(area: Area) -> str:
-    return f"{quote_sheet(area.sheet)}!" + re.sub(r"([A-Z]+)([0-9]+)", r"$\1$\2", area.local)
 
 
 def _name(plot: Plot, index: int) -> Area:
@@ -94,7 +89,7 @@ def _name(plot: Plot, index: int) -> Area:
 
 def _bins(book: Book, plot: Plot, area: Area) -> Built:
     """Round steps. The outer bins are open, so that values which change later are still counted."""
-    numbers, data = numbers_in(book, plot.series[0].values), _fixed(plot.series[0].values)
+    numbers, data = numbers_in(book, plot.series[0].values), plot.series[0].values.absolute
     rough = (max(numbers) - min(numbers)) / min(math.ceil(math.log2(len(numbers)) + 3), _MOST_BINS) or 1
     unit = 10.0 ** math.floor(math.log10(rough))
     step = next(unit * factor for factor in _STEPS if unit * factor >= rough)
@@ -113,18 +108,18 @@ def _bins(book: Book, plot: Plot, area: Area) -> Built:
 
 def _ranks(book: Book, plot: Plot, area: Area) -> Built:
     values = plot.series[0].values
-    numbers, data = numbers_in(book, values), _fixed(values)
+    numbers, data = numbers_in(book, values), values.absolute
     if min(numbers) < 0 or not any(numbers):
         raise Refusal("A Pareto chart adds up shares, so it needs positive values. Use a column chart.")
     position = "ROW" if values.width == 1 else "COLUMN"
-    places = f"{position}({data})-{position}({_fixed(values.part(0, 0))})+1"
+    places = f"{position}({data})-{position}({values.part(0, 0).absolute})+1"
     rows: Rows = [[plot.x_name or _("Item"), plot.y_name or _("Value"), _("Cumulative share")]]
     for rank in range(1, len(numbers) + 1):
         value, so_far = area.part(rank, 1).local, area.part(1, 1, rank).local
         # Equal values take their names in the order of the data.
         tie = f"SUMPRODUCT(--({so_far}={value}))"
         place = f"SUMPRODUCT(SMALL((1-({data}={value})*ISNUMBER({data}))*10^7+{places},{tie}))"
-        formulas = f"=INDEX({_fixed(names_of(plot))},{place})", f"=LARGE({data},{rank})", f"=SUM({so_far})/SUM({data})"
+        formulas = f"=INDEX({names_of(plot).absolute},{place})", f"=LARGE({data},{rank})", f"=SUM({so_far})/SUM({data})"
         rows.append(list(map(Formula, formulas)))
     return rows, 1
 
@@ -140,7 +135,7 @@ def _steps(book: Book, plot: Plot, area: Area) -> Built:
     for index, value in enumerate(values_in(book, values)):
         if type(value) is not float:
             continue
-        cell, name = _fixed(nth(values, index)), Formula(f"={_fixed(_name(plot, index))}")
+        cell, name = nth(values, index).absolute, Formula(f"={_name(plot, index).absolute}")
         start, end = area.part(len(rows) - 1, 1).local, area.part(len(rows), 1).local
         is_total = index in balances
         if is_total:

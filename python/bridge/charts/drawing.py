@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import date
 
-from ...interop import Uno, struct
+from ...interop import Uno, enum, struct
 from ..book import Book
 from ..colors import WHITE, mix
 from ..figures import plain_code
@@ -23,7 +23,6 @@ from .parts import (
     Y,
     assign,
     axis_of,
-    enum,
     labelled,
     lettering,
     make,

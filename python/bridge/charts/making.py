@@ -17,11 +17,12 @@ from ...model.errors import Refusal
 from ...model.tools.chart import Chart
 from .. import guards
 from ..book import Book
+from ..flags import CONTENT, FORMULAS
+from ..occupancy import content_areas
 from ..pivots.catalog import find_pivot
-from ..reading import CONTENT, FORMULAS, content_areas, count_filtered
+from ..reading import count_filtered
 from ..recording import clear
 from ..shapes import free_name, label
-from ..targets import sheet_meant
 from ..transaction import Transaction
 from . import derived
 from .catalog import Shown, charts_on, describe, extent, mark
@@ -163,7 +164,7 @@ def remove(tx: Transaction, shown: Shown) -> None:
     charts = tx.book.sheet(shown.sheet).Charts
     if not charts.hasByName(shown.shape.PersistName):
         raise Refusal(f"{shown.name!r} is one of LibreOffice's own pivot charts, which only the user can change.")
-    tx.remember(partial(load_charts, tx.book.document), lambda: None)
+    tx.on_undo(partial(load_charts, tx.book.document))
     charts.removeByName(shown.shape.PersistName)
 
 
@@ -173,9 +174,7 @@ def _surroundings(book: Book, plot: Plot) -> Area:
     area = extent(plot)
     if pivot and pivot.area.overlap(area):
         return pivot.area
-    cursor = book.sheet(area.sheet).createCursorByRange(book.cells(area))
-    cursor.collapseToCurrentRegion()
-    return replace(book.area_of(cursor.RangeAddress), top=area.top)
+    return replace(book.region(area), top=area.top)
 
 
 def _place(book: Book, call: Chart, plot: Plot, former: tuple[str, Box] | None, size: Box) -> tuple[str, Box]:
@@ -183,7 +182,7 @@ def _place(book: Book, call: Chart, plot: Plot, former: tuple[str, Box] | None, 
     sheet, wanted = former or (data.sheet, None)
     size = wanted or size
     is_new = plot.pivot or plot.is_derived  # Such cells may have come to lie under the chart.
-    if named := sheet_meant(book, call.target or ""):
+    if named := book.sheet_meant(call.target or ""):
         sheet, wanted = named, None
     elif call.target:
         area = book.area(call.target)
@@ -208,7 +207,7 @@ def _new_chart(tx: Transaction, sheet: str, box: Box, plot: Plot, name: str, des
     x = -box.x - box.width if page.TableLayout == _RIGHT_TO_LEFT else box.x
     rectangle = struct("awt.Rectangle", X=x, Y=box.y, Width=box.width, Height=box.height)
     page.Charts.addNewByName(stored, rectangle, [book.cells(area).RangeAddress for area in plot.areas], True, True)
-    tx.remember(lambda: None, partial(load_charts, book.document))
+    tx.on_redo(partial(load_charts, book.document))
     shape: Uno = page.DrawPage.getByIndex(page.DrawPage.Count - 1)
     label(book.document, shape, Name=name, Description=description)
     model = shape.Model

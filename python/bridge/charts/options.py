@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import fields, replace
 
-from ...interop import Uno, struct
+from ...interop import Uno, enum, struct
 from ...model.errors import Refusal
 from ...model.tidying import folded
 from ...model.tools.chart import Chart
@@ -22,7 +22,6 @@ from .parts import (
     Y,
     assign,
     axis_of,
-    enum,
     lettering,
     make,
     rescale,

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 
-import uno
-
 from ...interop import Uno, service
 from ...model.addresses import Area, find_area
+from ...model.formulas.tokens import text_constant
 
 INK, MUTED, LINE, GRID = 0x262B33, 0x59616E, 0xB8BEC7, 0xE6E9ED
 NUMBERS, PERCENTS, CATEGORIES, DATES = 0, 1, 2, 4  # AxisType
@@ -19,10 +18,6 @@ _XML_RANGE = re.compile(r"\$?('(?:[^']|'')+'|[^.']+)\.([$A-Z0-9]+)(?::.*\.([$A-Z
 
 def make(name: str) -> Uno:
     return service(f"com.sun.star.chart2.{name}")
-
-
-def enum(name: str, value: str) -> Uno:
-    return uno.Enum(f"com.sun.star.{name}", value)
 
 
 def assign(part: Uno, **properties: object) -> Uno:
@@ -95,7 +90,7 @@ def labelled(provider: Uno, values: Area, label: Area | str | None, role: str) -
     pair = make("data.LabeledDataSequence")
     pair.Values = sequence(provider, values, role)
     if label and isinstance(label, str):
-        quoted = '"' + label.replace('"', '""') + '"'
+        quoted = text_constant(label)
         pair.Label = assign(provider.createDataSequenceByRangeRepresentation(quoted), Role="label")
     elif label:
         pair.Label = sequence(provider, label, "label")

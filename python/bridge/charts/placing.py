@@ -10,7 +10,7 @@ from ...interop import Uno
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ...model.errors import Refusal
 from ..book import Book
-from ..occupancy import filled_blocks
+from ..occupancy import content_areas
 from ..shapes import shapes_of
 
 WIDTH, HEIGHT, GAP = 15_000, 9_000, 400
@@ -71,7 +71,7 @@ def _last(limit: int, holds: Callable[[int], bool]) -> int:
 
 
 def content_under(book: Book, sheet: str, box: Box) -> list[Area]:
-    return [Area(sheet, *block) for block in filled_blocks(book, cells_under(book, sheet, box))]
+    return content_areas(book, cells_under(book, sheet, box))
 
 
 def shapes_on(book: Book, sheet: str) -> list[Box]:

@@ -45,7 +45,7 @@ def _means(area: Area, pivot: Found) -> bool:
 
 
 def _areas(book: Book, data: str) -> list[Area]:
-    if data in book.sheet_names():
+    if book.sheet_meant(data):
         return [book.area(data)]
     return [book.area(part) for part in split_ranges(data)]
 

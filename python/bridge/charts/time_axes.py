@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from datetime import date, timedelta
+from datetime import date
 
 from ...interop import Uno, struct
 from ..book import Book
+from ..dates import Calendar
 from ..headings import are_bare_dates
 from ..number_formats import format_code, format_key, is_general
 from .parts import assign, rescale
@@ -28,8 +29,8 @@ def days_of(book: Book, plot: Plot) -> list[date]:
     """The categories, if all are dates."""
     labels = [value for value in values_in(book, plot.categories) if value is not None]
     if are_bare_dates(plot.x_name, labels):
-        null = book.document.NullDate
-        return [date(null.Year, null.Month, null.Day) + timedelta(n) for n in labels if type(n) is float]
+        calendar = Calendar(book.document)
+        labels = [calendar.day(number) for number in labels if type(number) is float]
     days = [label for label in labels if type(label) is date]
     return days if len(days) == len(labels) else []
 

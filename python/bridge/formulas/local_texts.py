@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from ...model.formulas.tokens import text_constant, text_in
 from ..number_formats import LITERAL, office_code
 
 _DECIMAL_CRITERION = re.compile(r'"([<>=]{0,2})(-?[0-9,]*\.[0-9]+%?)"')
@@ -21,9 +22,9 @@ def local_criterion(text: str, *, in_array: bool = False) -> str:
 
 def local_code(text: str) -> str:
     """From a quoted number format. One that the model has read in this workbook is a local one already."""
-    code = text[1:-1].replace('""', '"')
+    code = text_in(text)
     is_english = _ENGLISH_CODE.search(re.sub(LITERAL, "", code))
-    return '"' + office_code(code).replace('"', '""') + '"' if is_english and _has_decimal_comma() else text
+    return text_constant(office_code(code)) if is_english and _has_decimal_comma() else text
 
 
 def _has_decimal_comma() -> bool:

@@ -9,14 +9,13 @@ from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.formulas.tokens import Token
 from ...model.formulas.tree import Node
+from ..occupancy import number_areas, text_areas
 from .functions import calc_name
 from .local_texts import local_code, local_criterion
 
 if TYPE_CHECKING:
     from ..book import Book
 
-_NUMBERS, _TEXTS = 3, 4  # CellFlags
-_NUMBER_RESULT, _TEXT_RESULT = 1, 2  # FormulaResult
 _BLOCKS_TRIED, _CELLS_TRIED = 20, 1_000
 _FIRST_CRITERION = {"COUNTIF": 1, "SUMIF": 1, "AVERAGEIF": 1, "COUNTIFS": 1}
 _FIRST_CRITERION.update(dict.fromkeys(("SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS"), 2))
@@ -53,17 +52,14 @@ class Call:
         area = token.area
         return Area(self._book.sheet_name(area.sheet or self._sheet), area.top, area.left, area.bottom, area.right)
 
-    def _blocks(self, area: Area | None, kinds: int, results: int) -> list[Area]:
-        """Cells of a kind in the first column, typed or calculated."""
-        if not area:
-            return []
-        column = self._book.clip(area.part(0, 0, area.height))
-        cells = self._book.cells(column)
-        found = cells.queryContentCells(kinds), cells.queryFormulaCells(results)
-        return [block for ranges in found for block in self._book.areas_in(column, ranges)]
+    def _first_column(self, area: Area) -> Area:
+        return self._book.clip(area.part(0, 0, area.height))
+
+    def _has_numbers(self, area: Area | None) -> bool:
+        return bool(area and number_areas(self._book, self._first_column(area)))
 
     def _has_numbers_as_text(self, area: Area | None) -> bool:
-        blocks = self._blocks(area, _TEXTS, _TEXT_RESULT)[:_BLOCKS_TRIED]
+        blocks = text_areas(self._book, self._first_column(area))[:_BLOCKS_TRIED] if area else []
         heads = (self._book.cells(block.part(0, 0, min(block.height, _CELLS_TRIED))) for block in blocks)
         return any(_NUMBER.fullmatch(str(text)) for cells in heads for (text,) in cells.getDataArray())
 
@@ -72,7 +68,7 @@ class Call:
         if node.kind == "array":
             for item in node.children:
                 self._put(item, local_criterion(self._text(item), in_array=True))
-        elif node.kind == "text" and _FITS_NUMBERS.fullmatch(text) and self._blocks(keys, _NUMBERS, _NUMBER_RESULT):
+        elif node.kind == "text" and _FITS_NUMBERS.fullmatch(text) and self._has_numbers(keys):
             raise Refusal(
                 f"In Calc the criterion {text} also matches the numbers in {keys}. Use SUMPRODUCT with ISTEXT or LEFT."
             )
@@ -87,7 +83,7 @@ class Call:
             return node.kind == "number"
         is_fixed = self._tokens[node.start].local.count("$") == 2 or area.size > 1
         reach = area if is_fixed else area.part(0, 0, max(1, self._book.used(area.sheet).bottom - area.top + 1))
-        return bool(self._blocks(reach, _NUMBERS, _NUMBER_RESULT))
+        return self._has_numbers(reach)
 
     def char(self, code: Node, *_more: Node) -> None:
         """Beyond ASCII, CHAR and CODE go by the system's encoding."""

@@ -8,7 +8,7 @@ from typing import Iterable, Iterator
 from ...interop import Uno
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..book import Book
-from ..reading import error_areas
+from ..occupancy import error_areas
 from ..undo import unrecorded
 from .translation import Translation
 
@@ -47,7 +47,7 @@ def size_of(cells: Uno) -> tuple[int, int]:
 def faults(book: Book, cells: Iterable[Area]) -> Iterator[tuple[Area, int]]:
     """Those of the cells whose error is not one of their data."""
     for cell in cells:
-        code = book.cells(cell).getCellByPosition(0, 0).getError()
+        code = book.cell(cell).getError()
         if code in FAULTS:
             yield cell, code
 

@@ -27,7 +27,7 @@ def definitions(document: Uno) -> list[Function]:
 
 
 def change(document: Uno, call: Function, consents: Sequence[Consent]) -> None:
-    book = _book(document)
+    book = Book(document, editing=True)
     guards.check_editable(book)
     with Hold(document, 1) as hold, one_step(document, call.label()):
         try:
@@ -38,7 +38,7 @@ def change(document: Uno, call: Function, consents: Sequence[Consent]) -> None:
 
 def write_out(document: Uno, typed: Sequence[Uno], consents: Sequence[Consent]) -> None:
     """Expand the calls in ranges that were just entered, as a part of that undo step."""
-    book, manager = _book(document), document.UndoManager
+    book, manager = Book(document, editing=True), document.UndoManager
 
     def has_call(formula: str) -> bool:
         return bool(calls_in(formula, lambda name: find_function(document, name)))
@@ -58,9 +58,3 @@ def write_out(document: Uno, typed: Sequence[Uno], consents: Sequence[Consent]) 
             hold.end_step()
             manager.leaveUndoContext()
             journal.resume()
-
-
-def _book(document: Uno) -> Book:
-    book = Book(document)
-    book.editing = True
-    return book

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Callable, Iterable, Iterator, Sequence
 
-from ...model.addresses import Area, whole_sheet
+from ...model.addresses import Area, cell_at, whole_sheet
 from ...model.errors import Refusal
 from ...model.formulas.definitions import Definition, calls_in, collapse, expand, uses
 from ...model.formulas.tokens import tokenize
@@ -22,7 +22,7 @@ from ..writing.rewriting import Standing, rewrite, standing_in
 
 def checked(book: Book, name: str, parameters: Sequence[str], formula: str) -> tuple[Definition, Translation]:
     """A definition from a body in Excel's syntax, which is checked like any formula."""
-    translation = translate(book, formula, Area(book.home, 0, 0, 0, 0), qualify=True, parameters=parameters)
+    translation = translate(book, formula, cell_at(book.home, 0, 0), qualify=True, parameters=parameters)
     body = collapse(translation.text[1:], partial(find_function, book.document))
     body = "".join(anchored(token) for token in tokenize(body, calc=True) if token.kind != "space")
     return Definition(name, tuple(parameters), body), translation

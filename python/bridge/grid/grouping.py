@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-import uno
-
+from ...interop import enum
 from ...model.addresses import LAST_ROW, Area, runs
 from ...model.errors import Refusal
 from ...model.range_lists import name_ranges
@@ -48,8 +47,8 @@ def _outline(tx: Transaction, method: str, area: Area) -> bool:
         mark_filtered(True)
         book.document.CurrentController.select(book.cells(area.part(0, 0)))
 
-    direction = uno.Enum("com.sun.star.table.TableOrientation", "ROWS" if area.whole_rows else "COLUMNS")
-    tx.remember(lambda: None, prepare_redo)
+    direction = enum("table.TableOrientation", "ROWS" if area.whole_rows else "COLUMNS")
+    tx.on_redo(prepare_redo)
     done = took_effect(book, partial(getattr(book.sheet(area.sheet), method), book.cells(area).RangeAddress, direction))
-    tx.remember(lambda: None, end_redo)
+    tx.on_redo(end_redo)
     return done

@@ -13,6 +13,7 @@ from ...model.range_lists import name_ranges
 from ...model.tools.grid import Grid
 from .. import looks
 from ..book import Book
+from ..looks import cell_styles
 from ..reading import hidden_rows
 from ..transaction import Transaction
 from ..undo import unrecorded
@@ -80,7 +81,7 @@ def size(tx: Transaction, call: Grid, areas: list[Area]) -> str:
         if area.whole_rows != area.whole_columns and (call.width if area.whole_rows else call.height):
             raise Refusal(f"{area} takes only a `{'height' if area.whole_rows else 'width'}`.")
         if call.width:
-            ruler = Ruler(looks.styles(book).getByName(looks.DEFAULT_STYLE))
+            ruler = Ruler(cell_styles(book.document).getByName(looks.DEFAULT_STYLE))
             book.cells(area).Columns.Width = round(ruler.digits(call.width))
         if call.height:
             set_height(tx, area, round(call.height * POINT))
@@ -95,7 +96,7 @@ def set_height(tx: Transaction, area: Area, height: int) -> None:
 
     resize()
     # Calc's redo gives the rows their optimal height.
-    tx.remember(lambda: None, partial(unrecorded, book.document, resize))
+    tx.on_redo(partial(unrecorded, book.document, resize))
 
 
 def autofit(tx: Transaction, call: Grid, areas: list[Area]) -> str:

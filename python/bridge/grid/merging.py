@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...model.addresses import Area
+from ...model.addresses import Area, cell_at
 from ...model.errors import Refusal
 from ...model.range_lists import name_ranges
 from ...model.tools.grid import Grid
@@ -13,6 +13,7 @@ from .. import guards
 from ..book import Book
 from ..effects import took_effect
 from ..look_undo import Restyling
+from ..occupancy import filled_areas
 from ..reading import read_values
 from ..recording import clear
 from ..transaction import Transaction
@@ -36,9 +37,9 @@ def check_merge(book: Book, area: Area, overwrite: bool) -> None:
     guards.check_pivots(book, area)
     noted = sorted(place for part in covered(area) for place in commented(book, part))
     if noted:  # Undo of the merge would not bring it back.
-        cell = Area(area.sheet, *noted[0], *noted[0])
+        cell = cell_at(area.sheet, *noted[0])
         raise Refusal(f"Merging {area} would lose the comment on {cell.local}. Ask the user to move it first.")
-    filled = [block for part in covered(area) for block in guards.filled_areas(book, part)]
+    filled = [block for part in covered(area) for block in filled_areas(book, part)]
     if filled and not overwrite:
         first = min(filled).part(0, 0)
         raise Refusal(
@@ -56,7 +57,7 @@ def merge(tx: Transaction, call: Grid, areas: list[Area]) -> str:
             for other in guards.merges(book, area):
                 book.cells(other).merge(False)
             for part in covered(area):
-                if guards.filled_areas(book, part):
+                if filled_areas(book, part):
                     clear(tx.claim(part, overwrite=True))
             if not took_effect(book, partial(book.cells(area).merge, True)):
                 raise Refusal(f"LibreOffice declined to merge {area}.")

@@ -13,6 +13,7 @@ from ..book import Book
 from ..changed_results import ChangedResults
 from ..formulas import reaches_outside
 from ..look_undo import Restyling
+from ..occupancy import filled_areas
 from ..reading import read_values
 from ..receipts import Receipt
 from ..relocation import Relocation, copy_cells, move_cells
@@ -61,7 +62,7 @@ def check(book: Book, call: Grid, source: Area, target: Area) -> None:
         guards.check_unprotected(book, target.sheet)
     for area in replaced(book, call, source, target):
         guards.check_unlocked(book, area)
-        if not call.overwrite and guards.filled_areas(book, area):
+        if not call.overwrite and filled_areas(book, area):
             try:
                 guards.check_empty(book, area)
             except Refusal as refusal:

@@ -9,7 +9,6 @@ from ...model.formulas.tokens import Token, tokenize
 from .. import headings, looks
 from ..book import Book
 from ..dependents import all_runs
-from ..guards import each_cell
 from ..look_undo import Restyling
 from ..tables import tables_on
 from ..transaction import Transaction
@@ -56,9 +55,9 @@ def _extend_others(book: Book, spans: set[tuple[int, int]], new: Area) -> list[s
         ranges, last = _ranges(tokens), _ranges(tokenize(run.at(run.area.bottom, run.area.left), calc=True))
         fits = (token.sheets == (new.sheet,) and (token.area.top, token.area.bottom) in spans for token in ranges)
         if ranges and ranges == last and all(fits) and not book.sheet(run.area.sheet).isProtected():
-            for cell in each_cell(run.area):
+            for cell in run.area.cells():
                 text = _extended(tokenize(run.at(cell.top, cell.left), calc=True), ranges, new)
-                book.cells(cell).getCellByPosition(0, 0).setFormula(text)
+                book.cell(cell).setFormula(text)
             changed.append(str(run.area))
     return changed
 

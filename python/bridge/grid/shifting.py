@@ -7,8 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ContextManager
 
-import uno
-
+from ...interop import enum
 from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ...model.errors import Refusal
 from ...model.range_lists import name_ranges
@@ -19,6 +18,7 @@ from ..changed_results import ChangedResults
 from ..charts.ranges import plotted_areas
 from ..effects import took_effect
 from ..named_tables import check_headings_stay, drop_totals
+from ..occupancy import filled_areas
 from ..pivots.catalog import all_pivots
 from ..recording import clear, record_rules_in
 from ..relocation import Relocation, prepare_shift
@@ -53,10 +53,10 @@ def make_room(book: Book, area: Area, shift: str | None) -> None:
         edge = replace(strip, top=LAST_ROW - area.height + 1)
     else:
         edge = replace(strip, left=LAST_COLUMN - area.width + 1)
-    if guards.filled_areas(book, edge):
+    if filled_areas(book, edge):
         raise Refusal(f"Inserting {area} would push the content of {edge.local} off the sheet.")
     mode = "ROWS" if area.whole_rows else "COLUMNS" if area.whole_columns else "DOWN" if vertical else "RIGHT"
-    _shift(book, "insertCells", area, strip, uno.Enum("com.sun.star.sheet.CellInsertMode", mode))
+    _shift(book, "insertCells", area, strip, enum("sheet.CellInsertMode", mode))
 
 
 def close_gap(book: Book, area: Area, shift: str | None) -> None:
@@ -71,7 +71,7 @@ def close_gap(book: Book, area: Area, shift: str | None) -> None:
         record_rules_in(book, [area])
         clear(book.cells(area))
     mode = "ROWS" if area.whole_rows else "COLUMNS" if area.whole_columns else "UP" if vertical else "LEFT"
-    _shift(book, "removeRange", area, strip, uno.Enum("com.sun.star.sheet.CellDeleteMode", mode))
+    _shift(book, "removeRange", area, strip, enum("sheet.CellDeleteMode", mode))
 
 
 def is_vertical(area: Area, shift: str | None) -> bool:

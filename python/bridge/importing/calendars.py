@@ -10,12 +10,13 @@ from ...interop import Uno
 from ...model.addresses import Area
 from ..book import Book
 from ..dates import Calendar
+from ..flags import NUMBERS
 from ..number_formats import DATE, TIME, format_kind
-from ..occupancy import filled_blocks
+from ..occupancy import content_areas
+from ..validated import validated
 from ..writing.blocks import around, commented
-from .rules import conditions, validations
+from .rules import conditions
 
-_NUMBERS = 3  # CellFlags
 _ELAPSED = re.compile(r"\[(?:H+|M+|S+)\]")
 _LONGEST_CLOCK = 3_653
 """A number of over ten years that shows as a time of day is a moment whose date is not shown."""
@@ -34,7 +35,7 @@ class Shift:
         for alike in book.cells(used).getUniqueCellFormatRanges() if self.days else ():
             bound = self._bound(alike.NumberFormat)
             for area in book.areas_in(used, alike) if bound else ():
-                yield from ((Area(sheet, *block), bound) for block in filled_blocks(book, area, kinds))
+                yield from ((block, bound) for block in content_areas(book, area, kinds))
 
     def _bound(self, key: int) -> float:
         kind, code = format_kind(self._book, key), self._book.document.NumberFormats.getByKey(key).FormatString
@@ -49,13 +50,13 @@ class Shift:
             return
         book = self._book
         book.document.NullDate = self._zero
-        for area, bound in list(self.dated(sheet, _NUMBERS)):
+        for area, bound in list(self.dated(sheet, NUMBERS)):
             noted = commented(book, area)
             for cells in (book.cells(block) for block in around(area, noted)):
                 cells.setDataArray([[self.moved(number, bound) for number in row] for row in cells.getDataArray()])
             for cell in (book.sheet(sheet).getCellByPosition(column, row) for row, column in noted):
                 cell.Value = self.moved(cell.Value, bound)
-        for cells, rule in validations(book.sheet(sheet)):
+        for cells, rule in validated(book.sheet(sheet)):
             if rule.Type.value == "DATE":
                 self._move_operands(rule, 1)
                 cells.Validation = rule

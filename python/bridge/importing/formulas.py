@@ -11,8 +11,8 @@ from ...model.addresses import Area
 from ...model.formulas.patterns import like_runs
 from ...model.values import Error
 from ..book import Book
-from ..occupancy import filled_blocks
-from ..reading import FORMULAS
+from ..flags import FORMULAS
+from ..occupancy import content_areas
 from ..undo import unrecorded
 from ..writing.blocks import around, commented
 from .results import Result, Results, agree, read_results
@@ -56,7 +56,7 @@ def read_runs(source: Source) -> list[Run]:
 
 def _runs(source: Source, sheet: str) -> Iterator[Run]:
     book, saved = source.book, source.results(sheet)
-    blocks = [Area(sheet, *block) for block in filled_blocks(book, book.used(sheet), FORMULAS)]
+    blocks = content_areas(book, book.used(sheet), FORMULAS)
     for column in (block.part(0, offset, block.height) for block in blocks for offset in range(block.width)):
         texts = [text for (text,) in book.cells(column).getFormulaArray()]
         for top, length, _pattern in like_runs(texts, column.top, column.left, calc=True):
@@ -97,7 +97,7 @@ def enter(book: Book, runs: Iterable[Run]) -> None:
 
 def _constant(result: Result) -> str:
     if isinstance(result, Error):
-        return f"={result.name}" if result.name.startswith("#") else "=#VALUE!"
+        return result.formula
     return repr(result) if isinstance(result, float) else result and f"'{result}"
 
 
@@ -128,20 +128,15 @@ def freeze_wrong(book: Book, runs: list[Run]) -> None:
     """
     changing = [run for run in runs if not run.frozen and _CHANGING.search(run.texts[0])]
     enter(book, [run.as_values() for run in changing])
-    _calculate(book)
+    book.catch_up()
     found = {sheet: Results(book, sheet) for sheet in {run.area.sheet for run in runs}}
     steady = (run for run in runs if not run.frozen and not _CHANGING.search(run.texts[0]))
     suspects = [run for run in steady if run.wrong(found[run.area.sheet].of(run.area))]
     enter(book, [run.as_values() for run in suspects])
     for run in suspects:
         enter(book, [run])
-        _calculate(book)
+        book.catch_up()
         run.frozen = run.wrong([value for column in read_results(book, run.area) for value in column])
         if run.frozen:
             enter(book, [run])
     enter(book, changing)
-
-
-def _calculate(book: Book) -> None:
-    if not book.document.isAutomaticCalculationEnabled():
-        book.document.calculate()

@@ -9,8 +9,9 @@ from typing import Any, Union
 from ...model.addresses import Area
 from ...model.values import Error
 from ..book import Book
-from ..occupancy import filled_blocks
-from ..reading import FORMULAS, error_name
+from ..flags import FORMULAS
+from ..occupancy import content_areas
+from ..reading import error_name
 from .calendars import Shift
 
 Result = Union[float, str, Error]
@@ -42,7 +43,7 @@ class Results:
     def __init__(self, book: Book, sheet: str, shift: Shift | None = None) -> None:
         self._columns: dict[int, dict[int, Any]] = defaultdict(dict)
         self._down = self._across = 0
-        for area in (Area(sheet, *block) for block in filled_blocks(book, book.used(sheet), FORMULAS)):
+        for area in content_areas(book, book.used(sheet), FORMULAS):
             for column, values in enumerate(read_results(book, area), area.left):
                 self._columns[column].update(enumerate(values, area.top))
         for area, bound in shift.dated(sheet, FORMULAS) if shift else ():

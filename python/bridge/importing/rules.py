@@ -1,15 +1,10 @@
-"""The rules of a sheet, each with its cells."""
+"""The conditional formats of a sheet, each with its cells."""
 
 from __future__ import annotations
 
 from typing import Iterator
 
 from ...interop import Uno
-
-
-def validations(sheet: Uno) -> Iterator[tuple[Uno, Uno]]:
-    found = [(cells, cells.Validation) for cells in sheet.getUniqueCellFormatRanges()]
-    return ((cells, rule) for cells, rule in found if rule.Type.value != "ANY")
 
 
 def conditions(sheet: Uno) -> Iterator[tuple[Uno, Uno]]:

@@ -9,13 +9,13 @@ from typing import Iterable, Iterator
 
 from ...interop import Uno
 from ...model import limits
-from ...model.addresses import Area, quote_sheet
+from ...model.addresses import Area, cell_at, quote_sheet
 from ...model.errors import Refusal
 from ...model.formulas.tokens import Token, tokenize
 from ..book import Book
+from ..flags import RICH_TEXT
 from ..formulas.functions import FETCHING
-from ..occupancy import filled_blocks
-from ..reading import RICH_TEXT
+from ..occupancy import content_areas
 from ..sheets.tabs import fitting_name
 from ..writing.blocks import places
 from .calendars import Shift
@@ -40,11 +40,11 @@ class Source:
     """
 
     def __init__(self, document: Uno, wanted: list[str], target: Book, at: Area | None) -> None:
-        self.book, self._restricted = Book(document), target.restricted
+        self.book, self._restricted = Book(document, editing=True), target.restricted
         chosen = {self.book.sheet_name(name) for name in wanted or self.book.sheet_names()}
         self.sheets = [name for name in self.book.sheet_names() if name in chosen]
         areas = (self.book.used(sheet) for sheet in self.sheets)
-        cells = sum(Area("", *block).size for area in areas for block in filled_blocks(self.book, area))
+        cells = sum(block.size for area in areas for block in content_areas(self.book, area))
         if cells > limits.TRANSACTION_CELLS:
             raise Refusal(
                 f"These sheets have {cells:,} cells, and the limit is {limits.TRANSACTION_CELLS:,}. Name fewer."
@@ -147,7 +147,7 @@ class Source:
             base = name.ReferencePosition
             own = self.book.document.Sheets.getByIndex(base.Sheet).Name
             home = own if own in self.sheets else self.sheets[0]
-            yield Name(sheet, name.Name, name.Content, Area(home, base.Row, base.Column, base.Row, base.Column))
+            yield Name(sheet, name.Name, name.Content, cell_at(home, base.Row, base.Column))
 
     def stands(self, formula: str) -> bool:
         """Whether a formula in Calc's syntax needs only what is imported, and fetches nothing."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 from itertools import count
 
 from ...interop import Uno
+from ..flags import CONTENT
+from ..looks import DEFAULT_STYLE, cell_styles
 from ..number_formats import is_general
-from ..reading import CONTENT
 from .rules import conditions
 
-_DEFAULT = "Default"
 _FONT = ("CharFontName", "CharHeight")
 _LOOK = (
     *("CellBackColor", "CharColor", "CharWeight", "CharPosture", "CharUnderline", "CharStrikeout"),
@@ -23,7 +23,7 @@ def keep_looks(source: Uno, sheets: list[str], target: Uno) -> None:
 
     A style that only conditions use gets a number instead. Renaming one that a cell has crashes 26.8.
     """
-    theirs, ours = (document.StyleFamilies.getByName("CellStyles") for document in (source, target))
+    theirs, ours = (cell_styles(document) for document in (source, target))
     unlike = {name: _differences(source, target, name) for name in theirs.ElementNames if ours.hasByName(name)}
     if not any(unlike.values()):
         return
@@ -34,7 +34,7 @@ def keep_looks(source: Uno, sheets: list[str], target: Uno) -> None:
             of_cells.add(name)
             while name and sheet.Name in sheets:
                 for part in unlike.get(name, ()):
-                    filled = alike.queryContentCells(CONTENT) if name == _DEFAULT else alike
+                    filled = alike.queryContentCells(CONTENT) if name == DEFAULT_STYLE else alike
                     filled.setPropertyValue(part, alike.getPropertyValue(part))
                 name = theirs.getByName(name).ParentStyle
     for name in {entry.StyleName for sheet in sheets for _, entry in conditions(source.Sheets.getByName(sheet))}:
@@ -45,9 +45,9 @@ def keep_looks(source: Uno, sheets: list[str], target: Uno) -> None:
 
 def _differences(source: Uno, target: Uno, name: str) -> list[str]:
     """The default style stays the target's, with its font but not its number format."""
-    style, rival = (document.StyleFamilies.getByName("CellStyles").getByName(name) for document in (source, target))
+    style, rival = (cell_styles(document).getByName(name) for document in (source, target))
     font = [part for part in _FONT if "DIRECT_VALUE" in (each.getPropertyState(part).value for each in (style, rival))]
-    parts = [] if name == _DEFAULT else [*_LOOK, *font]
+    parts = [] if name == DEFAULT_STYLE else [*_LOOK, *font]
     found = [part for part in parts if style.getPropertyValue(part) != rival.getPropertyValue(part)]
     return found + ["NumberFormat"] * (_code(source, style) != _code(target, rival))
 

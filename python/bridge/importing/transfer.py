@@ -9,17 +9,17 @@ from __future__ import annotations
 from functools import partial
 from typing import Any, Callable, Iterator
 
-import uno
-
-from ...interop import Uno
-from ...model.addresses import Area
+from ...interop import Uno, enum
+from ...model.addresses import cell_at
 from ..autofilters import conditions_of
 from ..book import Book
-from ..reading import FORMULAS
+from ..flags import FORMULAS
+from ..looks import cell_styles
 from ..rules.operands import Spelling
 from ..undo import unrecorded
+from ..validated import validated
 from .formulas import Run, enter, freeze_wrong
-from .rules import conditions, validations
+from .rules import conditions
 from .source import Source
 
 
@@ -54,7 +54,7 @@ class Transfer:
         finally:
             self._brought = [set(each.ElementNames) - known for each, known in zip(_lists(self._document), before)]
         # What a redo restores has lost the styles that the undo removed. Naming a style lets it find them again.
-        styles = self._document.StyleFamilies.getByName("CellStyles")
+        styles = cell_styles(self._document)
         for name in self._brought[2]:
             styles.getByName(name).Name = name
 
@@ -105,7 +105,7 @@ class Transfer:
 
     def _set_validations(self, source: Source, sheet: str) -> None:
         whole = source.book.sheet(sheet)
-        for alike, rule in validations(whole):
+        for alike, rule in validated(whole):
             position = rule.SourcePosition
             position.Sheet = self._document.Sheets.getByName(sheet).RangeAddress.Sheet
             rule.SourcePosition = position
@@ -118,7 +118,7 @@ class Transfer:
                     self._do(self._book.cells(area).setPropertyToDefault, "Validation")
 
     def _set_conditions(self, source: Source, sheet: str) -> None:
-        spelling = Spelling(source.book, Area(sheet, 0, 0, 0, 0))
+        spelling = Spelling(source.book, cell_at(sheet, 0, 0))
         both = conditions(source.book.sheet(sheet)), conditions(self._document.Sheets.getByName(sheet))
         for (_, theirs), (_, ours) in zip(*both):
             for part in ("Formula1", "Formula2"):
@@ -148,7 +148,7 @@ def _strip(source: Source) -> None:
     """Take out of the source its formulas, also those of names, and all that would reach outside the workbook."""
     sheets = [source.book.sheet(name) for name in source.sheets]
     for sheet in sheets:
-        sheet.setLinkMode(uno.Enum("com.sun.star.sheet.SheetLinkMode", "NONE"))
+        sheet.setLinkMode(enum("sheet.SheetLinkMode", "NONE"))
         sheet.clearContents(FORMULAS)
         for shape in list(sheet.DrawPage):
             if shape.ShapeType.endswith("ControlShape"):  # It may be bound to a macro, or to a sheet's number.

@@ -7,9 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Tuple, Union
 
-import uno
-
-from ...interop import Uno, struct
+from ...interop import Uno, enum, struct
 from ...model.addresses import letters
 from ...model.errors import Refusal
 from ...model.language import _
@@ -237,7 +235,7 @@ def _restarting(call: Pivot) -> str:
 
 
 def _orientation(side: str) -> Uno:
-    return uno.Enum("com.sun.star.sheet.DataPilotFieldOrientation", side)
+    return enum("sheet.DataPilotFieldOrientation", side)
 
 
 def _keep(field: Uno, selection: Selection) -> None:

@@ -7,16 +7,16 @@ from functools import partial
 from typing import Callable, Iterable, Sequence
 
 from ...interop import Uno
-from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ...model.addresses import LAST_COLUMN, LAST_ROW, Area, cell_at
 from ...model.errors import Refusal
 from .. import guards
 from ..book import Book
 from ..effects import took_effect
 from ..figures import plain_code
+from ..flags import COMMENTS, CONTENT
 from ..looks import BOLD, look_of, paint, together
 from ..number_formats import format_key, is_general
 from ..occupancy import filled_blocks
-from ..reading import COMMENTS, CONTENT
 from ..recording import clear, record_cells, record_rules
 from ..transaction import Transaction
 from ..undo import never_recorded
@@ -171,7 +171,7 @@ def _finish(tx: Transaction, found: Found) -> None:
     _format_plain_numbers(book, figures)
     fit(book, area, text=True)
     for column in range(grid.left, figures.left):
-        heading = book.cells(Area(area.sheet, figures.top - 1, column, figures.top - 1, column))
+        heading = book.cells(cell_at(area.sheet, figures.top - 1, column))
         need = round(Ruler(heading).width(heading.getCellByPosition(0, 0).String)) + _BUTTON
         if 0 < heading.Size.Width < need:
             heading.Columns.Width = need

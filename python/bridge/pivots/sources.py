@@ -12,14 +12,10 @@ from ...model.errors import Refusal
 from ...model.tidying import folded
 from ...model.tools.pivot import Selection
 from ..book import Book
-from ..occupancy import filled_blocks
-from ..reading import content_areas
+from ..occupancy import filled_blocks, number_areas, text_areas
 from ..survey.formula_runs import subtotals_in
 from ..tables import Table, table_among, tables_on
 from .catalog import all_pivots
-
-_NUMBER_CELLS, _TEXT_CELLS = 3, 4  # CellFlags
-_NUMBER_RESULTS, _TEXT_RESULTS, _OTHER_RESULTS = 1, 2, 6  # FormulaResult
 
 
 @dataclass(frozen=True)
@@ -32,14 +28,12 @@ class Source:
     grows: bool
 
     def header(self, column: int) -> str:
-        return " ".join(self.book.cells(self._column(column).part(-1, 0)).getCellByPosition(0, 0).String.split())
+        return " ".join(self.book.cell(self._column(column).part(-1, 0)).String.split())
 
     def first_number(self, column: int) -> Uno:
         """The first cell of a column that holds a number or a date, if any does."""
-        cells = self._column(column)
-        results = self.book.areas_in(cells, self.book.cells(cells).queryFormulaCells(_NUMBER_RESULTS))
-        blocks = content_areas(self.book, cells, _NUMBER_CELLS) + results
-        return self.book.cells(min(blocks)).getCellByPosition(0, 0) if blocks else None
+        blocks = number_areas(self.book, self._column(column))
+        return self.book.cell(min(blocks)) if blocks else None
 
     def smallest(self, column: int) -> float:
         return min(value for value in self._values(column) if type(value) is float)
@@ -47,8 +41,7 @@ class Source:
     def text_note(self, column: int) -> str:
         """A warning of the text in a column of numbers, or nothing."""
         cells = self._column(column)
-        results = self.book.areas_in(cells, self.book.cells(cells).queryFormulaCells(_TEXT_RESULTS))
-        if not (results or content_areas(self.book, cells, _TEXT_CELLS)):
+        if not text_areas(self.book, cells):
             return ""
         rows = enumerate(self.book.cells(cells).getDataArray())
         texts = [(row, value) for row, (value,) in rows if isinstance(value, str) and value.strip()]
@@ -66,10 +59,9 @@ class Source:
         That is right where it has nothing in the `counted` columns, or the `filters` of columns leave it out anyway.
         """
         cells = self._column(column)
-        ranges = self.book.cells(cells)
-        odd = ranges.queryContentCells(_TEXT_CELLS).Count or ranges.queryFormulaCells(_OTHER_RESULTS).Count
+        is_whole = sum(block.size for block in number_areas(self.book, cells)) == cells.size
         wanted = [(each, {folded(value) for value in chosen.values}) for each, chosen in filters if chosen.values]
-        if not (odd or ranges.queryEmptyCells().Count) or column in dict(wanted):
+        if is_whole or column in dict(wanted):
             return
         rows = {row for row, value in enumerate(self._values(column)) if type(value) is not float}
         rows &= {row for each in counted for row, value in enumerate(self._values(each)) if value != ""}

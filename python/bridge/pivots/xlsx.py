@@ -41,10 +41,10 @@ def _lost(pivot: Found) -> tuple[str, str] | None:
     return None
 
 
-def with_shares(book: Book, definition: str) -> str:
+def with_shares(every: list[Found], definition: str) -> str:
     """A pivot's part of a file that the command line saves, with the percentages that Calc left out."""
     name = unescape(re.findall(r'<pivotTableDefinition[^>]*? name="([^"]*)"', definition)[0])
-    pivots = [pivot for pivot in all_pivots(book) if pivot.table.Name == name]
+    pivots = [pivot for pivot in every if pivot.name == name]
     values = iter(read_layout(pivots[0].table).values or () if len(pivots) == 1 else ())
 
     def shown(field: re.Match[str]) -> str:

@@ -10,14 +10,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Iterator
 
-from ...interop import Uno
-from ...model.addresses import Area
+from ...interop import Uno, set_modified
+from ...model.addresses import Area, cell_at
+from ..flags import FORMULAS
 from ..undo import unrecorded
 from .answers import STORED, known_answers
 from .function import Call, overheard
 
 _CALL = "ORG.CALCAGENT.PROMPT.PROMPT("
-_FORMULAS = 16  # CellFlags
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,11 @@ def is_prompt(formula: str) -> bool:
 def find_cells(document: Uno) -> Iterator[Area]:
     """On all sheets, column by column."""
     for sheet in document.Sheets:
-        for block in sheet.queryContentCells(_FORMULAS):
+        for block in sheet.queryContentCells(FORMULAS):
             corner = block.RangeAddress
             for column, formulas in enumerate(zip(*block.getFormulaArray()), corner.StartColumn):
                 rows = [row for row, formula in enumerate(formulas, corner.StartRow) if is_prompt(formula)]
-                yield from (Area(sheet.Name, row, column, row, column) for row in rows)
+                yield from (cell_at(sheet.Name, row, column) for row in rows)
 
 
 @contextmanager
@@ -52,8 +52,7 @@ def unnoticed(document: Uno) -> Iterator[None]:
         yield
     finally:
         document.unlockControllers()
-        if document.isModified() != modified:
-            document.setModified(modified)
+        set_modified(document, modified)
 
 
 def calculate(document: Uno, area: Area) -> PromptCell:

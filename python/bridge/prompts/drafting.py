@@ -8,10 +8,12 @@ from dataclasses import replace
 from ...model import limits
 from ...model.addresses import Area, quote_sheet
 from ...model.errors import Refusal
+from ...model.formulas.tokens import text_constant
 from ...model.language import _
 from ...model.prompts import QUESTION_CHARACTERS, Draft, DraftPrompt, question_text
 from ..book import Book
-from ..reading import content_areas, read_values
+from ..occupancy import content_areas
+from ..reading import read_values
 from .cells import is_prompt
 
 
@@ -25,7 +27,7 @@ def draft(book: Book, request: DraftPrompt) -> Draft:
         message = _("This context is over {cells} cells or {characters} characters. Choose a smaller one.")
         raise Refusal(message.format(cells=limits.READ_CELLS, characters=QUESTION_CHARACTERS))
     moves = request.context in ("left", "above")
-    arguments = ['"' + request.instruction.replace('"', '""') + '"', *(_reference(each, moves) for each in sources)]
+    arguments = [text_constant(request.instruction), *(_reference(each, moves) for each in sources)]
     return Draft(str(area), f"=PROMPT({','.join(arguments)})", text, _content(book, area))
 
 
@@ -37,7 +39,7 @@ def check_unchanged(book: Book, drafted: Draft) -> None:
 def _content(book: Book, area: Area) -> list[str]:
     """What the first cell shows, then all entries."""
     blocks = [book.cells(block).getFormulaArray() for block in content_areas(book, area)]
-    shown = book.cells(area).getCellByPosition(0, 0).getString()
+    shown = book.cell(area).getString()
     return [shown, *(entry for block in blocks for row in block for entry in row)]
 
 

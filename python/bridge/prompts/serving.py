@@ -18,7 +18,8 @@ from ...model.values import Error, Value, parse, show
 from .. import editing
 from ..book import Book
 from ..formulas import to_excel, translate
-from ..reading import SLICE_CELLS, read_values
+from ..occupancy import SLICE_CELLS
+from ..reading import read_values
 from ..window import check_not_typing
 from .answers import STORED, Answer, known_answers
 from .cells import PromptCell, calculate, find_cells, unnoticed
@@ -149,6 +150,5 @@ def _placed(book: Book, request: prompts.PlacePrompt) -> Write:
 
 def _edit(book: Book, writes: list[Write]) -> None:
     book.journal.tell()  # These addresses are present ones, so they must not be carried past the user's changes.
-    outcomes = editing.apply(book, Apply(book.document.RuntimeUID, [*writes])).outcomes
-    if not outcomes[0].ok:
-        raise Refusal(max((outcome.text for outcome in outcomes), key=len))  # The others only point to the cause.
+    if failure := editing.apply(book, Apply(book.document.RuntimeUID, [*writes])).failure:
+        raise Refusal(failure)

@@ -11,8 +11,8 @@ from ...model.formulas.patterns import pattern_of
 from ..book import Book
 from ..colors import show_color
 from ..formulas import to_excel
-from ..looks import styles
-from ..survey.wording import clipped, listed, places
+from ..looks import cell_styles
+from ..wording import clipped, listed, places
 from ..writing.validation import rule_words
 from .conditional import formats_in
 from .highlights import TESTS
@@ -63,9 +63,9 @@ def _origin(book: Book, entry: Uno, first: Area) -> tuple[int, int]:
 
 
 def _look(book: Book, name: str) -> str:
-    if not styles(book).hasByName(name):
+    if not cell_styles(book.document).hasByName(name):
         return ""
-    style = styles(book).getByName(name)
+    style = cell_styles(book.document).getByName(name)
     colors = {"fill": style.CellBackColor, "text": style.CharColor}
     return f" ({', '.join(f'{part} {show_color(color)}' for part, color in colors.items() if color > 0) or name})"
 

@@ -10,9 +10,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Callable
 
-import uno
-
-from ...interop import Uno, configuration, properties
+from ...interop import Uno, configuration, enum, properties
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from .. import guards
@@ -78,7 +76,7 @@ def _mark_alone(book: Book, area: Area) -> None:
     """The old API marks cells in every version, but removes their other formats."""
     cells = book.cells(area)
     entries = cells.ConditionalFormat
-    entries.addNew(properties(Operator=uno.Enum("com.sun.star.sheet.ConditionOperator", "FORMULA"), Formula1="0"))
+    entries.addNew(properties(Operator=enum("sheet.ConditionOperator", "FORMULA"), Formula1="0"))
     unrecorded(book.document, partial(setattr, cells, "ConditionalFormat", entries))
 
 
@@ -126,6 +124,6 @@ def remove(tx: Transaction, area: Area) -> int:
         guards.check_arrays(book, area)
         with Restyling(tx, area):
             record_rules(book, area.sheet)
-            tx.remember(lambda: None, take_off)
+            tx.on_redo(take_off)
             take_off()
     return count

@@ -10,7 +10,7 @@ from ...model.errors import Refusal
 from ...model.tools.rule import Rule
 from ..colors import WHITE, is_dark, parse_color, show_color
 from ..formulas import to_calc
-from ..looks import BOLD, Look, font_look, styles
+from ..looks import BOLD, DEFAULT_STYLE, Look, cell_styles, font_look
 from ..transaction import Transaction
 from ..undo import unrecorded
 from .conditional import Build, new_format
@@ -56,7 +56,7 @@ def _style(tx: Transaction, call: Rule) -> str:
         look["CharColor"] = parse_color(call.color)
     colors = {"fill": look.get("CellBackColor"), "text": look.get("CharColor")}
     words = [f"{part} {show_color(color)}" for part, color in colors.items() if isinstance(color, int)]
-    name, family = " ".join(["Highlight", *words, *["bold"] * call.bold]), styles(tx.book)
+    name, family = " ".join(["Highlight", *words, *["bold"] * call.bold]), cell_styles(tx.book.document)
 
     def create() -> None:
         document = tx.book.document
@@ -78,8 +78,8 @@ def _style(tx: Transaction, call: Rule) -> str:
 
 
 def _define(document: Uno, name: str, look: Look) -> None:
-    family = document.StyleFamilies.getByName("CellStyles")
+    family = cell_styles(document)
     family.insertByName(name, document.createInstance("com.sun.star.style.CellStyle"))
-    family.getByName(name).ParentStyle = "Default"
+    family.getByName(name).ParentStyle = DEFAULT_STYLE
     for setting, value in look.items():
         unrecorded(document, partial(family.getByName(name).setPropertyValue, setting, value))

@@ -8,15 +8,12 @@ from ...interop import Uno
 from ...model.addresses import Area
 from ...model.codec import Scalar
 from ...model.comparands import comparand
+from ...model.formulas.tokens import text_constant
 from ...model.values import Formula, parse, show
 from ..book import Book
 from ..dates import Calendar
 from ..formulas import to_calc
 from ..transaction import Transaction
-
-
-def quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
 
 
 def operand(tx: Transaction, given: Scalar, area: Area, *, as_text: bool = False) -> str:
@@ -26,7 +23,7 @@ def operand(tx: Transaction, given: Scalar, area: Area, *, as_text: bool = False
         return to_calc(tx, value.text, area.part(0, 0))[1:]
     if isinstance(value, (date, time)):
         value = Calendar(tx.book.document).serial(value)
-    return show(float(value)) if isinstance(value, (bool, float)) else quoted(str(value or ""))
+    return show(float(value)) if isinstance(value, (bool, float)) else text_constant(str(value or ""))
 
 
 class Spelling:

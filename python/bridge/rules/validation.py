@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from datetime import date
 
-import uno
-
-from ...interop import Uno
-from ...model.addresses import Area, find_area, quote_sheet, whole_sheet
+from ...interop import Uno, enum
+from ...model.addresses import Area, cell_at, find_area, whole_sheet
 from ...model.comparands import comparand
 from ...model.errors import Refusal
+from ...model.formulas.tokens import text_constant
 from ...model.tools.rule import Rule
 from ...model.values import parse, show
 from .. import guards
@@ -20,8 +18,9 @@ from ..look_undo import Restyling
 from ..looks import together
 from ..occupancy import hull
 from ..transaction import Transaction
+from ..validated import validated
 from ..writing.validation import rule_formulas, rule_patterns
-from .operands import operand, quoted
+from .operands import operand
 
 _KINDS = {"number": "DECIMAL", "whole": "WHOLE", "date": "DATE", "length": "TEXT_LEN"}
 _OPERATORS = {
@@ -38,11 +37,7 @@ _LIST_CHARACTERS = 255  # In an xlsx file.
 
 def validations_in(book: Book, area: Area) -> list[tuple[Uno, list[Area]]]:
     """A rule appears once for each set of other formats that its cells have."""
-    cells = book.cells(area)
-    if cells.getPropertyState("Validation").value == "DEFAULT_VALUE":
-        return []
-    found = ((alike.Validation, alike) for alike in cells.getUniqueCellFormatRanges())
-    return [(rule, book.areas_in(area, alike)) for rule, alike in found if rule.Type.value != "ANY"]
+    return [(rule, book.areas_in(area, alike)) for alike, rule in validated(book.cells(area))]
 
 
 def validate(tx: Transaction, area: Area, call: Rule) -> None:
@@ -52,8 +47,8 @@ def validate(tx: Transaction, area: Area, call: Rule) -> None:
         cells = tx.book.cells(area)
         cells.setPropertyToDefault("Validation")
         rule = cells.Validation
-        rule.Type = uno.Enum("com.sun.star.sheet.ValidationType", kind)
-        rule.Operator = uno.Enum("com.sun.star.sheet.ConditionOperator", operator)
+        rule.Type = enum("sheet.ValidationType", kind)
+        rule.Operator = enum("sheet.ConditionOperator", operator)
         rule.SourcePosition = tx.book.corner(area)
         rule.Formula1, rule.Formula2 = [*formulas, ""][:2]
         rule.ShowErrorMessage, rule.ErrorMessage = True, call.message
@@ -69,7 +64,7 @@ def _origins(book: Book, area: Area) -> list[Uno]:
 
 def _origin(rule: Uno, sheet: str) -> Area:
     place = rule.SourcePosition
-    return Area(sheet, place.Row, place.Column, place.Row, place.Column)
+    return cell_at(sheet, place.Row, place.Column)
 
 
 def terms_of(rule: Uno) -> tuple[object, ...]:
@@ -115,10 +110,7 @@ def _terms(tx: Transaction, area: Area, call: Rule) -> tuple[str, str, list[str]
 def _source(tx: Transaction, area: Area, formula: str) -> str:
     """A plain range is fixed with `$`, or each cell's list would slide along."""
     plain = find_area(formula.lstrip("="))
-    if plain:
-        cells = re.sub(r"[A-Z]+|[0-9]+", r"$\g<0>", plain.local)
-        formula = f"{quote_sheet(plain.sheet)}!{cells}" if plain.sheet else cells
-    return to_calc(tx, formula, area.part(0, 0))[1:]
+    return to_calc(tx, plain.absolute if plain else formula, area.part(0, 0))[1:]
 
 
 def _entries(call: Rule) -> str:
@@ -129,7 +121,7 @@ def _entries(call: Rule) -> str:
             f"An xlsx file holds such entries only without commas or quotes, up to {_LIST_CHARACTERS} characters. "
             "Write them into cells, and give that range as `formula`."
         )
-    return ";".join(map(quoted, texts))
+    return ";".join(map(text_constant, texts))
 
 
 def remove(tx: Transaction, area: Area) -> bool:

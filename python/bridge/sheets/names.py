@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...interop import Uno
-from ...model.addresses import Area
+from ...model.addresses import cell_at
 from ...model.errors import Refusal
 from ...model.formulas.tokens import tokenize
 from ...model.tools.sheet import Sheet
@@ -23,7 +23,7 @@ def define(tx: Transaction, call: Sheet) -> str:
             f"{name!r:.60} cannot be a name. Use letters, digits and _, beginning with a letter, "
             "and nothing that reads as a cell (such as Q1) or is a table's name."
         )
-    origin = Area(book.home, 0, 0, 0, 0)
+    origin = cell_at(book.home, 0, 0)
     formula = f"={book.area(call.range)}" if call.range else call.text or ""
     content = "".join(map(anchored, tokenize(to_calc(tx, formula, origin, qualify=True)[1:], calc=True)))
     if any(token.kind == "name" and token.text.casefold() == name.casefold() for token in tokenize(content, calc=True)):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...model.addresses import Area
+from ...model.addresses import Area, cell_at
 from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
 from .. import guards
 from ..book import Book
-from ..reading import COMMENTS
+from ..flags import COMMENTS
+from ..occupancy import content_areas
 from ..recording import clear
 from ..shapes import CAPTION
 from ..survey.comments import comment_lines
@@ -29,7 +30,7 @@ def noted(book: Book, call: Sheet) -> tuple[Area, str]:
     guards.check_merges(book, cell)
     if not _has_note(book, cell):
         return cell, ""
-    text = str(book.cells(cell).getCellByPosition(0, 0).Annotation.AnnotationShape.String)
+    text = str(book.cell(cell).Annotation.AnnotationShape.String)
     if _is_discussion(book, cell, text):
         raise Refusal(f"{cell} has a threaded discussion, which only the user can change. Choose another cell.")
     return cell, text
@@ -59,7 +60,7 @@ def _insert(tx: Transaction, cell: Area, text: str) -> None:
     book = tx.book
     book.cells(cell).Spreadsheet.Annotations.insertNew(book.corner(cell), text)
     # If columns were inserted in the same step, redo moves the note's box away.
-    tx.remember(lambda: None, partial(_mend, book, cell.sheet, {(cell.top, cell.left): text}))
+    tx.on_redo(partial(_mend, book, cell.sheet, {(cell.top, cell.left): text}))
 
 
 def keep_copied_notes(tx: Transaction, original: str, copy: str) -> None:
@@ -72,14 +73,14 @@ def keep_copied_notes(tx: Transaction, original: str, copy: str) -> None:
         _mend(book, copy, {(row, column): cell(column, row).Annotation.String for row, column in places})
 
     if book.sheet(original).Annotations.hasElements():
-        tx.remember(lambda: None, again)
+        tx.on_redo(again)
 
 
 def _mend(book: Book, sheet: str, texts: dict[tuple[int, int], str]) -> None:
     """A note's text is in its box, and a save leaves out a note whose box is astray."""
     boxed = _boxed(book, sheet)
     for place, text in texts.items():
-        cell = book.cells(Area(sheet, *place, *place)).getCellByPosition(0, 0)
+        cell = book.cell(cell_at(sheet, *place))
         if place not in boxed or cell.Annotation.String != text:
             unrecorded(book.document, partial(cell.Spreadsheet.Annotations.insertNew, cell.CellAddress, text))
 
@@ -91,4 +92,4 @@ def _boxed(book: Book, sheet: str) -> set[tuple[int, int]]:
 
 
 def _has_note(book: Book, cell: Area) -> bool:
-    return bool(book.areas_in(cell, book.cells(cell).queryContentCells(COMMENTS)))
+    return bool(content_areas(book, cell, COMMENTS))

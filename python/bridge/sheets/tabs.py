@@ -19,9 +19,9 @@ from ..changed_results import ChangedInPlace
 from ..charts.ranges import point_at_copy
 from ..colors import parse_color, show_color
 from ..dependents import all_runs
+from ..flags import COMMENTS
 from ..grid import freezing
 from ..named_tables import keep_tables_before, tables_aside
-from ..reading import COMMENTS
 from ..recording import clear
 from ..referring import record_formulas, referring
 from ..relocation import Relocation
@@ -94,10 +94,10 @@ def copy(tx: Transaction, call: Sheet) -> str:
     name = _unused(book, call.new_name) if call.new_name else fitting_name(original, sheets.ElementNames)
     index = _place_after(book, original) if call.position is None else _index(book, call.position, book.sheet_names())
     panes: dict[str, freezing.Panes] = {}
-    tx.remember(lambda: None, lambda: panes.update({each: freezing.frozen(book, each) for each in sheets.ElementNames}))
+    tx.on_redo(lambda: panes.update({each: freezing.frozen(book, each) for each in sheets.ElementNames}))
     keep_tables_before(book, sheets.Count)
     _copy_to_end(book.document, source, name)
-    tx.remember(lambda: None, lambda: _freeze_again(book, {**panes, name: panes[original]}))
+    tx.on_redo(lambda: _freeze_again(book, {**panes, name: panes[original]}))
     keep_copied_notes(tx, original, name)
     # Undo first points the charts back, or they would lose their cells with the sheet.
     with nullcontext() if call.position is None else ChangedInPlace(tx), Relocation(tx):
@@ -247,7 +247,7 @@ def _keep_layout(tx: Transaction, name: str) -> None:
         if any(panes):
             freezing.set_frozen(book, name, panes)
 
-    tx.remember(back, lambda: None)
+    tx.on_undo(back)
 
 
 def delete(tx: Transaction, call: Sheet) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...interop import new_document
-from ...model.addresses import Area
+from ...model.addresses import cell_at
 from ...model.errors import Refusal
 from ...model.tools.sheet import Sheet
 from ...model.values import Value, parse
@@ -34,10 +34,9 @@ def open_new(tx: Transaction, call: Sheet) -> str:
     try:
         if name:
             document.Sheets.getByIndex(0).Name = name
-        book = Book(document)
-        book.editing = True
+        book = Book(document, editing=True)
         if rows:
-            area = Area(book.home, 0, 0, 0, 0).part(0, 0, len(rows), len(rows[0]))
+            area = cell_at(book.home, 0, 0).part(0, 0, len(rows), len(rows[0]))
             with Hold(document, 1) as hold:
                 own = Transaction(book, (), hold, Drift(book))
                 own.claim(area, overwrite=False)

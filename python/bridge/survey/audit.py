@@ -11,13 +11,13 @@ from ...model.tidying import folded
 from ..book import Book
 from ..headings import names_code
 from ..reading import paced
+from ..wording import example
 from . import blemishes
 from .causes import CIRCULAR, EXAMINED, causes
 from .findings import Fault, Finding, SheetView
 from .odd_cells import odd_cells
 from .profiles import Column, profile
 from .references import circles, empty_sources, short_ranges
-from .wording import example
 
 _CODE_DIGITS, _REMARK_WORDS = 4, 5
 
@@ -88,8 +88,7 @@ def _text_faults(view: SheetView, area: Area) -> Iterator[Finding]:
 
 def _label_faults(view: SheetView, part: Area, *, figures: bool) -> Iterator[Finding]:
     """A header with a stray space is not found by its name."""
-    cells = (part.part(row, column) for row in range(part.height) for column in range(part.width))
-    typed = {cell: view.value(cell.top, cell.left) for cell in cells if not view.runs.at(cell.top, cell.left)}
+    typed = {cell: view.value(cell.top, cell.left) for cell in part.cells() if not view.runs.at(cell.top, cell.left)}
     found = blemishes.examine(value for value in typed.values() if type(value) is str)
     names = {text for text in found.spaced if _is_padded(text) and not _is_remark(text)}
     for fault, texts in ((Fault.SPACES, names), (Fault.TEXT_NUMBER, set(found.numbers * figures))):

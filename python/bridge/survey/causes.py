@@ -9,8 +9,8 @@ from typing import Dict, Iterator, Tuple
 from ...model.addresses import Area
 from ...model.formulas.patterns import Pattern, like_runs
 from ..book import Book
-from ..occupancy import strips
-from ..reading import error_areas, error_name, paced
+from ..occupancy import error_areas
+from ..reading import error_name, paced
 from .formula_runs import Run, sources
 
 EXAMINED = 5_000
@@ -29,18 +29,9 @@ class Cause:
     affected: list[Area] = field(default_factory=list)
 
 
-def failing_areas(book: Book, area: Area) -> list[Area]:
-    """As `error_areas`, for an area of any size, with the window kept alive."""
-    found = []
-    for strip in strips(area):
-        found += error_areas(book, strip)
-        book.breathe()
-    return found
-
-
 def causes(book: Book, areas: list[Area]) -> tuple[list[Cause], list[Area]]:
     """The causes of the first `EXAMINED` errors, most harmful first, and where all errors are."""
-    blocks = [block for area in areas for block in failing_areas(book, area)]
+    blocks = [block for area in areas for block in error_areas(book, area)]
     failed: _Failed = dict(islice(paced(book, _failures(book, blocks)), EXAMINED))
     tracer = _Tracer(book, failed)
     found: dict[tuple[str, str, Pattern], Cause] = {}

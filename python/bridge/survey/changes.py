@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .wording import clipped, listed
+from ..wording import clipped, listed
 
 _SUBJECT = re.compile(r"[0-9]+(?=\|)|Table|Sheet|(?:Loose )?[A-Z]+[0-9]*(?=[ :])|[^:(]*")
 _GONE_NAMED = 12

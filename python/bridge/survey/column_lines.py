@@ -12,9 +12,9 @@ from ...model.values import Value
 from ..book import Book
 from ..number_formats import format_code, is_general
 from ..reading import converter, read_values
+from ..wording import clipped, counted, example, listed, rows_named
 from . import blemishes
 from .profiles import Column
-from .wording import clipped, counted, example, listed, rows_named
 
 FORMULA_CHARACTERS = 240
 RUNS = 200

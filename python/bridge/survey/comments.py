@@ -6,17 +6,15 @@ import logging
 import posixpath
 import zipfile
 from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-import uno
-
-from ...model.addresses import Area
+from ...interop import file_of
+from ...model.addresses import Area, cell_at
 from ..book import Book
 from ..reading import paced
-from .wording import example
+from ..wording import example
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +41,7 @@ def comment_lines(book: Book, area: Area) -> Iterator[tuple[Area, str]]:
     threads = None
     for note in paced(book, book.sheet(area.sheet).Annotations):
         place = note.Position
-        cell = Area(area.sheet, place.Row, place.Column, place.Row, place.Column)
+        cell = cell_at(area.sheet, place.Row, place.Column)
         if not area.contains(cell):
             continue
         # Current versions give the text of a loaded comment only through its shape.
@@ -72,8 +70,7 @@ def _thread_of(cell: Area, text: str, threads: list[Thread]) -> Thread | None:
 
 
 def _saved_threads(book: Book, sheet: str) -> list[Thread]:
-    url = book.document.URL
-    path = Path(uno.fileUrlToSystemPath(url)) if url.startswith("file:") else None
+    path = file_of(book.document)
     if path is None or not zipfile.is_zipfile(path):
         return []
     try:
@@ -149,7 +146,7 @@ def _threads_in_row(cells: Element, row: int) -> Iterator[tuple[str, Element]]:
     column = 0
     for cell in cells:
         for entry in cell.iterfind("{*}annotation/{*}threaded-comment"):
-            yield Area("", row, column, row, column).local, entry
+            yield cell_at("", row, column).local, entry
         column += int(_attribute(cell, "number-columns-repeated") or 1)
 
 

@@ -9,14 +9,14 @@ from ...interop import Uno
 from ...model.addresses import Area
 from ..book import Book
 from ..colors import NO_COLOR, show_color
-from ..looks import BOLD, DEFAULT_STYLE, VERTICAL_ALIGNMENTS
+from ..looks import BOLD, DEFAULT_STYLE, VERTICAL_ALIGNMENTS, cell_styles
 from ..number_formats import format_code, is_general
 from ..reading import paced
 from ..rules.catalog import rule_lines
 from ..widths import POINT, Ruler
+from ..wording import column_spans, example, listed, places, row_spans
 from . import features
 from .comments import comment_lines
-from .wording import column_spans, example, listed, places, row_spans
 
 _LISTED = 50
 _VERTICAL = {number: word for word, number in VERTICAL_ALIGNMENTS.items()}
@@ -25,7 +25,7 @@ _SHOWN_CELLS = 60
 
 
 def detail_lines(book: Book, area: Area) -> Iterator[str]:
-    default = book.document.StyleFamilies.getByName("CellStyles").getByName(DEFAULT_STYLE)
+    default = cell_styles(book.document).getByName(DEFAULT_STYLE)
     looks: dict[str, list[Area]] = {}
     for alike in paced(book, book.cells(area).getUniqueCellFormatRanges()):
         looks.setdefault(", ".join(_look(book, alike, default)), []).extend(book.areas_in(area, alike))
@@ -88,8 +88,8 @@ def _sizes(sizes: Sequence[float], start: int, *, rows: bool) -> str:
 def _displayed(book: Book, area: Area) -> Iterator[str]:
     """How formatted numbers read on the screen, and where links lead."""
     shown, links = [], []
-    for place in (area.part(row, column) for row in range(area.height) for column in range(area.width)):
-        cell = book.cells(place).getCellByPosition(0, 0)
+    for place in area.cells():
+        cell = book.cell(place)
         if not is_general(cell.NumberFormat) and type(cell.getDataArray()[0][0]) is float:
             shown.append(f"{place.local} {example(cell.String)}")
         fields = [field for field in cell.TextFields if hasattr(field, "URL") and not field.URL.startswith("#")]

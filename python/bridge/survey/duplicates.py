@@ -9,7 +9,8 @@ from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.tidying import folded
 from ..book import Book
-from ..reading import SLICE_CELLS, paced
+from ..occupancy import SLICE_CELLS
+from ..reading import paced
 from ..tables import Table
 
 

@@ -17,12 +17,12 @@ from ..formulas import reaches_outside, to_excel
 from ..formulas.functions import is_built_in
 from ..formulas.own_functions import own_functions
 from ..guards import merges
+from ..occupancy import SLICE_CELLS, error_areas
 from ..pivots.catalog import list_pivots
-from ..reading import SLICE_CELLS, hidden_columns, hidden_rows, paced
+from ..reading import hidden_columns, hidden_rows, paced
 from ..rules.catalog import rule_lines
 from ..table_bounds import named_tables
-from .causes import failing_areas
-from .wording import clipped, column_spans, counted, listed, places, row_spans
+from ..wording import clipped, column_spans, counted, listed, places, row_spans
 
 _BUILT_IN = ("_xl", "Excel_BuiltIn")
 _LINE_CHARACTERS = 300
@@ -74,7 +74,7 @@ def sheet_lines(book: Book, used: Area, most: int) -> Iterator[str]:
     for lines in (list_pivots(book, used.sheet), list_charts(book, used.sheet)):
         yield from (clipped(line[0].upper() + line[1:], _LINE_CHARACTERS) for line in lines[:most])
         yield from [f"… and {len(lines) - most} more of these"] * (len(lines) > most)
-    errors = failing_areas(book, used)
+    errors = error_areas(book, used)
     if errors:
         yield f"Errors: {sum(area.size for area in errors):,} in {places(errors, most)}"
     notes = book.sheet(used.sheet).Annotations

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from ...model.addresses import Area
+from ...model.addresses import Area, cell_at
 from ...model.formulas.patterns import Pattern
 from ..book import Book
 from ..tables import tables_on
@@ -53,7 +53,7 @@ class SheetView:
         self._bodies: dict[int, list[Area]] = {}
 
     def cell(self, row: int, column: int) -> Area:
-        return Area(self.name, row, column, row, column)
+        return cell_at(self.name, row, column)
 
     def value(self, row: int, column: int) -> Any:
         """As UNO gives it: "" if empty, None for an error."""

@@ -10,13 +10,14 @@ from typing import Iterable, Iterator, Sequence
 
 from ...model import limits
 from ...model.addresses import Area
-from ...model.formulas.patterns import Pattern, like_runs
+from ...model.formulas.patterns import Pattern, fixed, like_runs
 from ...model.formulas.tokens import references
 from ..book import Book
+from ..flags import FORMULAS
 from ..formulas import to_excel
-from ..occupancy import filled_blocks
-from ..reading import FORMULAS, SLICE_CELLS, paced
-from .wording import clipped
+from ..occupancy import SLICE_CELLS, filled_blocks
+from ..reading import paced
+from ..wording import clipped
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,8 @@ class Run:
 
 def runs_in(book: Book, area: Area) -> Iterator[Run]:
     """Runs one column wide. Cells are read only as far as the runs are asked for."""
-    for top, left, bottom, right in filled_blocks(book, area, FORMULAS):
-        yield from paced(book, _runs_of_block(book, Area(area.sheet, top, left, bottom, right)))
+    for block in filled_blocks(book, area, FORMULAS):
+        yield from paced(book, _runs_of_block(book, Area(area.sheet, *block)))
         book.breathe()
 
 
@@ -76,7 +77,7 @@ def _cut(texts: Sequence[str], top: int, column: int) -> Iterator[tuple[int, int
         length = len(list(same))
         if length > 1 and text[0] == "{":
             yield from like_runs(loose, top - len(loose), column, calc=True)
-            yield top, length, Pattern(text.replace("{", "{{").replace("}", "}}"), (), ())
+            yield top, length, fixed(text)
             loose = []
         else:
             loose += [text] * length

@@ -10,8 +10,8 @@ from ...model.addresses import Area
 from ...model.tidying import text_of
 from ...model.values import Value
 from ..book import Book
-from ..occupancy import COLUMNS, ROWS, bounds, clumps, split
-from ..reading import SLICE_CELLS, read_values
+from ..occupancy import COLUMNS, ROWS, SLICE_CELLS, bounds, clumps, split
+from ..reading import read_values
 
 _DENSE_CELLS = 3_000_000
 _FAR_APART = 1_000

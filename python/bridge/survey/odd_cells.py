@@ -13,9 +13,9 @@ from .. import headings
 from ..formulas import to_excel
 from ..number_formats import DATE, TIME, format_kind
 from ..reading import paced
+from ..wording import example
 from .findings import Fault, Finding, SheetView
 from .formula_runs import Run, sources
-from .wording import example
 
 _LONGEST_HOLE = 2
 _FEWEST_LIKE = 3

@@ -14,8 +14,9 @@ from ...model.addresses import Area, letters
 from ...model.addresses import runs as stretches
 from .. import headings
 from ..book import Book
-from ..occupancy import filled_blocks
-from ..reading import FORMULAS, SLICE_CELLS, paced
+from ..flags import FORMULAS
+from ..occupancy import SLICE_CELLS, filled_blocks
+from ..reading import paced
 from ..tables import Table
 from .blemishes import Blemishes, examine
 from .formula_runs import Run, runs_in

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Callable, Iterator, Optional
 
-from ...model.addresses import Area
+from ...model.addresses import Area, cell_at
 from ...model.formulas.tokens import tokenize
 from .. import headings
 from ..reading import paced
@@ -197,4 +197,4 @@ def _precedents(cell: Area, views: Views) -> Iterator[Area]:
         for column in [column for column in data.runs.columns if area.left <= column <= area.right]:
             for other in islice(data.runs.down(column, area.top, area.bottom), _RUNS_FOLLOWED):
                 for row in {max(other.area.top, area.top), min(other.area.bottom, area.bottom)}:
-                    yield Area(area.sheet, row, column, row, column)
+                    yield cell_at(area.sheet, row, column)

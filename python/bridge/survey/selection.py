@@ -8,8 +8,8 @@ from ...model.range_lists import split_ranges
 from ..book import Book
 from ..occupancy import bounds, filled_blocks
 from ..reading import read_values
+from ..wording import clipped, example, listed
 from .formula_runs import runs_in
-from .wording import clipped, example, listed
 
 _AREAS, _SHOWN_CELLS, _SHOWN_CHARACTERS = 4, 60, 600
 

@@ -18,12 +18,12 @@ from ..occupancy import hull
 from ..reading import paced, read_values
 from ..table_bounds import emphasis
 from ..tables import Table, part_in, tables_on
+from ..wording import clipped, counted, example, listed, places, rounded, row_spans, rows_named
 from . import features
 from .asked import asked_columns
 from .column_lines import FORMULA_CHARACTERS, RUNS, column_line, flaws, label, short_format, spaces_line
 from .formula_runs import run_line, runs_in, widened
 from .profiles import Column, Profile, profile
-from .wording import clipped, counted, example, listed, places, rounded, row_spans, rows_named
 
 _UNREAD = "not described"
 _MARGIN = 30

@@ -11,9 +11,7 @@ from itertools import chain, count, product
 from math import prod
 from typing import Callable, Iterator, TypeVar
 
-import uno
-
-from ...interop import Uno, struct
+from ...interop import Uno, enum, struct
 from ...model.addresses import Area, letters
 from ...model.comparands import comparand
 from ...model.errors import Refusal
@@ -23,21 +21,22 @@ from ...model.values import Value, parse, show
 from ..autofilters import conditions_of, own_filter
 from ..book import Book
 from ..dates import Calendar
+from ..flags import FORMULAS, PLAIN_NUMBERS
 from ..guards import check_unprotected
 from ..look_undo import Restyling
 from ..number_formats import DATE, TIME, format_kind, is_general
-from ..reading import FORMULAS, content_areas
+from ..occupancy import content_areas
 from ..receipts import Receipt, sample_text
 from ..tables import Table
 from ..transaction import Transaction
 from ..undo import unrecorded
+from ..wording import listed, row_spans
 
 # FilterOperator2
 _OPERATORS = {"empty": 0, "not_empty": 1, "equals": 2, "not": 3, ">": 4, ">=": 5, "<": 6, "<=": 7}
 _TEXT_OPERATORS = {"contains": 12, "starts": 14, "ends": 16}
 _MOST_COMBINATIONS = 1_000
 _TEXT = 1  # FilterFieldType
-_NUMBERS = 17  # CellFlags, with formulas.
 T = TypeVar("T")
 
 
@@ -95,7 +94,7 @@ def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> 
     if bottom > address.EndRow:  # Rows were added below. Calc's redo does not take them into an unnamed range again.
         address.EndRow = bottom
         ranges.DataArea = address
-        tx.remember(lambda: None, grow)
+        tx.on_redo(grow)
     cells, is_named = ranges.ReferredCells, document.DatabaseRanges.hasByName(ranges.Name)
     if is_named:
         ranges.ContainsHeader = ranges.AutoFilter = True
@@ -104,7 +103,7 @@ def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> 
     with _unrounded(tx, tx.book.area_of(address), groups):
         apply()
         if not cells.Spreadsheet.IsVisible:  # Calc's redo needs the sheet in sight.
-            tx.remember(lambda: None, partial(unrecorded, document, apply))
+            tx.on_redo(partial(unrecorded, document, apply))
     if any(len(field.Values) > 1 for field in chain(*groups)):  # As lists, they show as ticks in the column's menu.
         lists = _joined("sheet.TableFilterField3", groups, lambda field: {"Values": field.Values})
         ranges.getFilterDescriptor().setFilterFields3(lists)
@@ -163,7 +162,7 @@ def _joined(kind: str, groups: list[list[Uno]], values: Callable[[Uno], dict[str
     return [
         struct(
             kind,
-            Connection=uno.Enum("com.sun.star.sheet.FilterConnection", "OR" if number and not position else "AND"),
+            Connection=enum("sheet.FilterConnection", "OR" if number and not position else "AND"),
             Field=field.Field,
             Operator=field.Operator,
             **values(field),
@@ -191,7 +190,9 @@ def _alternatives(book: Book, condition: Condition, cells: Area, column: int) ->
     if test == "not":
         return [[field(test, value) for value in values]]
     codes = [value for value in values if isinstance(value, str) and value.isdecimal() and value[0] == "0"]
-    codes = codes if codes and content_areas(book, cells, _NUMBERS) else []  # Calc takes the text 007 for 7.
+    codes = (
+        codes if codes and content_areas(book, cells, PLAIN_NUMBERS | FORMULAS) else []
+    )  # Calc takes the text 007 for 7.
     plain = [value for value in values if value not in codes]
     return [*([[field(test, *plain)]] if plain else []), *([field(test, c), field("starts", c)] for c in codes)]
 
@@ -235,9 +236,8 @@ def _result(book: Book, area: Area) -> str:
     visible = book.areas_in(body, book.cells(body).queryVisibleCells())
     rows = sorted({(block.top, block.bottom) for block in visible})
     shown = sum(bottom - top + 1 for top, bottom in rows)
-    listed = ", ".join(f"{top + 1}" if top == bottom else f"{top + 1}:{bottom + 1}" for top, bottom in rows[:20])
     text = f"{shown:,} of the {body.height:,} rows of {area} show"
     if shown in (0, body.height):
         return f"{text}."
     first = sample_text(book, replace(body, top=rows[0][0], bottom=rows[0][0]))
-    return f"{text}: {listed}{', …' if len(rows) > 20 else ''}. The first:\n{first}"
+    return f"{text}: {listed(row_spans(rows), 20)}. The first:\n{first}"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Dict, Sequence
 
-from ...model.addresses import Area, letters
+from ...model.addresses import Area, cell_at, letters
 from ...model.errors import Refusal
 from ...model.moments import read_dates
 from ...model.numbers import read_numbers
@@ -160,7 +160,7 @@ def split(book: Book, table: Table, column: int, call: Call) -> tuple[Area, Rewr
         names = names if len(names) == width else [heading, *(f"{heading} {number}" for number in range(2, width + 1))]
         for offset, name in enumerate(names):
             rewrite.set(top, column + offset, None if offset else heading, name)
-    return Area(table.area.sheet, top, column, top, column).part(0, 1, max(texts) - top + 1, width - 1), rewrite
+    return cell_at(table.area.sheet, top, column).part(0, 1, max(texts) - top + 1, width - 1), rewrite
 
 
 def _parts(text: str, delimiter: str) -> list[str]:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
-import uno
-
+from ...interop import enum
 from ...model.addresses import LAST_COLUMN, Area, column_of
 from ...model.errors import Refusal
 from ...model.range_lists import name_ranges
@@ -19,6 +18,7 @@ from ..borders import draw, parse_borders
 from ..colors import parse_color
 from ..grid.lines import listed_areas
 from ..look_undo import Restyling
+from ..looks import cell_styles
 from ..number_formats import TEXT, format_key, format_kind
 from ..previews import cell_count
 from ..receipts import Receipt
@@ -100,7 +100,7 @@ def _look(book: Book, call: Format) -> looks.Look:
             CharFontName=call.font or None,
             CharHeight=call.size,
             CharWeight=choose(call.bold, looks.BOLD, looks.REGULAR),
-            CharPosture=slant and uno.Enum("com.sun.star.awt.FontSlant", slant),
+            CharPosture=slant and enum("awt.FontSlant", slant),
         ),
         "CharUnderline": choose(call.underline, 1, 0),
         "CharStrikeout": choose(call.strikethrough, 1, 0),
@@ -116,7 +116,7 @@ def _look(book: Book, call: Format) -> looks.Look:
 
 
 def _style_name(book: Book, given: str) -> str:
-    styles = looks.styles(book)
+    styles = cell_styles(book.document)
     wanted = {"normal": "default", "title": "heading", "total": "result"}.get(given.casefold(), given.casefold())
     names: tuple[str, ...] = styles.ElementNames
     for spelling in (given.casefold(), wanted):
@@ -152,4 +152,4 @@ def _glance(book: Book, areas: list[Area], key: int) -> str:
 
 
 def _shown(book: Book, cell: Area) -> str:
-    return str(book.cells(cell).getCellByPosition(0, 0).String)
+    return str(book.cell(cell).String)

@@ -18,8 +18,8 @@ from ..formulas.names import NAME
 from ..formulas.own_functions import find_function, own_functions
 from ..functions.callers import callers_of, checked, enter, written_out
 from ..receipts import Receipt
-from ..survey.wording import counted, listed
 from ..transaction import Transaction
+from ..wording import counted, listed
 from ..writing.rewriting import Standing
 
 _LONGEST_NAME = 60

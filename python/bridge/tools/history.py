@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import date, datetime
 
+from ...interop import file_of
 from ...model import limits
 from ...model.errors import Refusal
 from ...model.grid_text import quoted
@@ -18,10 +19,10 @@ from ...model.transcript import Change
 from .. import guards
 from ..book import Book
 from ..journal import sheet_changes
-from ..receipts import short
 from ..steps import Step
 from ..versions.comparison import differences
 from ..versions.shelf import Entry
+from ..wording import clipped
 
 _KINDS = {"agent": "Before agent edits", "save": "Saved", "restore": "Before going back", "mark": "Marked"}
 _FILE = "file"
@@ -82,7 +83,7 @@ def _moment(seconds: float) -> str:
 
 
 def _listing(book: Book) -> str:
-    entries, file = book.versions.entries(), book.versions.file()
+    entries, file = book.versions.entries(), file_of(book.document)
     lines = [_title(entry.version) for entry in entries[: limits.VERSIONS_LISTED]]
     if len(entries) > len(lines):
         lines.append(f"… and {len(entries) - len(lines)} older ones, from {_moment(entries[-1].version.time)} on.")
@@ -95,7 +96,7 @@ def _find(book: Book, wanted: str) -> tuple[str, Entry | None]:
     """A title, and a version or None for the file. A time means the last version up to it, or else the first after."""
     known: list[tuple[Version, str, Entry | None]]
     known = [(entry.version, _title(entry.version), entry) for entry in book.versions.entries()]
-    if file := book.versions.file():
+    if file := file_of(book.document):
         saved = Version(0, file.stat().st_mtime, "save")
         known.append((saved, f"the save of {_moment(saved.time)}", None))
     name = re.sub(r"^version\s+", "", wanted.casefold())
@@ -135,4 +136,4 @@ def _own_edits(book: Book) -> str:
 
 
 def _value(text: str) -> str:
-    return short(text.replace("\n", " ")) or "(empty)"
+    return clipped(text.replace("\n", " "), 60) or "(empty)"

@@ -10,7 +10,7 @@ from typing import Callable, TypeVar
 
 from ...interop import Uno
 from ...model import limits
-from ...model.addresses import Area
+from ...model.addresses import Area, cell_at
 from ...model.errors import Refusal
 from ...model.language import _
 from ...model.tools.import_file import ImportRows, ImportSheets
@@ -33,6 +33,7 @@ from ..reading import hidden_rows
 from ..receipts import Receipt, sample_text
 from ..relocation import copy_cells
 from ..sheets.tabs import delete, fitting_name
+from ..targets import new_sheet
 from ..transaction import Transaction
 from ..widths import fit
 from ..writing import put
@@ -69,15 +70,11 @@ def apply(tx: Transaction, call: ImportRows | ImportSheets) -> Receipt:
 
 
 def _rows(tx: Transaction, call: ImportRows) -> Receipt:
-    book, sheets = tx.book, tx.book.document.Sheets
+    book = tx.book
     if call.range:
         corner = book.area(call.range)
     else:
-        guards.check_structure(book)
-        corner = Area(fitting_name(Path(call.file).stem, sheets.ElementNames), 0, 0, 0, 0)
-        keep_tables_before(book, sheets.Count)
-        sheets.insertNewByName(corner.sheet, sheets.Count)
-        book.admit(corner.sheet)
+        corner = cell_at(new_sheet(tx, Path(call.file).stem, book.document.Sheets.ElementNames[-1]), 0, 0)
     rows = parse_rows(call.values)
     area = corner.part(0, 0, len(rows), len(rows[0]))
     cells = tx.claim(area, overwrite=call.overwrite, rows=rows)
@@ -133,12 +130,12 @@ def _sheets(tx: Transaction, call: ImportSheets) -> Receipt:
         if any("INDIRECT(" in run.texts[0] for run in transfer.runs) and not syntax_switch(file):
             read_excel_addresses(tx)
         keep_tables_before(book, count)
-        tx.remember(transfer.take_back, lambda: None)
+        tx.on_undo(transfer.take_back)
         # Removing a sheet that formulas refer to is recorded even during an undo, which crashes the office. So empty
         # sheets are added for the record: their undo removes whatever then stands in their places.
         for _sheet in source.sheets:
             sheets.insertNewByName(fitting_name(_STAND_IN, [*sheets.ElementNames, *source.sheets]), sheets.Count)
-        tx.remember(lambda: None, again)
+        tx.on_redo(again)
         transfer.bring(source)
 
     _with_file(path.name, content, bring)

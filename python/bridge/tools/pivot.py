@@ -19,15 +19,17 @@ from .. import guards
 from ..book import Book
 from ..charts.following import follow, followers
 from ..charts.making import remove
+from ..occupancy import content_areas
 from ..pivots import output
 from ..pivots.catalog import GROWS, Found, all_pivots, describe, find_pivot
 from ..pivots.design import Design, check_groups
 from ..pivots.fields import MOST_ITEMS, field_names, read_filters
 from ..pivots.sources import Source, source_at
-from ..reading import content_areas, count_filtered, read_values
+from ..reading import count_filtered, read_values
 from ..receipts import Receipt
-from ..targets import new_sheet, provide_sheet, sheet_meant
+from ..targets import new_sheet, provide_sheet
 from ..transaction import Transaction
+from ..wording import rounded
 
 _LAYOUT = ("source", "rows", "columns", "values", "filters", "sort", "top", "target")
 _CELLS_SHOWN, _COLUMNS_SHOWN = 400, 20
@@ -132,7 +134,7 @@ def _corner(tx: Transaction, call: Pivot, source: Source) -> Area:
     book = tx.book
     provide_sheet(tx, call.target)
     if call.target:
-        sheet = sheet_meant(book, call.target)
+        sheet = book.sheet_meant(call.target)
     else:
         sheet = source.area.sheet if book.document.isProtected() else new_sheet(tx, call.name, source.area.sheet)
     if sheet:
@@ -161,7 +163,7 @@ def _report(verb: str, found: Found, notes: list[str]) -> Receipt:
 
 def _rounded(book: Book, area: Area) -> list[list[Value]]:
     """Without the noise that long sums gather in their last digits."""
-    return [[float(f"{v:.14g}") if type(v) is float else v for v in row] for row in read_values(book, area)]
+    return [[rounded(value, 14) for value in row] for row in read_values(book, area)]
 
 
 def _twins(found: Found) -> str:

@@ -14,8 +14,8 @@ from ..rules import conditional, validation
 from ..rules.catalog import rule_lines
 from ..rules.graphics import graphic
 from ..rules.highlights import highlight
-from ..survey.wording import places
 from ..transaction import Transaction
+from ..wording import places
 from ..writing.validation import broken_rules
 
 _LISTED = 50
@@ -32,7 +32,7 @@ def look(book: Book, call: Rule) -> str:
 def _listed(book: Book, given: str) -> Area:
     """A sheet's name means its empty cells too, where dropdowns often are."""
     area = book.area(given)
-    return whole_sheet(area.sheet) if given.strip(" '").casefold() == area.sheet.casefold() else area
+    return whole_sheet(area.sheet) if book.sheet_meant(given) == area.sheet else area
 
 
 def preview(book: Book, call: Rule) -> Change:

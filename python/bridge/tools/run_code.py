@@ -20,7 +20,8 @@ from ..book import Book
 from ..look_undo import Restyling
 from ..looks import together
 from ..number_formats import DATE, format_kind
-from ..previews import cell_count, content_change
+from ..occupancy import filled_areas
+from ..previews import cell_count, cells_replaced, content_change, rows_deleted
 from ..receipts import Receipt, sample_text
 from ..staging import footprint
 from ..table_shape import arrange_columns
@@ -93,21 +94,16 @@ def _preview_revision(book: Book, revision: Revision) -> Change:
     gone = len(set(range(area.width)) - set(revision.layout)) if revision.layout else 0
     cells = sum(len(column.rows) for column in revision.cells)
     beside = [_span(area, column) for column in revision.cells if not revision.layout and _is_outside(area, column)]
-    replaced = revision.replaced + sum(block.size for span in beside for block in guards.filled_areas(book, span))
+    replaced = revision.replaced + sum(block.size for span in beside for block in filled_areas(book, span))
     details = {
         cell_count(cells): cells,
         ngettext("adds {count:,} row", "adds {count:,} rows", added).format(count=added): added,
         _("reorders rows"): kept != sorted(kept),
         _("rearranges columns"): revision.layout and revision.layout[: area.width] != list(range(area.width)),
     }
-    losses = {
-        ngettext("Deletes {count:,} row", "Deletes {count:,} rows", dropped).format(count=dropped): dropped,
-        ngettext("Deletes {count:,} column", "Deletes {count:,} columns", gone).format(count=gone): gone,
-        ngettext("Replaces {count:,} filled cell", "Replaces {count:,} filled cells", replaced).format(
-            count=replaced
-        ): replaced,
-    }
-    return Change("", ", ".join(filter(details.get, details)), "; ".join(filter(losses.get, losses)), revision.shown)
+    columns = ngettext("Deletes {count:,} column", "Deletes {count:,} columns", gone).format(count=gone)
+    losses = [rows_deleted(dropped), columns if gone else "", cells_replaced(replaced)]
+    return Change("", ", ".join(filter(details.get, details)), "; ".join(filter(None, losses)), revision.shown)
 
 
 def apply(tx: Transaction, edit: CodeEdit) -> Receipt:
@@ -148,7 +144,7 @@ def _write_target(tx: Transaction, target: Target, overwrite: bool) -> Receipt:
         raise Refusal(f"The user has inserted or deleted cells in {area}. Look at it, and send the call again.")
     cells = tx.claim(area, overwrite=overwrite, rows=rows)
     below = replace(area, top=area.bottom, bottom=min(area.bottom + 1, LAST_ROW))
-    goes_on = area.height > 1 and any(block.height == 2 for block in guards.filled_areas(tx.book, below))
+    goes_on = area.height > 1 and any(block.height == 2 for block in filled_areas(tx.book, below))
     put(tx, area, rows)
     return Receipt("." + " What was there goes on below it, and stays." * goes_on + target.note, cells)
 
@@ -200,7 +196,7 @@ def _span(area: Area, column: Cells) -> Area:
 def _write_cells(tx: Transaction, area: Area, column: Cells, overwrite: bool) -> None:
     span, values = _span(area, column), dict(zip(column.rows, unpack(column.values)))
     stretches = runs(column.rows)
-    is_new = not guards.filled_areas(tx.book, span)
+    is_new = not filled_areas(tx.book, span)
     if is_new or (len(stretches) > _RUNS_CLAIMED_SINGLY and not tx.book.sheet(area.sheet).isProtected()):
         stretches = [(column.rows[0], column.rows[-1])]
     for first, last in stretches:

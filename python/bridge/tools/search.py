@@ -7,7 +7,7 @@ from itertools import islice, product
 from typing import Callable, Iterator
 
 from ...model import limits
-from ...model.addresses import Area, quote_sheet
+from ...model.addresses import Area, cell_at, quote_sheet
 from ...model.calls import Tool
 from ...model.formulas.patterns import pattern_of
 from ...model.tidying import text_of
@@ -24,8 +24,8 @@ from ..survey.findings import Fault, Finding
 from ..survey.formula_runs import run_line, runs_in, widened
 from ..survey.profiles import gaps, profile
 from ..survey.sheet_maps import table_line
-from ..survey.wording import clipped, counted, example, listed, places, rows_named
 from ..tables import Table, part_in, table_at, tables_on
+from ..wording import clipped, counted, example, listed, places, rows_named
 
 _PLACES, _MATCH_CHARACTERS = 20, 120
 _INEXACT = " (apart from case and spaces)"
@@ -106,7 +106,7 @@ def _text(book: Book, areas: list[Area], call: Search) -> _Hits:
     found = ((area.sheet, *cell) for area in areas for cell in cells(area))
     lines = []
     for sheet, row, column, value in islice(found, limits.SEARCH_MATCHES + 1):
-        cell = Area(sheet, row, column, row, column)
+        cell = cell_at(sheet, row, column)
         lines.append((cell, f"{cell} {example(_around(value, call.query), _MATCH_CHARACTERS)}"))
     total = len(lines) + sum(1 for _cell in found)
     return _Hits(lines, total, counted(total, "match", "matches"))
@@ -162,7 +162,7 @@ def _formulas(book: Book, areas: list[Area], call: Search) -> _Hits:
                 cells = product(range(area.top, area.bottom + 1), range(area.left, area.right + 1))
                 for row, column in paced(book, cells):
                     if wanted in pattern.at(row, column).casefold():
-                        cell = Area(area.sheet, row, column, row, column)
+                        cell = cell_at(area.sheet, row, column)
                         yield cell, f"{cell} {clipped(pattern.at(row, column), 600)}"
 
     return _collected(lines(), "formula or run of like formulas", "formulas or runs of like formulas")

@@ -7,9 +7,8 @@ from dataclasses import replace
 from itertools import islice
 
 from ...model import limits
-from ...model.addresses import Area, letters, runs
+from ...model.addresses import Area, cell_at, letters, runs
 from ...model.errors import Refusal
-from ...model.language import ngettext
 from ...model.tools.table import Table as Call
 from ...model.transcript import CellChange, Change
 from ...model.values import show
@@ -18,13 +17,14 @@ from ..book import Book
 from ..look_undo import Restyling
 from ..looks import together
 from ..number_formats import TEXT, format_key, format_kind, is_general
-from ..previews import cell_count, removal
-from ..reading import SLICE_CELLS
+from ..occupancy import SLICE_CELLS, filled_areas
+from ..previews import cell_count, removal, rows_deleted
 from ..receipts import Receipt
 from ..table import rows, texts
 from ..table.filters import filter_table
 from ..tables import Table, table_at
 from ..transaction import Transaction
+from ..wording import rows_named
 from ..writing import put_cells
 
 _USUAL_FIXES = ("encoding", "trim", "numbers", "dates")
@@ -67,8 +67,7 @@ def preview(book: Book, call: Call) -> Change:
     if call.action == "dedupe":
         repeats, _near = rows.duplicates(book, body, _key_columns(book, table, call))
         shown = removal(book, call.label(), [body.part(record, 0, 1, body.width) for record in repeats[:30]])
-        loss = ngettext("Deletes {count:,} row", "Deletes {count:,} rows", len(repeats)).format(count=len(repeats))
-        return replace(shown, loss=loss if repeats else "")
+        return replace(shown, loss=rows_deleted(len(repeats)))
     rewrite = _rewrite(book, table, call)
     return Change(
         call.label(), cell_count(len(rewrite.cells)), cells=_changes(table.area.sheet, rewrite, limits.CHANGES_SHOWN)
@@ -137,7 +136,7 @@ def _dedupe(tx: Transaction, table: Table, call: Call) -> Receipt:
     body = _body(_whole(tx.book, table))
     repeats, near = rows.duplicates(tx.book, body, _key_columns(tx.book, table, call))
     records.delete(tx, body, repeats)
-    were = ", ".join(str(body.top + record + 1) for record in repeats[:_LISTED]) + ", …" * (len(repeats) > _LISTED)
+    were = rows_named((body.top + record for record in repeats), _LISTED)
     left = body.part(0, 0, body.height - len(repeats), body.width)
     text = (
         f"Deleted {len(repeats):,} duplicate rows ({were}). The records are now {left}."
@@ -156,7 +155,7 @@ def _rewrite(book: Book, table: Table, call: Call) -> texts.Rewrite:
     if len(columns) > 1:
         raise Refusal("Name the one column to split in `by`.")
     beside, rewrite = texts.split(book, table, columns[0], call)
-    if not call.overwrite and guards.filled_areas(book, beside):
+    if not call.overwrite and filled_areas(book, beside):
         insert = f"{letters(beside.left)}:{letters(beside.right)}"
         raise Refusal(
             f"The parts need {beside}, which holds data. Insert the columns {insert} first, or set overwrite."
@@ -203,6 +202,6 @@ def _format_numbers(tx: Transaction, column: Area, codes: dict[tuple[int, int], 
 
 def _changes(sheet: str, rewrite: texts.Rewrite, count: int) -> list[CellChange]:
     return [
-        CellChange(str(Area(sheet, *place, *place)), show(rewrite.before.get(place)), show(rewrite.cells[place]))
+        CellChange(str(cell_at(sheet, *place)), show(rewrite.before.get(place)), show(rewrite.cells[place]))
         for place in islice(sorted(rewrite.cells), count)
     ]

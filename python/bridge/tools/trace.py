@@ -14,7 +14,8 @@ from ...model.tools.trace import Trace
 from ..book import Book
 from ..dependents import Dependents, Uses
 from ..formulas import to_excel
-from ..reading import error_areas, read_values
+from ..occupancy import error_areas
+from ..reading import read_values
 from ..survey.formula_runs import runs_in
 
 _LINES = 30
@@ -73,7 +74,7 @@ def _line(book: Book, area: Area) -> str:
     values = [
         f"{cell_text(value):.{_VALUE_CHARACTERS}}" or "(empty)" for row in read_values(book, head) for value in row
     ]
-    first = book.cells(area.part(0, 0)).getCellByPosition(0, 0)
+    first = book.cell(area)
     formula = (
         f" {to_excel(book, first.Formula, area.sheet):.{_FORMULA_CHARACTERS}}" if first.Type.value == "FORMULA" else ""
     )

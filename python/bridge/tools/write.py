@@ -14,12 +14,15 @@ from ...model.transcript import Change
 from ...model.values import Error, Formula, Value, parse, parse_rows
 from .. import guards
 from ..book import Book
+from ..flags import FORMULAS
 from ..formulas import to_excel, translate
+from ..occupancy import content_areas, error_areas, filled_areas
 from ..previews import content_change, removal, shown_part
-from ..reading import FORMULAS, content_areas, error_areas, read_entries, read_values
+from ..reading import read_entries, read_values
 from ..receipts import Receipt
 from ..recording import clear
 from ..transaction import Transaction
+from ..wording import listed
 from ..writing import fill, put
 from ..writing.remarks import remarks
 from ..writing.units import cells_with_units, unit_notes
@@ -43,8 +46,8 @@ def apply(tx: Transaction, call: Write) -> Receipt:
     notes = [f"The array formula in {former.local} is gone."] if former else []
     notes += unit_notes(book, with_units)
     if spills:
-        listed = ", ".join(spill.local for spill in spills[:5]) + (" and more" if spills[5:] else "")
-        notes.append(f"The result is an array formula in {listed}. It keeps that size when its data changes.")
+        places = listed([spill.local for spill in spills], 5)
+        notes.append(f"The result is an array formula in {places}. It keeps that size when its data changes.")
         bottom, right = max(spill.bottom for spill in spills), max(spill.right for spill in spills)
         area = replace(area, bottom=max(bottom, area.bottom), right=max(right, area.right))
     elif book.cells(area.part(0, 0)).getArrayFormula():
@@ -145,7 +148,7 @@ def _filled(area: Area) -> list[list[Value]]:
 
 def _to_clear(book: Book, area: Area) -> list[Area]:
     clipped = book.clip(area)
-    return [clipped] if clipped.size <= limits.TRANSACTION_CELLS else guards.filled_areas(book, clipped)
+    return [clipped] if clipped.size <= limits.TRANSACTION_CELLS else filled_areas(book, clipped)
 
 
 def _is_one_array(book: Book, area: Area, formula: str) -> bool:

@@ -85,7 +85,6 @@ def replay(document: Uno, edits: Path) -> str:
     for made in (decode(Made, message) for message in stored["messages"]):
         book.home, book.scope = made.home, made.scope
         calls = [trusted(edit) if isinstance(edit, CodeEdit) else edit for edit in made.edits]
-        outcomes = editing.apply(book, Apply(document.RuntimeUID, calls, made.consents)).outcomes
-        if not outcomes[0].ok:
-            return max((outcome.text for outcome in outcomes), key=len)  # The others only point to the cause.
+        if failure := editing.apply(book, Apply(document.RuntimeUID, calls, made.consents)).failure:
+            return failure
     return ""

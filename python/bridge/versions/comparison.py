@@ -8,17 +8,17 @@ from itertools import chain, islice
 from typing import Dict, Iterator
 
 from ...model import limits
-from ...model.addresses import Area, quote_sheet
+from ...model.addresses import Area, cell_at, quote_sheet
 from ...model.alignment import align, match
 from ...model.errors import Refusal
 from ...model.formulas.tokens import tokenize
 from ...model.grid_text import cell_text
 from ...model.shifts import Shift
 from ..book import Book
-from ..guards import each_cell, filled_areas
+from ..occupancy import SLICE_CELLS, filled_areas
 from ..previews import shown_part
-from ..reading import SLICE_CELLS, paced, read_entries
-from ..receipts import short
+from ..reading import paced, read_entries
+from ..wording import clipped
 
 Cells = Dict[int, Dict[int, str]]
 """What was entered, by row and then by column."""
@@ -131,7 +131,7 @@ def _changed_cells(book: Book, pair: _Pair, pairs: dict[str, _Pair]) -> Iterator
             source = sources[column]
             was, now = old.get(source, ""), new.get(column, "")
             if was != now and not (_key(was) == _key(now) and _moved_only(was, now, pair, pairs)):
-                yield Area(pair.old_name, old_row, source, old_row, source), Area(pair.name, row, column, row, column)
+                yield cell_at(pair.old_name, old_row, source), cell_at(pair.name, row, column)
 
 
 def _moved_only(was: str, now: str, pair: _Pair, pairs: dict[str, _Pair]) -> bool:
@@ -164,11 +164,11 @@ def _band_line(earlier: Book, book: Book, pair: _Pair, old_start: int, shift: Sh
             f"Deleted the former {kind}",
         )
     blocks = sorted(filled_areas(owner, band))
-    firsts = (cell for block in blocks for cell in each_cell(shown_part(block, _SHOWN_OF_A_BAND)))
+    firsts = (cell for block in blocks for cell in shown_part(block, _SHOWN_OF_A_BAND).cells())
     values = [f"{cell.local} {_entry(owner, cell)}" for cell in islice(firsts, _SHOWN_OF_A_BAND)]
     rest = sum(block.size for block in blocks) - len(values)
     return f"{opening} {band}: {', '.join([*values, f'and {rest:,} more'] if rest else values) or 'empty'}"
 
 
 def _entry(book: Book, cell: Area) -> str:
-    return short(cell_text(read_entries(book, cell)[0][0])) or "(empty)"
+    return clipped(cell_text(read_entries(book, cell)[0][0]), 60) or "(empty)"

@@ -19,7 +19,7 @@ import unohelper
 from com.sun.star.document import XDocumentEventListener
 from com.sun.star.uno import Exception as UnoException
 
-from ...interop import Uno, properties, service
+from ...interop import Uno, desktop, file_of, open_inert, properties, service
 from ...model.errors import Refusal
 from ...model.language import _
 from ...model.requests import Version, VersionKind
@@ -36,7 +36,6 @@ _OPEN_DOCUMENT = (".ods", ".fods")
 _WHOLE_WORKBOOKS = (*_OPEN_DOCUMENT, ".xlsx", ".xlsm", ".xls")
 """Formats that hold all sheets and formulas. A workbook in any other is kept as ODS."""
 _AS_THE_USER_OPENS = {"MacroExecutionMode": 3, "UpdateDocMode": 2}  # USE_CONFIG, ACCORDING_TO_CONFIG
-_UNSEEN_AND_INERT = {"Hidden": True, "MacroExecutionMode": 0, "UpdateDocMode": 0}
 _SAVED = ("OnSaveDone", "OnSaveAsDone")
 
 
@@ -63,12 +62,6 @@ class Keeper(unohelper.Base, XDocumentEventListener):
 
     def entries(self) -> list[Entry]:
         return self.shelf.entries() if self.name else []
-
-    def file(self) -> Path | None:
-        """The workbook's own file, if it is a local one."""
-        url = self._document.URL
-        path = Path(uno.fileUrlToSystemPath(url)) if url.startswith("file:") else None
-        return path if path and path.is_file() else None
 
     def begin_answer(self) -> None:
         self._before_answer = None
@@ -122,7 +115,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
 
     def _cheapest_way(self, entry: Entry) -> tuple[Entry, Callable[[Path], object]]:
         """What the note is to say, and what writes the file."""
-        file = self.file()
+        file = file_of(self._document)
         if file and self._is_its_file():
             return replace(entry, base=file.as_uri()), partial(shutil.copyfile, file)
         origin = self.shelf.find(self.trail.origin) if entry.version.kind != "restore" else None
@@ -133,7 +126,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
 
     def open(self, entry: Entry | None, stack: ExitStack) -> Uno:
         """A version, or else the workbook's file, unseen. It is closed with `stack`."""
-        file, folder, document = self.shelf.file(entry) if entry else self.file(), None, None
+        file, folder, document = self.shelf.file(entry) if entry else file_of(self._document), None, None
         assert file
         with suppress(UnoException, zipfile.BadZipFile):
             if entry and entry.format == BUNDLE:
@@ -141,8 +134,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
                 file = bundles.unpack(file, folder)
             base = entry.base if entry else self._document.URL
-            options = properties(DocumentBaseURL=base, ReadOnly=not folder, **_UNSEEN_AND_INERT, **self._key())
-            document = service("com.sun.star.frame.Desktop").loadComponentFromURL(file.as_uri(), "_blank", 0, options)
+            document = open_inert(file.as_uri(), Hidden=True, DocumentBaseURL=base, ReadOnly=not folder, **self._key())
         if document is None:
             raise Refusal(_("This version cannot be opened: it is damaged, or has another password."))
         stack.callback(document.close, True)
@@ -160,7 +152,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
         self.keep("restore")
         # Under the file's name, a version in another format would be saved in it; an encrypted one fails on 7.4.
         if url and (entry.encrypted or entry.filter != self._arguments().get("FilterName")):
-            return self._load(entry, service("com.sun.star.frame.Desktop"), "_blank", AsTemplate=True)
+            return self._load(entry, desktop(), "_blank", AsTemplate=True)
         frame = self._document.CurrentController.Frame
         for other in [view.Frame for view in self._document.getControllers() if view.Frame != frame]:
             other.close(True)
@@ -191,7 +183,7 @@ class Keeper(unohelper.Base, XDocumentEventListener):
 
         Without a base, ODS has them in full. Excel's formats make them relative to where the file is written.
         """
-        file = self.file() if target.suffix not in _OPEN_DOCUMENT else None
+        file = file_of(self._document) if target.suffix not in _OPEN_DOCUMENT else None
         draft = file.with_name(f".calc-agent-{uuid.uuid4().hex}{target.suffix}") if file else target
         options = properties(FilterName=filter_name, DocumentBaseURL="", **self._key())
         with Hold(self._document, 1, _("Keeping a version of the workbook…")) as hold:
@@ -216,13 +208,13 @@ class Keeper(unohelper.Base, XDocumentEventListener):
 
     def _is_its_file(self) -> bool:
         """Whether the file holds the workbook as it is, so that a copy can spare the full save."""
-        file = self.file()
+        file = file_of(self._document)
         if not file or file.suffix.lower() not in _WHOLE_WORKBOOKS or self._document.isModified():
             return False
         return self._file_stamp() == self._stamp
 
     def _file_stamp(self) -> float:
-        file = self.file()
+        file = file_of(self._document)
         return file.stat().st_mtime if file else 0
 
     def _format(self) -> tuple[str, str]:

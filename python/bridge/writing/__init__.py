@@ -11,8 +11,10 @@ from ...model.addresses import Area
 from ...model.values import Error, Formula, Value, is_same
 from .. import guards, looks
 from ..dates import Calendar
+from ..flags import FORMULAS, RICH_TEXT
 from ..named_tables import take_in
-from ..reading import FORMULAS, RICH_TEXT, read_entries
+from ..occupancy import filled_areas
+from ..reading import read_entries
 from ..transaction import Transaction
 from ..widths import Known, fit, fit_new
 from .blocks import Place, around, cut, empty, places
@@ -30,7 +32,7 @@ def put(tx: Transaction, area: Area, rows: Sequence[Sequence[Value]], *, blend: 
 
     Gives the array formulas of several cells that this made.
     """
-    was_empty = not guards.filled_areas(tx.book, area)
+    was_empty = not filled_areas(tx.book, area)
     if not was_empty:
         pairs = zip(read_entries(tx.book, area), rows)
         rows = [[_KEEP if is_same(old, new) else new for old, new in zip(*pair)] for pair in pairs]
@@ -55,7 +57,7 @@ def put_cells(tx: Transaction, sheet: str, values: Mapping[Place, Value]) -> Non
 
 def fill(tx: Transaction, area: Area, formula: str, *, array: bool = False) -> list[Area]:
     """Write a formula into the first cell and its like into the others; with `array`, one array formula over all."""
-    was_empty = not guards.filled_areas(tx.book, area)
+    was_empty = not filled_areas(tx.book, area)
     with Formats(tx, area) as formats:
         entry = Entry(tx, area, formats)
         entry.add(area, formula, whole=array)
@@ -118,14 +120,9 @@ def _add_formulas(entry: Entry, area: Area, column: list[Value]) -> None:
     for is_formula, stretch in groupby(column, lambda value: isinstance(value, (Formula, Error))):
         values: list[Any] = list(stretch)
         if is_formula:
-            entry.add_column(replace(area, top=top, bottom=top), [_formula_text(value) for value in values])
+            texts = [value.formula if isinstance(value, Error) else value.text for value in values]
+            entry.add_column(replace(area, top=top, bottom=top), texts)
         top += len(values)
-
-
-def _formula_text(value: Formula | Error) -> str:
-    if isinstance(value, Error):
-        return f"={value.name}" if value.name.startswith("#") else "=#VALUE!"
-    return value.text
 
 
 def _bridge(tx: Transaction, area: Area, columns: list[list[Value]]) -> set[Place]:

@@ -8,8 +8,8 @@ from typing import Callable, Iterable, Iterator, Tuple, TypeVar
 from ...interop import Uno
 from ...model.addresses import Area, runs
 from ..book import Book
+from ..flags import COMMENTS
 from ..occupancy import filled_blocks
-from ..reading import COMMENTS
 from ..recording import clear, record_cells, record_rules_in
 from ..transaction import Transaction
 from ..undo import never_recorded, unrecorded
@@ -82,4 +82,4 @@ def _set(tx: Transaction, area: Area, call: Callable[[Uno], object]) -> None:
         record_cells(book, area)
         with never_recorded(book.document):
             call(book.cells(area))
-    tx.remember(lambda: None, lambda: unrecorded(book.document, lambda: call(book.cells(area))))
+    tx.on_redo(lambda: unrecorded(book.document, lambda: call(book.cells(area))))

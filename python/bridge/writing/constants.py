@@ -8,7 +8,7 @@ from datetime import date, time
 from functools import lru_cache, partial
 from typing import Any
 
-from ...model.addresses import Area
+from ...model.addresses import Area, cell_at
 from ...model.errors import Refusal
 from ...model.values import Formula, Value
 from ..dates import Calendar
@@ -35,10 +35,10 @@ def set_constants(tx: Transaction, area: Area, data: list[list[float | str]]) ->
     for row, column in sorted(notes):
         value = data[column - area.left][row - area.top]
         if value != "":
-            cell = Area(area.sheet, row, column, row, column)
+            cell = cell_at(area.sheet, row, column)
             set_commented(tx, cell, "setString" if isinstance(value, str) else "setValue", value)
     if "\n" in text or book.cells(area).getPropertyState("IsTextWrapped").value != "DEFAULT_VALUE":
-        tx.remember(lambda: None, partial(fit_rows, book, area))  # The bulk setter's redo does not.
+        tx.on_redo(partial(fit_rows, book, area))  # The bulk setter's redo does not.
         if notes:  # Nor do the setters of single cells.
             fit_rows(book, area)
 

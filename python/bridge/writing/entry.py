@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Iterator, NamedTuple
 
-from ...model.addresses import Area, runs
+from ...model.addresses import Area, cell_at, runs
 from ...model.errors import Refusal
 from ...model.formulas.patterns import Pattern, fixed, like_run, pattern_of
 from ...model.formulas.stencils import Stencils
@@ -13,9 +13,8 @@ from ..book import Book
 from ..formulas import Translation, admit, translate
 from ..formulas.days import UNTYPED_DATES, dates_in
 from ..formulas.results import BLOCKS_TRIED, FAULTS, ends, faults, is_handed_on, make_columns, size_formula, size_of
-from ..guards import each_cell
 from ..looks import general_blocks
-from ..reading import error_areas
+from ..occupancy import error_areas
 from ..recording import TO_BOTTOM, clear
 from ..transaction import Transaction
 from .blocks import Place, commented, set_array, set_commented
@@ -99,8 +98,7 @@ class Entry:
         self._enter_plain([run for run in self._runs if not (run.whole or run.translation.array)])
         for run in arrays:
             self._enter_arrays(run)
-        if not self._book.document.isAutomaticCalculationEnabled():
-            self._book.document.calculate()
+        self._book.catch_up()
         self._check(error_areas(self._book, self.reached))
         for run, blocks in dated:
             self._formats.show_days(blocks, dates_in(self._book, run.translation.text, run.area.sheet))
@@ -110,7 +108,7 @@ class Entry:
             return
         book, excused = self._book, set()
         blocks = [*errors[:BLOCKS_TRIED], *(run.area for run in self._runs)]
-        failing = [cell for block in errors for cell in each_cell(block)] if self._stencilled else []
+        failing = [cell for block in errors for cell in block.cells()] if self._stencilled else []
         for cell, code in faults(book, [*ends(blocks), *(c for c in failing if (c.top, c.left) in self._stencilled)]):
             given, translation = ("", None) if code in excused else self._formula_of(cell)
             if translation and not is_handed_on(book, code, translation, self.reached):
@@ -147,7 +145,7 @@ class Entry:
     def _set_texts(self, texts: dict[Place, str], chunk_rows: int) -> None:
         sheet = self._area.sheet
         for row, column in sorted(commented(self._book, self._area).intersection(texts)) if texts else ():
-            set_commented(self._tx, Area(sheet, row, column, row, column), "setFormula", texts.pop((row, column)))
+            set_commented(self._tx, cell_at(sheet, row, column), "setFormula", texts.pop((row, column)))
         for block in sorted(_chunks(sheet, texts, chunk_rows), reverse=True):
             rows, columns = range(block.top, block.bottom + 1), range(block.left, block.right + 1)
             self._book.cells(block).setFormulaArray([[texts[row, column] for column in columns] for row in rows])

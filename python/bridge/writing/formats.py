@@ -46,7 +46,7 @@ class Formats:
         if not self._areas[0].contains(area):
             self._areas.append(area)
             book, before = self._book, survey(self._book, area)
-            self._tx.remember(lambda: restore(book, before), lambda: None)
+            self._tx.on_undo(lambda: restore(book, before))
 
     def plan(self, columns: list[list[Value]], kinds: list[set[type]]) -> None:
         """`kinds` are the types in each column."""
@@ -99,7 +99,7 @@ class Formats:
         book = self._book
         after = [alike for area in self._areas for alike in survey(book, area)]
         if self._disturbed or after != self._before:
-            self._tx.remember(lambda: None, lambda: restore(book, after))
+            self._tx.on_redo(lambda: restore(book, after))
 
 
 def survey(book: Book, area: Area) -> list[Alike]:

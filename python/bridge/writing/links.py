@@ -9,7 +9,7 @@ from ...interop import Uno
 from ...model.addresses import Area
 from ...model.values import Value
 from ..book import Book
-from ..reading import RICH_TEXT
+from ..flags import RICH_TEXT
 from .blocks import Place, places
 
 

@@ -10,6 +10,7 @@ from ...model.numbers import looks_like_number
 from ...model.values import Formula, Value, parse
 from ..book import Book
 from ..formulas.settings import differences
+from ..wording import listed
 from .validation import broken_rules
 
 _NAMED = 3
@@ -24,12 +25,8 @@ def remarks(book: Book, area: Area, rows: Sequence[Sequence[Value]]) -> list[str
 
 def _invalid(book: Book, area: Area) -> Iterator[str]:
     for cells, allowed in islice(broken_rules(book, area), _NAMED):
-        named = _listed([cell.local for cell in cells[:_NAMED]], len(cells))
+        named = listed([cell.local for cell in cells[:_NAMED]], _NAMED, total=len(cells))
         yield f"Written, but against the cell's validation rule ({allowed}): {named}."
-
-
-def _listed(first: list[str], count: int) -> str:
-    return ", ".join(first) + (f" and {count - len(first):,} more" if count > len(first) else "")
 
 
 def _numbers_as_text(area: Area, rows: Sequence[Sequence[Value]]) -> str:
@@ -39,5 +36,7 @@ def _numbers_as_text(area: Area, rows: Sequence[Sequence[Value]]) -> str:
     if not odd:
         return ""
     found = [(top, left) for top, row in enumerate(rows) for left, value in enumerate(row) if value in odd]
-    named = _listed([f"{area.part(top, left).local} {rows[top][left]!r}" for top, left in found[:_NAMED]], len(found))
+    named = listed(
+        [f"{area.part(top, left).local} {rows[top][left]!r}" for top, left in found[:_NAMED]], _NAMED, total=len(found)
+    )
     return f"Stored as text, though it looks like a number: {named}. For a number, write it plainly, as 0.12."

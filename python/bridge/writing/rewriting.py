@@ -7,7 +7,6 @@ from typing import Callable, Iterator, NamedTuple
 from ...model.addresses import Area
 from ..book import Book
 from ..formulas import Translation
-from ..guards import each_cell
 from ..survey.formula_runs import runs_in
 from ..transaction import Transaction
 from .blocks import empty
@@ -30,13 +29,13 @@ def standing_in(book: Book, area: Area, wanted: Callable[[str], object]) -> Iter
             yield Standing(run.area, run.text, False)
             continue
         array = None
-        for cell in each_cell(run.area):
+        for cell in run.area.cells():
             if array and array.contains(cell):
                 continue
             array = book.array_at(cell)
             if array not in arrays:
                 arrays.add(array)
-                yield Standing(array, book.cells(array).getCellByPosition(0, 0).Formula[1:-1], True)
+                yield Standing(array, book.cell(array).Formula[1:-1], True)
 
 
 def rewrite(tx: Transaction, formulas: Standing, *, array: bool = False) -> None:

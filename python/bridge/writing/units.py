@@ -12,11 +12,11 @@ from ...model.addresses import Area
 from ...model.formulas.tokens import tokenize
 from ...model.values import Formula
 from ..book import Book
+from ..flags import FORMULAS, NUMBERS
 from ..number_formats import CURRENCY, PERCENT, format_code, format_kind, is_general
 from ..reading import read_entries
 
 _LANGUAGE = re.compile(r"\[\$-[^\]]*\]")
-_NUMBERS_AND_FORMULAS = 19  # CellFlags
 _TRIED, _FORMATS_OF_AN_INPUT = 10, 100
 _LEAST_ODD_SHARE = 2
 
@@ -31,7 +31,7 @@ def cells_with_units(book: Book, area: Area) -> list[Area]:
 def unit_notes(book: Book, cells: Sequence[Area]) -> list[str]:
     """After the write, of what `cells_with_units` gave before it. One note at most."""
     for place in cells:
-        cell = book.cells(place).getCellByPosition(0, 0)
+        cell = book.cell(place)
         ((number,),), unit = cell.getDataArray(), _unit(book, cell.NumberFormat)
         if type(number) is not float:
             continue
@@ -62,5 +62,5 @@ def _computes_from_plain_numbers(book: Book, cell: Area) -> bool:
     for token in (token for token in tokens if token.kind == "reference"):
         source = book.area(str(replace(token.area, sheet=token.area.sheet or cell.sheet)))
         formats = islice(book.cells(source).getUniqueCellFormatRanges(), _FORMATS_OF_AN_INPUT)
-        keys |= {alike.NumberFormat for alike in formats if alike.queryContentCells(_NUMBERS_AND_FORMULAS).Count}
+        keys |= {alike.NumberFormat for alike in formats if alike.queryContentCells(NUMBERS | FORMULAS).Count}
     return bool(keys) and all(_unit(book, key) != CURRENCY for key in keys)

@@ -8,15 +8,16 @@ from dataclasses import replace
 from typing import Any, Iterator
 
 from ...interop import Uno
-from ...model.addresses import Area
+from ...model.addresses import Area, cell_at
 from ...model.errors import Refusal
 from ...model.formulas.patterns import Pattern, pattern_of
-from ...model.formulas.tokens import tokenize
+from ...model.formulas.tokens import text_in, tokenize
 from ...model.values import show
 from ..book import Book
 from ..dates import Calendar
 from ..evaluation import evaluate_at, find_spot
 from ..formulas import to_excel, translate
+from ..validated import validated
 from .constants import stored
 
 _OWN_OPERANDS = 30
@@ -35,12 +36,7 @@ _COMPARISONS: dict[str, Any] = {
 
 def broken_rules(book: Book, area: Area) -> Iterator[tuple[list[Area], str]]:
     """For each rule that is broken: the cells, and what it allows."""
-    if book.cells(area).getPropertyState("Validation").value == "DEFAULT_VALUE":
-        return
-    for alike in book.cells(area).getUniqueCellFormatRanges():
-        rule = alike.Validation
-        if rule.Type.value == "ANY":
-            continue
+    for alike, rule in validated(book.cells(area)):
         with suppress(Refusal):  # A rule that uses a sheet which is not chosen, or that cannot be evaluated.
             cells = list(_breaking(book, rule, book.areas_in(area, alike)))
             if cells:
@@ -75,7 +71,7 @@ def _breaking(book: Book, rule: Uno, blocks: list[Area]) -> Iterator[Area]:
     for block in blocks:
         for row, values in enumerate(book.cells(block).getDataArray(), block.top):
             for column, value in enumerate(values, block.left):
-                cell = Area(block.sheet, row, column, row, column)
+                cell = cell_at(block.sheet, row, column)
                 texts = tuple(pattern.at(row, column) for pattern in patterns)
                 if value in ("", None) or (texts not in known and len(known) >= _OWN_OPERANDS):
                     continue
@@ -89,7 +85,7 @@ def _operand(book: Book, text: str, cell: Area) -> set[float | str]:
     """The values that a rule's formula gives."""
     tokens = [token for token in tokenize(text, calc=True) if token.kind not in ("separator", "space")]
     if all(token.kind in ("text", "number") for token in tokens):
-        return {float(t.text) if t.kind == "number" else t.text[1:-1].replace('""', '"').casefold() for t in tokens}
+        return {float(t.text) if t.kind == "number" else text_in(t.text).casefold() for t in tokens}
     formula = translate(book, to_excel(book, text, cell.sheet), cell, detached=True)
     if len(tokens) == 1 and len(formula.areas) == 1:
         return {_folded(value) for row in book.cells(book.clip(formula.areas[0])).getDataArray() for value in row}

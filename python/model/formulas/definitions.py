@@ -16,7 +16,7 @@ from typing import Callable, Optional
 
 from .. import limits
 from ..errors import Refusal
-from .tokens import Token, tokenize
+from .tokens import Token, text_in, tokenize
 from .tree import parse
 
 MARK = "fn_"
@@ -68,7 +68,7 @@ def from_stored(name: str, content: str) -> Definition | None:
     if not stored:
         return None
     tokens = (token for token in tokenize(stored[2], calc=True) if token.text != "&")
-    body = "".join(token.text[1:-1].replace('""', '"') if token.kind == "text" else token.text for token in tokens)
+    body = "".join(text_in(token.text) if token.kind == "text" else token.text for token in tokens)
     with suppress(Refusal):
         parse(tokenize(body, calc=True))
         return Definition(name, tuple(filter(None, stored[1].split(","))), body)

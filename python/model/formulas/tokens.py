@@ -136,3 +136,12 @@ def respell(formula: str, carry: Callable[[Area], Area]) -> str:
         return token.text if area == token.area else token.moved(area).text
 
     return "".join(map(spell, tokenize(formula)))
+
+
+def text_constant(text: str) -> str:
+    """A text as it stands in a formula."""
+    return '"' + text.replace('"', '""') + '"'
+
+
+def text_in(constant: str) -> str:
+    return constant[1:-1].replace('""', '"')

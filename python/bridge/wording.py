@@ -5,9 +5,9 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import Iterable, Sequence
 
-from ...model.addresses import Area, letters, runs
-from ...model.grid_text import cell_text, quoted
-from ...model.values import Value
+from ..model.addresses import Area, letters, runs
+from ..model.grid_text import cell_text, quoted
+from ..model.values import Value
 
 EXAMPLE_CHARACTERS = 40
 _FAR_SIDE = {"left": "right", "top": "bottom"}
