@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
-from functools import cache
 from numbers import Real
+from types import NoneType
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..model.numbers import read_numbers
@@ -18,37 +19,40 @@ from .messages import Input, row_label
 FIFTEEN_DIGITS = 10**15
 """From here on a cell cannot hold every integer, so `int` is written as text."""
 _EXAMPLES = 8
-_NUMBERS = (float, int, Real)  # The abstract class alone is slow to check.
 _TEXT_TO_TEXT = {
     *("strip", "lstrip", "rstrip", "lower", "upper", "title", "capitalize", "casefold", "swapcase", "replace"),
     *("normalize", "translate", "removeprefix", "removesuffix"),
 }
 
 
-def cells_of(given: Input) -> list[list[Any]]:
-    """The input's columns, with whole numbers as `int`, dates as `Timestamp` and errors as None."""
-    return [
-        [value if type(value) is str else _plain(value) for value in column] for column in unpack_bands(given.bands)
-    ]
+def grid_of(given: Input) -> list[list[Any]]:
+    return [list(map(_plain, row)) for row in zip(*unpack_bands(given.bands), strict=True)]
+
+
+def frame_of(number: int, given: Input) -> pd.DataFrame:
+    rows = pd.RangeIndex(given.first_row + given.header, given.last_row + 1, name=row_label(number))
+    columns = (pd.Series(_typed(column[given.header :]), rows) for column in unpack_bands(given.bands))
+    return pd.DataFrame(dict(zip(given.names, columns, strict=True)))
+
+
+def _typed(values: list[Value]) -> Any:
+    """As `_plain` for each value. A column of one kind is converted whole, which is quicker."""
+    kinds = set(map(type, values)) - {NoneType}
+    if kinds == {float}:
+        numbers = np.array(values, float)
+        return numbers.astype(np.int64) if ((numbers % 1 == 0) & (abs(numbers) < FIFTEEN_DIGITS)).all() else numbers
+    if kinds and kinds <= {date, datetime}:
+        return pd.DatetimeIndex(values, dtype="M8[us]")
+    return values if kinds == {str} else list(map(_plain, values))
 
 
 def _plain(value: Value) -> Any:
+    """A whole number as `int`, a date as `Timestamp` and an error as None."""
     if type(value) is float:
         return int(value) if value.is_integer() and abs(value) < FIFTEEN_DIGITS else value
     if isinstance(value, date):
-        return _timestamp(value)
+        return pd.Timestamp(value).as_unit("us")
     return None if isinstance(value, Error) else value
-
-
-@cache
-def _timestamp(moment: date) -> pd.Timestamp:
-    return pd.Timestamp(moment).as_unit("us")
-
-
-def frame_of(number: int, given: Input, cells: list[list[Any]]) -> pd.DataFrame:
-    rows = pd.RangeIndex(given.first_row + given.header, given.last_row + 1, name=row_label(number))
-    columns = (pd.Series(column[given.header :], rows) for column in cells)
-    return pd.DataFrame(dict(zip(given.names, columns, strict=True)))
 
 
 class MixedText:
@@ -73,9 +77,17 @@ def guard_text(owner: Any, name: str, value: Any) -> Any:
     return MixedText(owner, value) if mixed else value
 
 
-def _days(span: time | timedelta) -> float:
-    """As the sheet holds it. In a column of durations, those of a day or more come as numbers already."""
-    return (datetime.combine(date.min, span) - datetime.min if isinstance(span, time) else span) / timedelta(days=1)
+def _number(value: Any) -> float | None:
+    """None for what has to be read as text. A time gives days, as the sheet holds it and as longer durations come."""
+    if isinstance(value, str):
+        return None
+    if pd.isna(value):
+        return math.nan
+    if isinstance(value, time):
+        value = datetime.combine(date.min, value) - datetime.min
+    if isinstance(value, timedelta):
+        return value / timedelta(days=1)
+    return float(value) if isinstance(value, Real) else None
 
 
 class NumberReader:
@@ -106,8 +118,8 @@ class NumberReader:
         return numbers
 
     def _read(self, values: list[Any], decimal: str) -> list[float]:
-        values = [_days(value) if isinstance(value, time | timedelta) else value for value in values]
-        texts = ["" if isinstance(value, _NUMBERS) or pd.isna(value) else str(value) for value in values]
+        known = [value if type(value) in (int, float) else _number(value) for value in values]
+        texts = [str(value) for value, number in zip(values, known, strict=True) if number is None]
         numbers = read_numbers(texts, decimal)
         if numbers.ambiguous:
             raise ValueError(
@@ -122,10 +134,8 @@ class NumberReader:
             )
         for position in numbers.failed:
             self.unread.setdefault(texts[position], "")
-        return [
-            float(value) if isinstance(value, _NUMBERS) else math.nan if number is None else number
-            for value, number in zip(values, numbers.values, strict=True)
-        ]
+        read = (math.nan if number is None else number for number in numbers.values)
+        return [next(read) if number is None else float(number) for number in known]
 
     def notes(self) -> list[str]:
         if not self.unread:

@@ -46,7 +46,7 @@ class Results:
             raise Refusal(f"The result has over {limits.CODE_CELLS:,} cells. Summarise it, or write a part.")
         origins = self._lineage.origins(frame)
         named = [*self._labels(frame), *((_heading(name), column) for name, column in frame.items())]
-        columns = [pack(self._values(column)) for _, column in named]
+        columns = [self._packed(column) for _, column in named]
         return Block(corner, height, columns, [name for name, _ in named] if headed else [], origins)
 
     def _labels(self, frame: pd.DataFrame) -> list[tuple[str, Any]]:
@@ -67,18 +67,25 @@ class Results:
         last = max([_FEW_ROWS, *(rows.stop for rows in self._lineage.rows)])
         return not (level.min() > last or (level.min() in _YEARS and level.max() in _YEARS))
 
-    def _values(self, column: Any) -> list[Value]:
-        if column.dtype == np.float32:
-            column = column.astype(str).astype(float)  # Or 0.1 would be 0.10000000149.
+    def _packed(self, column: Any) -> list[Any]:
+        """Columns of one kind are converted whole, which is quicker."""
         if column.dtype.kind == "M":  # pandas is slow to make each moment, and days repeat.
             codes, moments = column.factorize(use_na_sentinel=False)
-            return list(map(self._values(moments.astype(object)).__getitem__, codes.tolist()))
-        values = [value if type(value) is str and value else _value(value) for value in column.tolist()]
+            return list(map(self._packed(moments.astype(object)).__getitem__, codes.tolist()))
+        if isinstance(column.dtype, pd.StringDtype):
+            return [text or None for text in column.to_numpy(object, na_value="").tolist()]
+        if column.dtype == np.float32:
+            column = column.astype(str).astype(float)  # Or 0.1 would be 0.10000000149.
+        if column.dtype in (np.float64, np.int64):
+            numbers = column.to_numpy(float)
+            if not (abs(numbers) >= FIFTEEN_DIGITS).any():
+                return list(np.where(np.isnan(numbers), np.array(None), numbers))
+        values = list(map(_value, column.tolist()))
         infinite = values.count(math.inf) + values.count(-math.inf)
         self._infinite += infinite
         if all(value.time() == time() for value in values if type(value) is datetime):
             values = [value.date() if type(value) is datetime else value for value in values]
-        return [None if value in (math.inf, -math.inf) else value for value in values] if infinite else values
+        return pack([None if value in (math.inf, -math.inf) else value for value in values] if infinite else values)
 
 
 def _is_collection(value: Any) -> bool:
@@ -119,6 +126,8 @@ def _heading(name: Any) -> str:
 
 
 def _value(value: Any) -> Value:
+    if type(value) is str:
+        return value or None
     if isinstance(value, float):
         return None if math.isnan(value) else float(value)
     if value is None or value is pd.NaT or value is pd.NA:

@@ -14,7 +14,7 @@ from pandas.errors import ChainedAssignmentError  # type: ignore[attr-defined]
 from ..model import limits
 from ..model.errors import Refusal
 from . import policy
-from .frames import NumberReader, cells_of, frame_of, guard_text
+from .frames import NumberReader, frame_of, grid_of, guard_text
 from .lineage import Lineage
 from .messages import Report, Task
 from .pairing import guard_pandas
@@ -66,10 +66,9 @@ def run(task: Task) -> Report:
 
 
 def _given(task: Task) -> dict[str, Any]:
-    cells = [cells_of(given) for given in task.inputs]
     return {
-        "tables": [frame_of(number, given, cells[number]) for number, given in enumerate(task.inputs)],
-        "grids": [list(map(list, zip(*columns, strict=True))) for columns in cells] if "grids" in task.code else [],
+        "tables": [frame_of(number, given) for number, given in enumerate(task.inputs)],
+        "grids": list(map(grid_of, task.inputs)) if "grids" in task.code else [],
         "pd": pd,
         "np": np,
         **{name: __import__(name) for name in _READY_MODULES},

@@ -24,7 +24,7 @@ _REMARKS = {
 }
 
 
-def is_same(old: Value, new: Value) -> bool:
+def _is_same(old: Value, new: Value) -> bool:
     if type(old) is float and type(new) is float:
         return math.isclose(old, new, rel_tol=_ROUNDING)
     if type(old) is date and type(new) is datetime:
@@ -112,7 +112,7 @@ class Reviser:
                 changes[0] = match.names[position] or None
         for record, row, new in zip(match.records, rows, match.columns[position], strict=True):
             was = old[record] if old and record is not None else None
-            unchanged = (was == new and type(was) is type(new)) or is_same(was, new)
+            unchanged = (was == new and type(was) is type(new)) or _is_same(was, new)
             if unchanged and not (freeze and record in formulas) and (known is not None or place is None):
                 continue
             assert row is not None
