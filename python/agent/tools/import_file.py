@@ -2,7 +2,7 @@
 
 import asyncio
 import zipfile
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 from ...model import limits
@@ -60,7 +60,7 @@ def _text(path: Path, call: ImportFile) -> Prepared:
         grid = grid_text(Area("", 0, 0, len(head) - 1, len(head[0]) - 1), head)
         cut = grid if len(grid) <= _PREVIEW_CHARACTERS else grid[:_PREVIEW_CHARACTERS] + "…"
         return Prepared("\n".join([*facts, "It begins:", cut]))
-    spell = lru_cache(maxsize=None)(show)
+    spell = cache(show)
     columns = ([value if type(value) is float else spell(value) for value in column] for column in found.columns)
     rows = list(map(list, zip(*columns, strict=True)))
     return Prepared("\n".join(facts), ImportRows(path.name, rows, found.formats, call.range, call.overwrite))
