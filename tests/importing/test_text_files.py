@@ -53,6 +53,12 @@ def test_a_file_as_people_save_it_gives_the_clean_result(raw):
     assert rows_of(raw) == (CLEAN, [])
 
 
+@pytest.mark.parametrize(("width", "height", "end"), [(2, 9_000, "\r"), (5_000, 2, "\n")])
+def test_the_separator_is_found_although_no_line_feed_comes_for_long(width, height, end):
+    row = [f"Item {number}" for number in range(width)]
+    assert read_delimited("file.csv", f"{';'.join(row)}{end}".encode() * height).rows == [row] * height
+
+
 @pytest.mark.parametrize("text", ["Raë Büdé-Vaçmôfé", "Bivu 👨\u200d🎨 ✅", "北京"])
 def test_unusual_text_in_a_short_utf8_file_is_read_as_it_is(text):
     assert rows_of(f"Name,Price\n{text},3.50\n".encode())[0][1] == [text, 3.5]

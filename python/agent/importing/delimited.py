@@ -42,7 +42,7 @@ def read_delimited(name: str, raw: bytes, encoding: str = "", decimal: str = "")
     text = _decoded(name, raw, encoding)
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
-    sample = text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
+    sample = "".join(io.StringIO(text[: 2 * _SAMPLE_CHARACTERS], newline="").readlines(_SAMPLE_CHARACTERS))
     if not declared and _is_column_of_numbers(name, sample, decimal):
         return Delimited(_rows(name, text, "", None), "", encoding, _doubts(raw, encoding, rivals))
     dialect = clevercsv.Detector().detect(sample, delimiters=list(declared[1] if declared else _DELIMITERS))
