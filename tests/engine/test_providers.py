@@ -162,6 +162,18 @@ def test_a_failure_says_what_to_do(endpoint, response, advice):
         reply(endpoint)
 
 
+@pytest.mark.parametrize(
+    "page", [Raw("<html>Sign in</html>", 200, "text/html"), Raw('{"error": "No such path"}', 200, "application/json")]
+)
+def test_another_page_in_place_of_the_models_points_to_the_endpoint(endpoint, page):
+    endpoint.listing = page
+    endpoint.script(page)
+    provider = Provider("Ollama", endpoint.url, "small", context=8_000)
+    assert asyncio.run(Model(provider, "").window()) == 8_000
+    with pytest.raises(Failure, match="Check the endpoint"):
+        asyncio.run(Model(provider, "").models())
+
+
 def test_a_stalled_stream_and_a_closed_port_end_in_a_message(endpoint):
     release = threading.Event()
     endpoint.script(Says(hold=release))

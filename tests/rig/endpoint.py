@@ -34,11 +34,12 @@ def calls(*pairs):
 class Endpoint:
     """Answers each request with the next reply: text, `Says`, `Raw`, or a function from the request to one of those.
 
-    `heard` is when the last request had arrived.
+    `heard` is when the last request had arrived. `listing` answers each GET.
     """
 
     def __init__(self):
         self.replies, self.requests, self.headers, self.paths = [], [], [], []
+        self.listing = Raw('{"data": [{"id": "scripted"}, {"id": "other"}]}', content_type="application/json")
         self.connections, self.heard = 0, 0.0
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.endpoint = self
@@ -69,7 +70,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.endpoint.headers.append(self.headers)
         self.server.endpoint.paths.append(self.path)
-        self._raw(Raw(json.dumps({"data": [{"id": "scripted"}, {"id": "other"}]}), content_type="application/json"))
+        self._raw(self.server.endpoint.listing)
 
     def do_POST(self):
         endpoint = self.server.endpoint

@@ -60,15 +60,16 @@ class Model:
         return await self._stream(prompt, Draft(hear))
 
     async def models(self) -> list[str]:
-        with self._explained():
-            return sorted([model.id async for model in self._client.with_options(timeout=20).models.list()])
+        with self._explained(), self._understood():
+            listed: Any = await self._client.get("/models", cast_to=object, options={"timeout": 20})
+            return sorted(model["id"] for model in listed["data"] or [])
 
     async def window(self) -> int:
         """The context size in tokens, or 0 if unknown. Ollama is asked, since it drops what does not fit in silence."""
         if vendor(self.provider) != "ollama":
             return self.provider.context
         root, name = self.provider.endpoint.rstrip("/").removesuffix("/v1"), self.provider.model
-        with suppress(openai.APIError):  # The request itself will say what is wrong.
+        with suppress(openai.APIError, Failure), self._understood():  # The request itself will say what is wrong.
             await self._client.post(f"{root}/api/generate", cast_to=object, body={"model": name})  # Only loads it.
             loaded: Any = await self._client.get(f"{root}/api/ps", cast_to=object)
             for model in loaded.get("models", []):
@@ -93,13 +94,18 @@ class Model:
         return draft.reply(self._origin)
 
     def _take(self, draft: Draft, data: str) -> None:
-        try:
+        with self._understood():
             event = json.loads(data)
             if event.get("error") or event.get("type") in ("error", "response.failed"):
                 event = json.loads(self._without_key(data))
             if event.get("error"):
                 raise failure(None, event)
             self._format.take(draft, event)
+
+    @contextmanager
+    def _understood(self) -> Iterator[None]:
+        try:
+            yield
         except ValueError, AttributeError, KeyError, TypeError:  # Not JSON, or not of the format's shape.
             message = _("The reply from {endpoint} was not a model's. Check the endpoint in the settings, or retry.")
             raise Interrupted(message.format(endpoint=self.provider.endpoint)) from None
