@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..model.commands import Ask
@@ -71,7 +70,6 @@ class Answer:
     provider: Provider
     exchange: Exchange
     earlier: list[Exchange] = field(default_factory=list)
-    folder: Path | None = None
     continues: bool = False
     keep_versions: bool = False
     mapped: bool = False
@@ -83,7 +81,7 @@ class Answer:
 
         model = await self.models.get(self.provider)
         window = await model.window()
-        history = await self._open(window, await self._specialist())
+        history = await self._open(window, await self._specialist(routed=True))
 
         def sending(prompt: Prompt) -> None:
             self.sent.append(model.body(prompt))
@@ -95,7 +93,7 @@ class Answer:
     async def preview(self) -> dict[str, Any]:
         """The first request, as `run` would send it. Nothing is sent, so a routing model is not asked."""
         model, window = await self.models.get(self.provider), self.provider.context
-        history = await self._open(window, specialists.choose(specialists.load(self.folder), self._questions()))
+        history = await self._open(window, await self._specialist(routed=False))
         return model.body(fitted(prefix(self.job.settings, window), history + self.exchange.said, window))
 
     async def _open(self, window: int, specialist: specialists.Specialist) -> list[Said]:
@@ -139,16 +137,12 @@ class Answer:
         self.mapped = True
         return text
 
-    def _questions(self) -> list[str]:
-        return [exchange.ask.question for exchange in [*self.earlier, self.exchange]]
-
-    async def _specialist(self) -> specialists.Specialist:
-        known = specialists.load(self.folder)
-        router = self.job.settings.provider(self.job.settings.router)
-        if router and len(known) > 1:
-            reply = await (await self.models.get(router)).reply(specialists.routing_prompt(known, self._questions()))
+    async def _specialist(self, routed: bool) -> specialists.Specialist:
+        questions = [exchange.ask.question for exchange in [*self.earlier, self.exchange]]
+        known = specialists.load(self.models.preferences.folder)
+        if routed and (router := self.job.settings.provider(self.job.settings.router)):
+            reply = await (await self.models.get(router)).reply(specialists.routing_prompt(known, questions))
             self.job.audience.spent(reply.usage)
-            for specialist in known:
-                if specialist.name.casefold() in reply.said.text.casefold():
-                    return specialist
-        return specialists.choose(known, self._questions())
+            if named := specialists.named(known, reply.said.text):
+                return named
+        return specialists.choose(known, questions)

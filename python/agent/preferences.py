@@ -39,10 +39,8 @@ def _slot(provider: Provider) -> str:
 
 
 class Preferences:
-    """Kept in `folder`. Without one there are only the defaults and the environment's provider."""
-
-    def __init__(self, folder: Path | None) -> None:
-        self._path = folder and folder / "settings.json"
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._path = folder, folder / "settings.json"
         self._chosen = ""
 
     def settings(self) -> Settings:
@@ -60,7 +58,6 @@ class Preferences:
         return stored.keys.get(_slot(provider)) or _keyring_get(_slot(provider))
 
     def save(self, settings: Settings, typed: dict[str, str]) -> Settings:
-        assert self._path
         names = [provider.name for provider in settings.providers]
         if len(set(names)) < len(names) or settings.steps < 1:
             raise Refusal(_("Each provider needs a name of its own, and the step limit must be at least 1."))
@@ -86,7 +83,7 @@ class Preferences:
         return self.settings()
 
     def _read(self) -> _File:
-        if not self._path or not self._path.exists():
+        if not self._path.exists():
             return _File()
         try:
             data = json.loads(self._path.read_text(encoding="utf-8"))

@@ -33,7 +33,7 @@ async def _serve(folder: Path) -> None:
         return await dispatcher.handle(command)
 
     office = Peer(incoming, outgoing, lambda command: asyncio.run_coroutine_threadsafe(handle(command), loop))
-    dispatcher = Dispatcher(Engine(office, folder, Store(folder), Models(Preferences(folder))))
+    dispatcher = Dispatcher(Engine(office, Store(folder), Models(Preferences(folder))))
     # While the user types the first question.
     loop.call_later(0.2, loop.run_in_executor, None, import_module, ".loop", __package__)
     await asyncio.wrap_future(office.closed)

@@ -32,7 +32,6 @@ class Engine:
     """What all sessions share."""
 
     office: Peer
-    folder: Path
     store: Store
     models: Models
 
@@ -157,7 +156,7 @@ class Session:
         if exchange.ask.mode == "edit" and exchange.turn.changes:  # Its one proposal was applied before a Retry.
             settings = replace(settings, review=True)
         job = Job(engine.office, self._book, settings, audience, files, steps=len(exchange.turn.steps))
-        return Answer(job, engine.models, provider, exchange, earlier, engine.folder, self._mapped, keep_versions=True)
+        return Answer(job, engine.models, provider, exchange, earlier, self._mapped, keep_versions=True)
 
     def _start(self, sheets: list[str]) -> None:
         exchange = self.exchanges[-1]

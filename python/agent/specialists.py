@@ -23,21 +23,29 @@ class Specialist:
         return sum(bool(re.search(pattern, text.casefold())) for pattern in patterns)
 
 
-def load(folder: Path | None) -> list[Specialist]:
+def load(folder: Path) -> list[Specialist]:
     """The user's own come first, and one with a built-in's name replaces it."""
     found: dict[str, Specialist] = {}
-    own = sorted((folder / "specialists").glob("*")) if folder else []
-    for path in [*own, *sorted(_BUILT_IN.iterdir())]:
-        if path.suffix.lower() in (".md", ".txt"):
-            purpose, _, rest = path.read_text(encoding="utf-8-sig", errors="replace").strip().partition("\n")
-            listed = re.match(r"\s*words:(.*)", rest, re.I)
-            words = (
-                [word.strip().casefold() for word in listed[1].split(",") if word.strip()] if listed else [path.stem]
-            )
-            found.setdefault(
-                path.stem, Specialist(path.stem, purpose, words, rest[listed.end() if listed else 0 :].strip())
-            )
+    for path in [*sorted(folder.glob("specialists/*")), *sorted(_BUILT_IN.iterdir())]:
+        if path.suffix.lower() in (".md", ".txt") and path.is_file():
+            found.setdefault(path.stem.casefold(), _read(path))
     return list(found.values())
+
+
+def _read(path: Path) -> Specialist:
+    """Without a line of words, the file's name is its word."""
+    name = path.stem.casefold()
+    purpose, _, rest = path.read_text(encoding="utf-8-sig", errors="replace").strip().partition("\n")
+    if listed := re.match(r"\s*words:(.*)", rest, re.I):
+        words = [word.strip() for word in listed[1].casefold().split(",") if word.strip()]
+        return Specialist(name, purpose, words, rest[listed.end() :].strip())
+    return Specialist(name, purpose, [name], rest.strip())
+
+
+def named(specialists: list[Specialist], reply: str) -> Specialist | None:
+    """The one that a routing model names. "tax_us" holds "tax" too."""
+    found = [specialist for specialist in specialists if specialist.name in reply.casefold()]
+    return max(found, key=lambda specialist: len(specialist.name), default=None)
 
 
 def choose(specialists: list[Specialist], questions: list[str]) -> Specialist:

@@ -78,8 +78,7 @@ async def _converse(answer: Answer) -> None:
 
 
 async def run(workbook: Workbook, options: argparse.Namespace) -> None:
-    folder, terminal = _panel_folder(), _Terminal()
-    preferences = Preferences(folder)
+    preferences, terminal = Preferences(_panel_folder()), _Terminal()
     stored = preferences.settings()
     if stored.review and options.output:
         raise Refusal("Review only is set in the panel's settings. Turn it off there, or leave out --output.")
@@ -95,7 +94,7 @@ async def run(workbook: Workbook, options: argparse.Namespace) -> None:
         _note("Computed directly, without a model.")
         print(answer)
     else:
-        await _converse(Answer(job, Models(preferences), provider, Exchange(ask, Turn(ask.question)), [], folder))
+        await _converse(Answer(job, Models(preferences), provider, Exchange(ask, Turn(ask.question))))
     if terminal.unasked:
         raise Refusal("A step needed approval, and there is no terminal to ask on. Nothing was saved. Pass --yes.")
     await workbook.save(job)

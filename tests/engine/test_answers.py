@@ -1,6 +1,7 @@
 import json
 import threading
 
+from calc_agent.agent import specialists
 from calc_agent.model import commands
 from calc_agent.model.settings import Provider, Settings
 from calc_agent.model.transcript import Verdict
@@ -158,6 +159,16 @@ def test_specialists_follow_the_question_after_the_stable_prefix(engine, endpoin
     assert ["financial analyst" in text for text in last] == [False, True, False, False]
     assert ["Round VAT" in text for text in last] == [False, False, False, True]
     assert len({text_of([request["messages"][0], request["tools"]]) for request in endpoint.requests}) == 1
+
+
+def test_a_specialist_is_known_by_its_files_name_in_any_case(tmp_path):
+    (tmp_path / "specialists/old.md").mkdir(parents=True)
+    for name in ("Payroll", "Payroll_US", "Finance"):
+        (tmp_path / f"specialists/{name}.md").write_text(f"Wages\n\n{name} rules.")
+    known = specialists.load(tmp_path)
+    assert [each.name for each in known] == ["finance", "payroll", "payroll_us", "data"]
+    assert specialists.choose(known, ["Check the payroll"]).guidance == "Payroll rules."
+    assert specialists.named(known, "Payroll_US.").guidance == "Payroll_US rules."
 
 
 def test_a_routing_model_picks_the_specialist_and_sees_no_cells(engine, endpoint, book):
