@@ -30,7 +30,8 @@ def comments(book):
 
 
 def hidden(book, count):
-    return [row + 1 for row in range(count) if not book.sheet().Rows.getByIndex(row).IsVisible]
+    blocks = book.cells(f"A1:A{count}").queryVisibleCells().RangeAddresses
+    return sorted(set(range(1, count + 1)).difference(*(range(each.StartRow + 1, each.EndRow + 2) for each in blocks)))
 
 
 def filter_above(book, address, field, least):

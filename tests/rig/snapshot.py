@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from functools import cache
 from itertools import accumulate, groupby
 from pathlib import Path
 from xml.etree import ElementTree
@@ -20,6 +21,7 @@ _UNSTABLE = {
 }
 
 
+@cache
 def _short(name):
     return name.rpartition("}")[2]
 
