@@ -17,7 +17,7 @@ from .book import Book
 from .occupancy import SLICE_CELLS, bounds, filled_blocks, formula_blocks
 from .reading import hidden_rows, typed_columns
 from .records import table_around
-from .survey.formula_runs import subtotals_in
+from .subtotals import subtotal_rows
 from .tables import table_at
 from .wording import listed, row_spans, rows_named
 
@@ -87,7 +87,7 @@ def _remarks(book: Book, given: str, area: Area, totals: int, errors: list[tuple
     found = [] if book.area(given) == area else [f"is {area}"]
     if totals:
         found.append(f"ends with totals, from row {area.bottom + 2 - totals}: leave them out of sums")
-    inner = sorted({cell.top for cell in subtotals_in(book, area) if cell.top <= area.bottom - totals})
+    inner = [row for row in subtotal_rows(book, area) if row <= area.bottom - totals]
     if inner:
         found.append(f"has subtotals, to be left out of sums, in rows {rows_named(inner, limits.HIDDEN_RUNS_NAMED)}")
     hidden = hidden_rows(book, area)

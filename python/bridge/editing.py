@@ -209,7 +209,7 @@ class _Run:
             raise Refusal(refused(error).text) from None
         finally:
             hold.end_step()
-        return [*outcomes[:-1], noted(outcomes[-1], news)]
+        return [*outcomes[:-1], noted(outcomes[-1], news and "After all these edits: " * (len(edits) > 1) + news)]
 
     def _record(self) -> None:
         self.changes = [made.change for made in self._made]

@@ -283,6 +283,11 @@ def is_total_label(row: Row) -> bool:
     return 0 < len(words) < min(filled(row), _LABELS + 1) and is_total_word(words[0])
 
 
+def is_remark(row: Row) -> bool:
+    """Words alone at the start of a wider row."""
+    return len(row) > 1 and filled(row) == 1 and is_word(row[0])
+
+
 def total_labels(texts: Collection[str]) -> list[str]:
     """Those that may label a total, such as `Total` and `North total`."""
     texts = [text for text in texts if len(text) <= _LABEL_CHARACTERS]

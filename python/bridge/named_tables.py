@@ -15,12 +15,15 @@ from ..model.errors import Refusal
 from ..model.formulas.tokens import tokenize
 from .book import Book
 from .dependents import all_runs
+from .flags import FORMULAS
 from .formulas.tables import columns_named
 from .headings import is_total_word, sums_above
+from .occupancy import content_areas
 from .recording import record_names
 from .referring import record_formulas
 from .survey.formula_runs import Run
 from .table_bounds import named_tables
+from .wording import places
 
 
 def _users(book: Book, names: list[str]) -> Iterator[Run]:
@@ -113,9 +116,26 @@ def take_in(book: Book, written: Area) -> list[str]:
         is_free = not any(grown.overlap(other) for _table, other in tables if other != area)
         if grown != area and is_free and not book.sheet(area.sheet).isProtected():
             record_formulas(book, list(_users(book, [table.Name])))
+            _read_names_anew(book, table.Name)  # For the undo, which runs backwards.
             table.DataArea = book.cells(grown).RangeAddress
-            return [f"The table {table.Name} is now {grown.local}."]
+            _read_names_anew(book, table.Name)
+            return [f"The table {table.Name} is now {grown.local}.{_unfilled(book, area, grown)}"]
     return []
+
+
+def _read_names_anew(book: Book, table: str) -> None:
+    for owner in (book.document, *book.document.Sheets):
+        for name in [name for name in owner.NamedRanges if table in name.Content]:
+            name.Content = name.Content
+
+
+def _unfilled(book: Book, area: Area, grown: Area) -> str:
+    """Excel would fill the new rows of a column of formulas. Here a later call may mean to."""
+    new = replace(grown, top=area.bottom + 1)
+    last = content_areas(book, replace(area, top=area.bottom), FORMULAS)
+    columns = [replace(new, left=cell.left, right=cell.left) for block in last for cell in block.cells()]
+    empty = [column for column in columns if not content_areas(book, column)]
+    return f" Its formulas do not fill themselves down: {places(empty, 10)} still need them." if empty else ""
 
 
 def _is_record(texts: Sequence[str], row: int, left: int) -> bool:

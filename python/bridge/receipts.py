@@ -16,7 +16,7 @@ from .wording import clipped, counted
 _HEAD_ROWS, _TAIL_ROWS, _COLUMNS, _CELL_CHARACTERS = 8, 3, 12, 60
 _WHOLE_ROWS, _WHOLE_COLUMN, _WHOLE_CHARACTERS, _WHOLE_IF_BRIEF = 30, 60, 1_500, 600
 _FEW_CELLS, _FEW_CELLS_CHARACTERS = 3, 400
-_SCANNED_CELLS = 5_000
+_SCANNED_CELLS, _ODD_ROWS = 5_000, 4
 _DIGITS, _TYPED_DIGITS = 12, 15
 
 
@@ -61,9 +61,22 @@ def _ends(book: Book, area: Area, brief: bool) -> list[str]:
         return _lines(book, area)
     first = _lines(book, area.part(0, 0, head, area.width))
     last = _lines(book, area.part(area.height - tail, 0, tail, area.width))
-    blank = _blank_rows(book, area.part(head, 0, skipped, area.width))
+    middle = area.part(head, 0, skipped, area.width)
+    blank, odd = _blank_rows(book, middle), _odd_rows(book, area, middle)
     gap = f"… {skipped:,} more rows" + (f", {blank:,} of them blank" if blank else "")
-    return [*first, gap, *last] if first or last else []
+    if odd:
+        shown = [line for row in odd[:_ODD_ROWS] for line in _lines(book, area.part(row, 0, 1, area.width))]
+        gap = "\n".join([f"{gap}; {len(odd):,} are unlike the first and last rows, such as", *shown, "…"])
+    return [*first, gap, *last] if first or last or odd else []
+
+
+def _odd_rows(book: Book, area: Area, middle: Area) -> list[int]:
+    """Where the ends of an area are all alike, as zeros are, the rows between them that differ, counted from 0."""
+    rows = book.cells(area).getDataArray() if area.size <= _SCANNED_CELLS else ()
+    start = middle.top - area.top
+    ends = {*rows[1:start], *rows[start + middle.height :]}  # The first may be a heading.
+    between = enumerate(rows[start : start + middle.height], start) if len(ends) == 1 else ()
+    return [number for number, row in between if row not in ends and row.count("") < len(row)]
 
 
 def _blank_rows(book: Book, area: Area) -> int | None:

@@ -18,6 +18,8 @@ STRAY_ROWS = 3
 """The most empty rows in a row that a table may have inside it."""
 EXAMINED = 300
 """So many blocks and gaps of a sheet are looked into. The rest are judged by their shape alone."""
+FOOTER_ROWS = 8
+"""So many rows of one column under a wider table are its notes."""
 _HEAD_ROWS = 12
 
 
@@ -113,7 +115,13 @@ class Layout:
         span = None
         for strip in strips:
             area = bounds(self._sheet, strip)
-            if span and span.width > 1 and area.size == 1 and len(labels) < 2 and self._is_word(area):
+            is_footer = strip is strips[-1] and area.width == 1 and area.height <= FOOTER_ROWS
+            if (
+                span
+                and span.width > 1
+                and (is_footer or (area.size == 1 and len(labels) < 2))
+                and self._are_words(area)
+            ):
                 labels.append(strip)
                 continue
             if span and self._continues(span, area, len(labels)):
@@ -126,9 +134,9 @@ class Layout:
             self._book.breathe()
         return tables + labels
 
-    def _is_word(self, cell: Area) -> bool:
+    def _are_words(self, column: Area) -> bool:
         self._looks -= 1
-        return self._looks > 0 and headings.is_word(self._book.cells(cell).getDataArray()[0][0])
+        return self._looks > 0 and all(headings.is_word(value) for (value,) in self._book.cells(column).getDataArray())
 
     def _continues(self, upper: Area, lower: Area, labels: int) -> bool:
         shared = min(upper.right, lower.right) - max(upper.left, lower.left) + 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from ..interop import service
 from ..model.addresses import Area, column_of, letters
@@ -15,7 +16,7 @@ from .book import Book
 from .guards import merges
 from .occupancy import hull
 from .reading import read_values
-from .table_bounds import EXAMINED, STRAY_ROWS, Layout
+from .table_bounds import EXAMINED, FOOTER_ROWS, STRAY_ROWS, Layout
 
 _TOTAL_ROWS = 4
 
@@ -99,6 +100,9 @@ def table_among(book: Book, tables: list[Table], area: Area, header: bool | None
         raise Refusal(f"There is no table at {area}: it is empty or holds only a title.")
     if area.whole_columns or area.contains(book.used(area.sheet)):
         met = [table for table in met if not table.is_note] or met
+        first, last = met[0].area, met[-1].area
+        if first.bottom < last.top and last.width == 1 < first.width and last.height <= FOOTER_ROWS:
+            met.pop()
     if area.whole_columns and len(met) > 1 and met[0].area.bottom < met[-1].area.top:
         raise Refusal(f"{area} holds several tables: {', '.join(table.area.local for table in met[:9])}. Give one.")
     parts = [part for table in met for part in [table.area.overlap(area)] if part]
@@ -164,7 +168,7 @@ def _joined(rows: list[list[Value]]) -> str:
 
 
 def _count_totals(book: Book, body: Area) -> int:
-    """How many rows at the foot sum up the others, with the empty rows before them."""
+    """How many rows at the foot sum up the others, with the empty rows before them and the notes after them."""
     if body.height < 2:
         return 0
     foot = replace(body, top=max(body.top + 1, body.bottom - _TOTAL_ROWS - STRAY_ROWS))
@@ -178,16 +182,16 @@ def _count_totals(book: Book, body: Area) -> int:
         )
         for row, (texts, record) in enumerate(zip(formulas, values), foot.top)
     ]
-    count = 0
-    for row, summed, texts in reversed([*zip(values, sums, formulas)]):
+    count = notes = len([*takewhile(headings.is_remark, reversed(values))])
+    for row, summed, texts in [*zip(values, sums, formulas)][::-1][notes:]:
         above = replace(body, bottom=body.bottom - count - 1)
         computed = sum(text.startswith(("=", "{=")) for text in texts)
-        spacer = count and not headings.filled(row)
+        spacer = count > notes and not headings.filled(row)
         if not (headings.only_sums(row, summed, computed) or _is_labelled_total(book, row, above) or spacer):
             break
         count += 1
     # Where every row sums those above it, they are running totals.
-    return 0 if count == foot.height and count > 1 and all(sums) else count
+    return 0 if count == notes or (count == foot.height > 1 and all(sums)) else count
 
 
 def _is_labelled_total(book: Book, row: list[Value], above: Area) -> bool:

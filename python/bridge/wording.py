@@ -31,6 +31,7 @@ def rounded(value: Value, digits: int = 15) -> Value:
 
 
 def listed(items: Sequence[str], most: int, separator: str = ", ", total: int = 0) -> str:
+    most += total <= len(items) == most + 1  # One more takes no more room than to say so.
     rest = max(total, len(items)) - min(most, len(items))
     return separator.join(items[:most]) + (f" and {rest:,} more" if rest else "")
 

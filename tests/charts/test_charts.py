@@ -253,3 +253,18 @@ def test_a_chart_shares_its_step_with_later_edits(table):
     before = table.snapshot()
     outcomes = table.send(("chart", {"title": "Sales", "type": "pie"}), note, ("chart", {"data": "nowhere"}))
     assert (outcomes[0].ok, table.snapshot()) == (False, before)
+
+
+def test_a_second_axis_comes_and_goes_without_a_trace_on_the_first(table):
+    table.edit("chart", title="Sales", data="A1:C5", type="column", y_min=2)
+    table.edit("chart", title="Sales", secondary=["Services"])
+    assert axis(charts(table)[0], 1).ScaleData.Minimum == 2
+    table.edit("chart", title="Sales", secondary=[])
+    assert not axis(charts(table)[0], 1).getTitleObject()
+
+
+def test_a_charts_sheet_may_stand_before_its_name(table):
+    table.edit("chart", title="Sales", data="A1:C5")
+    table.edit("sheet", action="copy", new_name="Old")
+    assert "'Sheet1!Chart 1', 'Old!Chart 2'" in table.refused("chart", title="Sales", remove=True)
+    assert table.edit("chart", name="Old!Chart 2", remove=True) == "Removed the chart 'Sales' from 'Old'."

@@ -135,8 +135,8 @@ def test_writes_are_tracked_and_undo_takes_the_records_back(book):
 
 def test_the_receipt_tells_of_an_array_formula_in_one_cell(book):
     book.given("A1", [[1], [5], [9]])
-    assert "Ctrl+Shift+Enter" in book.edit("write", range="B1", formula="=MEDIAN(IF(A1:A3>1,A1:A3))")
-    assert "Ctrl+Shift+Enter" not in book.edit("write", range="C1", formula="=MEDIAN(A1:A3)")
+    assert "array formula" in book.edit("write", range="B1", formula="=MEDIAN(IF(A1:A3>1,A1:A3))")
+    assert "array formula" not in book.edit("write", range="C1", formula="=MEDIAN(A1:A3)")
 
 
 def test_a_fill_keeps_each_cells_look(book):

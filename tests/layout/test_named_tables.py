@@ -2,6 +2,7 @@
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table, TableColumn
 
 from rig.book import Book
@@ -27,6 +28,7 @@ def opened(office, tmp_path):
         sheet.add_table(
             Table(displayName="Sales", ref=sheet.dimensions, totalsRowCount=int(totals), tableColumns=columns)
         )
+        workbook.defined_names["Units"] = DefinedName("Units", attr_text="Sales[Qty]")
         for name in after:
             workbook.create_sheet(name).append([1])
         workbook.save(tmp_path / "sales.xlsx")
@@ -157,3 +159,14 @@ def test_code_cannot_drop_a_column_that_is_used_by_name(opened):
         "code": "result = tables[0].drop(columns='Qty')",
     }
     assert "uses it by name" in opened().refused("run_code", **call)
+
+
+def test_a_name_for_a_column_grows_with_its_table(opened):
+    book = opened(totals=False)
+    book.edit("write", range="Report!C1", formula="=SUM(Units)")
+    said = book.edit("write", range="Data!A5", values=[["'004", "East", 10, 2]])
+    assert "E5 still need" in said
+    assert book.values("Report!B1:C1") == [[18, 18]]
+    assert book.call("calculate", formulas=["=SUM(Units)"]).endswith("18")
+    book.undo()
+    assert book.values("Report!B1:C1") == [[8, 8]]

@@ -12,6 +12,11 @@ def test_a_long_range_shows_its_first_and_last_rows(book):
     assert lines[-4:] == ["… 89 more rows", "102|204", "103|206", "104|208"]
 
 
+def test_a_long_range_of_zeros_shows_the_rows_that_are_not(book):
+    lines = book.call("write", range="A1:A200", formula="=IF(MOD(ROW(),70),0,ROW())").splitlines()
+    assert lines[-7:-3] == ["… 189 more rows; 2 are unlike the first and last rows, such as", "70|70", "140|140", "…"]
+
+
 def test_a_receipt_is_bounded(book):
     assert len(book.call("write", range="A1", values=[["x" * 500] * 40] * 40)) < 9_000
 

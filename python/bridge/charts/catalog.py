@@ -148,13 +148,13 @@ def all_charts(book: Book) -> list[Shown]:
 
 
 def find_chart(book: Book, text: str) -> Shown | None:
-    """By its name, or else its title, in any case and spacing."""
+    """By its name, or else its title, in any case and spacing. `Sheet!` may stand before a name."""
     charts, words = all_charts(book), folded(text)
-    found = [shown for shown in charts if folded(shown.name) == words]
+    found = [shown for shown in charts if words in (folded(shown.name), folded(f"{shown.sheet}!{shown.name}"))]
     found = found or [shown for shown in charts if folded(shown.title) == words]
     if len(found) > 1:
-        named = ", ".join(f"{shown.name!r} on {shown.sheet}" for shown in found)
-        raise Refusal(f"{text!r} fits several charts: {named}. Give the `name` of one.")
+        named = ", ".join(repr(f"{shown.sheet}!{shown.name}") for shown in found)
+        raise Refusal(f"{text!r} fits several charts. Give one of these as `name`: {named}.")
     return found[0] if found else None
 
 

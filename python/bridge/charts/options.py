@@ -151,6 +151,8 @@ def _attach(book: Book, diagram: Uno, plot: Plot, kind: Kind, wanted: list[str])
         if axis := axis_of(diagram, Y, 1):
             axis.Show = False
             axis.setTitleObject(None)
+            if len(names) > 1 and title_of(axis_of(diagram, Y)) in names:
+                axis_of(diagram, Y).setTitleObject(None)
         return
     second = assign(
         make("Axis"), CrossoverPosition=enum("chart.ChartAxisPosition", "START" if kind.sideways else "END")
@@ -158,7 +160,10 @@ def _attach(book: Book, diagram: Uno, plot: Plot, kind: Kind, wanted: list[str])
     system_of(diagram).setAxisByDimension(Y, second, 1)
     diagram.GroupBarsPerAxis = False  # Or the columns of one axis hide those of the other.
     for axis, side in ((axis_of(diagram, Y), set(range(len(names))) - indexes), (second, indexes)):
+        least = axis.ScaleData.Minimum
         style_value_axis(book, axis, tuple(plot.series[index] for index in sorted(side)), kind)
+        if least or "Logarithmic" in getattr(axis.ScaleData.Scaling, "ImplementationName", ""):
+            rescale(axis, Minimum=least)
         if len(side) == 1 and not title_of(axis):
             _title_axis(axis, names[min(side)], upright=not kind.sideways)
 

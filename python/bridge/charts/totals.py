@@ -13,7 +13,7 @@ from ...model.errors import Refusal
 from ...model.values import Value
 from ..book import Book
 from ..headings import filled, is_total_label, is_total_word, total_labels
-from ..survey.formula_runs import subtotals_in
+from ..subtotals import subtotals_in
 from .plots import MOST_SERIES, Plot, Series, names_of, nth, values_in
 
 ROUNDING = 1e-3

@@ -192,7 +192,8 @@ class _Reader:
             shifts = token.sheets and token.text.count(".") > len(re.findall(r"(?:^|:)\$[^:]*?\.", token.text))
             sheets = list(book.document.Sheets.ElementNames) if shifts else spanned(book, list(token.sheets))
             check_chosen(book, sheets, f"The name {self._within[0]}")
-            if self._detached and not (token.sheets and _FIXED.fullmatch(token.local)):
+            has_sheet = token.sheets or token.text.endswith("]")  # A table's column lies on its table's sheet.
+            if self._detached and not (has_sheet and _FIXED.fullmatch(token.local)):
                 raise Refusal(f"The name {self._within[0]} depends on the cell that uses it, and here there is none.")
             self._sheets += token.sheets or [self._at.sheet]
             return token.text

@@ -7,13 +7,13 @@ from functools import partial
 from typing import Sequence
 
 from ...interop import Uno
-from ...model.addresses import LAST_COLUMN, LAST_ROW, Area
+from ...model.addresses import LAST_COLUMN, LAST_ROW, Area, cell_at
 from ...model.errors import Refusal
 from ...model.tidying import folded
 from ...model.tools.pivot import Selection
 from ..book import Book
 from ..occupancy import filled_blocks, number_areas, text_areas
-from ..survey.formula_runs import subtotals_in
+from ..subtotals import subtotals_in, typed_subtotals
 from ..tables import Table, table_among, tables_on
 from .catalog import all_pivots
 
@@ -81,7 +81,9 @@ class Source:
         return [value for (value,) in self.book.cells(self._column(column)).getDataArray()]
 
     def check_no_subtotals(self, column: int) -> None:
-        for cell in subtotals_in(self.book, self._column(column)):
+        cells = self._column(column)
+        typed = typed_subtotals(self.book, replace(self.area, top=cells.top))
+        for cell in [*subtotals_in(self.book, cells), *(cell_at(cells.sheet, row, column) for row in typed)]:
             raise Refusal(
                 f"{cell} is a subtotal, which a pivot would count as one more record. Use SUMIFS, or pivot a copy of "
                 "the records without such rows."

@@ -57,10 +57,13 @@ def name_lines(book: Book, sheet: str, most: int) -> Iterator[str]:
     own = (name for name in paced(book, names.ElementNames) if name not in marks and not name.startswith(_BUILT_IN))
     contents = ((name, names.getByName(name).Content) for name in own)
     seen = [(name, content) for name, content in contents if not reaches_outside(book, content, sheet or book.home)]
-    seen.sort(key=lambda pair: "#REF!" in pair[1])
+    linked = [name for name, content in seen if "'#" in content]
+    seen = sorted((pair for pair in seen if "'#" not in pair[1]), key=lambda pair: "#REF!" in pair[1])
     if seen:
         said = [f"{name} ={clipped(to_excel(book, text, sheet or book.home), 100)}" for name, text in seen[:most]]
         yield f"Names: {listed(said, most, '; ', len(seen))}"
+    if linked:
+        yield f"Names for cells of other files: {listed(linked, most // 2)}"
 
 
 def sheet_lines(book: Book, used: Area, most: int) -> Iterator[str]:

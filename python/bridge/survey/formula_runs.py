@@ -114,15 +114,6 @@ def sources(run: Run, row: int, column: int) -> list[Area]:
     return [area if area.sheet else replace(area, sheet=run.area.sheet) for area in areas]
 
 
-def subtotals_in(book: Book, area: Area) -> Iterator[Area]:
-    """The cells that draw on several others of their own column in `area`. A running balance draws on one."""
-    for run in runs_in(book, area):
-        cell, column = run.area.part(0, 0), replace(area, left=run.area.left, right=run.area.left)
-        used = sources(run, cell.top, cell.left) if run.area.height == 1 else []
-        if len({row for part in map(column.overlap, used) if part for row in (part.top, part.bottom)} - {cell.top}) > 1:
-            yield cell
-
-
 class RunIndex:
     """The runs of one sheet, by place."""
 

@@ -163,9 +163,10 @@ class SheetMap:
             yield f"subtotals in rows {rows_named(found.subtotals, 8)}"
         if found.empty_rows:
             yield f"{counted(len(found.empty_rows), 'empty row')} ({rows_named(found.empty_rows, 5)})"
-        if found.repeats and table.header and len(found.columns) == table.area.width > 1:
-            row, first = next(iter(found.repeats.items()))
-            yield f"{counted(len(found.repeats), 'duplicate row')} (row {row + 1} repeats {first + 1})"
+        repeats = sorted(found.repeats.keys() - found.subtotals)
+        if repeats and table.header and len(found.columns) == table.area.width > 1:
+            row, first = repeats[0], found.repeats[repeats[0]]
+            yield f"{counted(len(repeats), 'duplicate row')} (row {row + 1} repeats {first + 1})"
 
     def _sample(self, table: Table, body: Area, depth: Depth) -> list[Area]:
         """The header, the first rows, the last row and the totals."""

@@ -149,6 +149,8 @@ def split(book: Book, table: Table, column: int, call: Call) -> tuple[Area, Rewr
         pieces = {row: each[offset] if offset < len(each) else "" for row, each in parts.items()}
         typed = {row: parse(piece) for row, piece in pieces.items()}
         alike = all(isinstance(value, (float, date)) or not pieces[row] for row, value in typed.items())
+        # Where 1.10 and 1.1 both occur, they are codes.
+        alike = alike and len(set(typed.values())) == len(set(pieces.values()))
         strip = replace(table.area, left=column + offset, right=column + offset)
         old = {row: value for row, (value,) in enumerate(read_entries(book, strip), strip.top)}
         for row, piece in pieces.items():

@@ -17,7 +17,7 @@ from ..book import Book
 from ..look_undo import Restyling
 from ..looks import together
 from ..number_formats import TEXT, format_key, format_kind, is_general
-from ..occupancy import SLICE_CELLS, filled_areas
+from ..occupancy import SLICE_CELLS, filled_areas, hull
 from ..previews import cell_count, removal, rows_deleted
 from ..receipts import Receipt
 from ..table import rows, texts
@@ -79,7 +79,23 @@ def _table(book: Book, call: Call) -> Table:
     if call.action == "replace" and area.size > 1 and not call.by:  # It needs no table, and includes titles.
         area = book.clip(area)
         return Table(area, ("",) * area.width)
-    return table_at(book, area, call.header)
+    table = table_at(book, area, call.header)
+    if area.size == 1 and (call.action in ("sort", "dedupe") or "blanks" in call.fixes):
+        _check_alone(book, table.area)
+    return table
+
+
+def _check_alone(book: Book, area: Area) -> None:
+    """An empty column may part two tables, or only space out one, whose records would then be torn."""
+    for left in (area.left - 2, area.right + 2):
+        beside = Area(area.sheet, max(area.top - 1, 0), left, area.bottom + 1, left)
+        blocks = filled_areas(book, beside) if left >= 0 else []
+        other = table_at(book, blocks[0].part(0, 0)).area if blocks else None
+        if other and (other.top, other.bottom) == (area.top, area.bottom):
+            raise Refusal(
+                f"{other.local} has the same rows as {area}, and may belong to its records. If it does, give the range "
+                f"{hull([area, other]).local}; if not, {area.local}."
+            )
 
 
 def _whole(book: Book, table: Table) -> Table:
@@ -88,10 +104,10 @@ def _whole(book: Book, table: Table) -> Table:
     if (table.area.left, table.area.right) == (used.left, used.right):
         return table
     around = table_at(book, table.area.part(0, 0)) if table.area.size > 1 else table
-    hull = records.table_around(book, table.area).area
+    whole = records.table_around(book, table.area).area
     names = {**dict(enumerate(around.headers, around.area.left)), **dict(enumerate(table.headers, table.area.left))}
-    headers = tuple(names.get(column, "") for column in range(hull.left, hull.right + 1))
-    return replace(table, area=replace(table.area, left=hull.left, right=hull.right), headers=headers)
+    headers = tuple(names.get(column, "") for column in range(whole.left, whole.right + 1))
+    return replace(table, area=replace(table.area, left=whole.left, right=whole.right), headers=headers)
 
 
 def _body(table: Table) -> Area:
@@ -116,15 +132,9 @@ def _keys(book: Book, table: Table, call: Call) -> list[tuple[int, bool]]:
 def _sort(tx: Transaction, table: Table, call: Call) -> Receipt:
     whole, keys = _whole(tx.book, table), _keys(tx.book, table, call)
     body = _body(whole)
+    rows.check_sortable(tx.book, body, overwrite=call.overwrite)
     # To compare a large table would take longer than to sort it.
-    head = tx.book.cells(next(iter(body.slices(SLICE_CELLS)))).getDataArray()
-    before = head if body.size <= SLICE_CELLS else None
-    subtotal = rows.typed_subtotal(head)
-    if subtotal is not None:
-        raise Refusal(
-            f"The records of {body} cannot be reordered: row {body.top + subtotal + 1} is a subtotal of those above "
-            "it. Sort each range between subtotals, or use `run_code` if it is a record like the others."
-        )
+    before = tx.book.cells(body).getDataArray() if body.size <= SLICE_CELLS else None
     remarks = records.sort(tx, body, keys)
     by = ", ".join(letters(column) + " descending" * down for column, down in keys)
     if before and before == tx.book.cells(body).getDataArray():

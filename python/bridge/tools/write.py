@@ -51,7 +51,7 @@ def apply(tx: Transaction, call: Write) -> Receipt:
         bottom, right = max(spill.bottom for spill in spills), max(spill.right for spill in spills)
         area = replace(area, bottom=max(bottom, area.bottom), right=max(right, area.right))
     elif book.cells(area.part(0, 0)).getArrayFormula():
-        notes.append("Entered as with Ctrl+Shift+Enter.")
+        notes.append("Stored as an array formula, which gives Excel's result.")
     return Receipt(
         " ".join([f"Wrote {area}.", *notes, *remarks(book, area, rows or [[Formula(formula)]])]), book.cells(area)
     )
