@@ -24,7 +24,7 @@ sys.path.append(str(ROOT / "tests"))
 
 from calc_agent.cli.installation import office_environment, program  # noqa: E402
 from calc_agent.cli.packaging import pack, unpack  # noqa: E402
-from calc_agent.cli.profile import NO_GREETINGS, create_profile  # noqa: E402
+from calc_agent.cli.profile import create_profile  # noqa: E402
 from calc_agent.model.errors import Refusal  # noqa: E402
 from calc_agent.office.environment import data_folder, engine_python  # noqa: E402
 from calc_agent.office.uv import fetch_uv  # noqa: E402
@@ -51,9 +51,7 @@ def run() -> None:
     for stale in (folder / "extensions", folder / "profile" / "user" / "extensions"):
         shutil.rmtree(stale, ignore_errors=True)
     unpack(folder / "extensions" / "calc-agent")
-    profile = create_profile(
-        folder / "profile", {**NO_GREETINGS, "/org.openoffice.Office.Common/Misc/UseLocking": "false"}
-    )
+    profile = create_profile(folder / "profile")
     sample = folder / "sales.ods"
     if not sample.exists():
         sales().save(sample)

@@ -15,12 +15,9 @@ from ..model.requests import Halt
 from ..model.wire import Peer
 from .installation import office_environment, program
 from .packaging import unpack
-from .profile import NO_GREETINGS, create_profile
+from .profile import create_profile
 
 _SETTINGS = {
-    **NO_GREETINGS,
-    # No lock file is left beside the workbook, and the user's own office may have it open.
-    "/org.openoffice.Office.Common/Misc/UseLocking": "false",
     "/org.openoffice.Office.Common/Save/Document/CreateBackup": "false",
     "/org.openoffice.Office.Recovery/AutoSave/Enabled": "false",
 }

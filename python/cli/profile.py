@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 
-# An office that takes itself for newly upgraded also tests its graphics, even without a window.
-NO_GREETINGS = {
+_ALWAYS = {
+    # No lock file is left beside a workbook, and the user's own office may have it open.
+    "/org.openoffice.Office.Common/Misc/UseLocking": "false",
+    # No greetings. An office that takes itself for newly upgraded also tests its graphics, even without a window.
     "/org.openoffice.Office.Common/Misc/FirstRun": "false",
     "/org.openoffice.Office.Common/Misc/ShowTipOfTheDay": "false",
     "/org.openoffice.Setup/Product/ooSetupLastVersion": "99.9",
@@ -17,12 +19,12 @@ NO_GREETINGS = {
 }
 
 
-def create_profile(folder: Path, settings: Mapping[str, str]) -> str:
+def create_profile(folder: Path, settings: Mapping[str, str] = {}) -> str:
     """`settings` maps the full path of each setting to its value. Returns the office's argument for the profile."""
     items = "".join(
         f'<item oor:path="{path.rpartition("/")[0]}"><prop oor:name="{path.rpartition("/")[2]}" oor:op="fuse">'
         f"<value>{escape(value)}</value></prop></item>"
-        for path, value in settings.items()
+        for path, value in {**_ALWAYS, **settings}.items()
     )
     (folder / "user").mkdir(parents=True, exist_ok=True)
     (folder / "user" / "registrymodifications.xcu").write_text(

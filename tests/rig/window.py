@@ -15,7 +15,7 @@ from pathlib import Path
 
 from calc_agent.cli.installation import office_environment, program
 from calc_agent.cli.packaging import pack
-from calc_agent.cli.profile import NO_GREETINGS, create_profile
+from calc_agent.cli.profile import create_profile
 from calc_agent.model.addresses import find_area
 from calc_agent.model.codec import dumps
 from calc_agent.model.commands import Conversation, Shown, TurnChanged
@@ -28,7 +28,6 @@ _PROBE_MANIFEST = """<manifest:manifest xmlns:manifest="http://openoffice.org/20
 </manifest:manifest>"""
 _PATIENCE_SECONDS = float(os.environ.get("CALC_AGENT_TEST_PATIENCE", 60))
 _CHAINED_CALLBACKS = 4
-_SETTINGS = {**NO_GREETINGS, "/org.openoffice.Office.Common/Misc/UseLocking": "false"}
 _NOT_INHERITED = ("CALC_AGENT_MODEL", "OPENAI_", "DBUS_", "WAYLAND_", "GTK_", "GDK_")
 
 
@@ -77,7 +76,7 @@ def install(folder):
         probe.write(Path(__file__).with_name("probe.py"), "probe.py")
         probe.writestr("META-INF/manifest.xml", _PROBE_MANIFEST)
     pipe, accept = new_pipe()
-    command = [program("soffice"), create_profile(folder / "profile", _SETTINGS), "--headless", "--norestore", accept]
+    command = [program("soffice"), create_profile(folder / "profile"), "--headless", "--norestore", accept]
     with running(command, env=office_environment()) as process:
         context = connect(pipe)
         manager = context.getValueByName("/singletons/com.sun.star.deployment.ExtensionManager")
@@ -99,7 +98,7 @@ def open_window(display, installed, folder, *arguments, environment=None, settin
     variables.update(CALC_AGENT_PYTHON=sys.executable, PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
     variables.update(environment or {})
     pipe, accept = new_pipe()
-    profile = create_profile(folder / "profile", {**_SETTINGS, **(settings or {})})
+    profile = create_profile(folder / "profile", settings or {})
     command = [program("soffice"), profile, "--norestore", "--nologo", accept, *map(str, arguments or ["--calc"])]
     with running(command, env={name: value for name, value in variables.items() if value is not None}) as process:
         yield Window(display, Office(None, connect(pipe), "en-US"), process, folder / "profile", variables)
