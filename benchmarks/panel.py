@@ -1,7 +1,7 @@
 """Time the panel, and take a picture of each state and dialog, light and dark: `python benchmarks/panel.py FOLDER`.
 
-Times are CPU time of the office's main thread, from an office that has not loaded the extension yet. The first line
-is from the first start after installing, and the second is from the next.
+Times are CPU time of the office's main thread unless they say otherwise, from an office that has not loaded the
+extension yet. The first line is from the first start after installing, and the second is from the next.
 """
 
 import subprocess
@@ -23,18 +23,25 @@ from rig.window import install, open_window, screen, until
 MENU = {1: "What is sent", 2: "Versions", 4: "Conversation in the workbook", 5: "Your functions"}
 FIRST_PAINT = """
 import time
-began = time.thread_time()
+
+def clocks():
+    return time.thread_time(), time.process_time(), time.perf_counter()
+
+def watch(screen):
+    def draw():
+        type(screen).draw(screen)
+        if screen.surface.area.height > 200 and not notes:
+            notes.extend(now - then for now, then in zip(clocks(), began))
+    screen.draw = draw
+
+class Windows(list):
+    def append(self, window):
+        super().append(window)
+        watch(window.screen)
+
+began = clocks()
 service("org.calcagent.Agent").trigger("")
-Screen = sys.modules["calc_agent.panel.screen"].Screen
-draw = Screen.draw
-
-def timed(self):
-    draw(self)
-    if self.surface.area.height > 200:
-        notes.append(time.thread_time() - began)
-        Screen.draw = draw
-
-Screen.draw = timed
+sys.modules["calc_agent.office.deck"].windows = Windows()
 """
 OPENING = """
 import time
@@ -47,19 +54,24 @@ result = [opened - began, time.thread_time() - opened]
 """
 UNFOLD = """
 view = panel.screen.view
-view.toggled |= {(0, "steps"), (0, "code 2"), (0, "changes")}
+view.toggled |= {(0, "steps"), (0, "changes")}
 panel.screen.scroll(-9999)
 """
 
 
 def measure(window):
+    time.sleep(2)  # Neither the end of the office's start nor the asking for the result is to be counted.
     window.evaluate(FIRST_PAINT)
-    first_paint = until(lambda: window.evaluate("result = notes"))[0]
+    time.sleep(1)
+    own, everyone, elapsed = until(lambda: window.evaluate("result = notes"))
     window.sees("scripted")
     turns = (STATES["markdown"] + STATES["changes"]) * 50
     shown = dumps(Shown(window.book.document.RuntimeUID, Conversation("long"), turns))
     opening, frame = window.evaluate(OPENING.format(shown=shown))
-    print(f"first paint {first_paint * 1000:.0f} ms, 200 messages {opening * 1000:.0f} ms, frame {frame * 1000:.1f} ms")
+    print(
+        f"first paint {own * 1000:.0f} ms ({everyone * 1000:.0f} in all threads, {elapsed * 1000:.0f} by the clock), "
+        f"200 messages {opening * 1000:.0f} ms, frame {frame * 1000:.1f} ms"
+    )
 
 
 def take_pictures(window, folder, theme):

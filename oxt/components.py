@@ -46,7 +46,7 @@ class Agent(Component):
     """For macros: `createUnoService("org.calcagent.Agent").trigger("question")`."""
 
     def trigger(self, question: str) -> None:
-        load("office.sidebar").ask(question)
+        load("office.deck").ask(question)
 
 
 class Sidebar(Component, XUIElementFactory):
@@ -56,8 +56,8 @@ class Sidebar(Component, XUIElementFactory):
         return load("office.sidebar").create(url, arguments)
 
     def trigger(self, command: str) -> None:
-        sidebar = load("office.sidebar")
-        {"toggle": sidebar.toggle, "selection": sidebar.ask_about_selection}[command]()
+        deck = load("office.deck")
+        {"toggle": deck.toggle, "selection": deck.ask_about_selection}[command]()
 
 
 def document_of(job: tuple[Any, ...]) -> Any:

@@ -10,12 +10,12 @@ from ..interop import Uno, service
 from ..model.addresses import Area, find_area
 from ..model.errors import Refusal
 from ..model.language import _
+from . import deck
 from .workbooks import session_of
 
 if TYPE_CHECKING:
     from ..panel.session import Session
 
-DECK = "CalcAgentDeck"
 _HEADING_ROWS, _HEADING_COLUMNS, _HEADING_SHEETS = 5, 200, 20
 _LONGEST_HEADING = 40
 _FIRST_UNSPACED = "\u2e80"
@@ -86,23 +86,16 @@ class CalcDesk:
         document = self.frame.Controller.Model
         if book == document.RuntimeUID:
             session_of(document).take_over(former)
-            CalcDesk(self.frame).open_panel()
+            deck.show(self.frame)
 
     def dispatch(self, command: str) -> None:
         service("com.sun.star.frame.DispatchHelper").executeDispatch(self.frame, command, "", 0, ())
 
     def is_panel_open(self) -> bool:
-        sidebar = self.controller.Sidebar
-        decks = sidebar.Decks if sidebar.isVisible() else None
-        return bool(decks and decks.hasByName(DECK) and decks.getByName(DECK).isActive())
-
-    def open_panel(self) -> None:
-        if not self.is_panel_open():  # 7.4 would close it.
-            self.dispatch(f".uno:SidebarDeck.{DECK}")
+        return deck.is_open(self.frame)
 
     def close_panel(self) -> None:
-        self.controller.Sidebar.showDecks(False)
-        self.frame.ComponentWindow.setFocus()
+        deck.close(self.frame)
 
     def _headings(self, name: str) -> list[str]:
         """Of the first rows, the one with the most text: a title may stand above it."""

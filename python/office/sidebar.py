@@ -1,10 +1,9 @@
-"""The panel as an element of LibreOffice's sidebar, and the ways to it: the toggle, the cell menu and macros."""
+"""The panel as an element of LibreOffice's sidebar."""
 
 from __future__ import annotations
 
 import logging
 from contextlib import suppress
-from typing import Callable
 
 import unohelper
 from com.sun.star.document import XDocumentEventListener
@@ -13,11 +12,12 @@ from com.sun.star.ui import XSidebarPanel, XToolPanel, XUIElement
 from com.sun.star.ui.UIElementType import TOOLPANEL
 from com.sun.star.view import XSelectionChangeListener
 
-from ..interop import Uno, service, struct
+from ..interop import Uno, struct
 from ..main_thread import post
 from ..panel.listeners import listener
 from ..panel.window import PanelWindow
 from ..user_profile import speak_office_language
+from .deck import serve_awaited, windows
 from .desk import CalcDesk
 from .workbooks import chat_of
 
@@ -28,62 +28,18 @@ _REFOCUS_SECONDS = 0.05
 _SAVES = ("OnSave", "OnSaveAs", "OnCopyTo")
 _HEIGHTS = {"Minimum": 200, "Maximum": -1, "Preferred": 400}
 
-windows: list[PanelWindow] = []
-_awaited: list[tuple[Uno, Callable[[PanelWindow], object]]] = []
-
 
 def create(url: str, arguments: tuple[Uno, ...]) -> Uno:
-    given = {argument.Name: argument.Value for argument in arguments}
+    given = {argument.Name: argument for argument in arguments}
     try:
         speak_office_language()
-        return _Element(url, given["Frame"], given["ParentWindow"])
+        return _Element(url, given["Frame"].Value, given["ParentWindow"].Value)
     except Exception:
         from .logs import keep_logs
 
         keep_logs()
         log.exception("The panel could not be made")  # The sidebar would stay closed without a word.
         raise
-
-
-def toggle() -> None:
-    desk = _current_desk()
-    if desk.is_panel_open():
-        desk.close_panel()
-    else:
-        _with_panel(desk, lambda window: None)
-
-
-def ask(question: str) -> None:
-    """An empty question only opens the panel."""
-    _with_panel(_current_desk(), lambda window: window.composer.ask(question.strip()) if question.strip() else None)
-
-
-def ask_about_selection() -> None:
-    _with_panel(_current_desk(), lambda window: window.composer.about_selection())
-
-
-def _current_desk() -> CalcDesk:
-    """A macro may run while the Basic editor is in front."""
-    desktop = service("com.sun.star.frame.Desktop")
-    for frame in (desktop.ActiveFrame, *reversed(list(desktop.Frames))):
-        if frame and hasattr(frame.Controller, "ActiveSheet"):  # A page preview has none.
-            return CalcDesk(frame)
-    raise RuntimeError("Calc Agent needs an open spreadsheet.")
-
-
-def _with_panel(desk: CalcDesk, then: Callable[[PanelWindow], object]) -> None:
-    """The sidebar may make the panel only later."""
-    _awaited.append((desk.frame, then))
-    post(desk.open_panel)
-    post(_serve_awaited)
-
-
-def _serve_awaited() -> None:
-    for window in windows:
-        for awaited in [awaited for awaited in _awaited if awaited[0] == window.desk.frame]:
-            _awaited.remove(awaited)
-            awaited[1](window)
-            window.composer.focus()
 
 
 class _Element(unohelper.Base, XUIElement, XToolPanel, XSidebarPanel, XComponent):
@@ -102,7 +58,7 @@ class _Element(unohelper.Base, XUIElement, XToolPanel, XSidebarPanel, XComponent
         self._saving = listener(XDocumentEventListener, documentEventOccured=self._keep_focus)
         self._document.addDocumentEventListener(self._saving)
         windows.append(self._window)
-        post(_serve_awaited)
+        post(serve_awaited)
 
     def getRealInterface(self) -> Uno:
         return self

@@ -179,7 +179,7 @@ def test_the_first_picture_waits_for_no_message_tool_or_dialog(start):
     window = start()
     window.evaluate(
         "service('org.calcagent.Agent').trigger('')\n"
-        "Screen = sys.modules['calc_agent.panel.screen'].Screen\n"
+        "from calc_agent.panel.screen import Screen\n"
         "Screen.draw = lambda self, draw=Screen.draw: (draw(self), notes.append(list(sys.modules)))"
     )
     loaded = until(lambda: window.evaluate("result = notes[:1]"))[0]
