@@ -16,6 +16,7 @@ from ..interop import Uno, service, struct
 from ..main_thread import post
 from ..model.errors import Refusal
 from ..model.language import _
+from ..panel.dialogs.boxes import confirm, show_error
 from ..panel.listeners import listener
 from ..user_profile import speak_office_language
 
@@ -65,7 +66,6 @@ def _may_call(document: Uno, formula: str) -> bool:
 
 def _write_out(document: Uno, typed: list[Uno]) -> None:
     from ..bridge.functions import by_user
-    from ..panel.dialogs.dialog import message
 
     if document.UndoManager.isRedoPossible() or not document.UndoManager.isUndoPossible():
         return
@@ -74,17 +74,16 @@ def _write_out(document: Uno, typed: list[Uno]) -> None:
     try:
         _with_consent(window, partial(by_user.write_out, document, typed))
     except Refusal as refusal:
-        message(window, "ERRORBOX", _("Your functions"), str(refusal))
+        show_error(window, _("Your functions"), str(refusal))
 
 
 def _with_consent(window: Uno, work: Callable[[Sequence[Consent]], None]) -> None:
     from ..bridge.transaction import NeedsConsent
-    from ..panel.dialogs.dialog import message
 
     try:
         work([])
     except NeedsConsent as need:
-        if message(window, "QUERYBOX", _("Your functions"), _("{reason}\n\nGo on?").format(reason=need)):
+        if confirm(window, _("Your functions"), _("{reason}\n\nGo on?").format(reason=need)):
             work([need.consent])
 
 

@@ -14,13 +14,15 @@ from ..model.hints import Hint, hints
 from ..model.language import _
 from ..model.settings import Mode, Settings
 from ..model.transcript import Choice
+from .clipboard import copy
 from .composing import Composer
 from .desk import Desk
 from .dialogs import history, included, prompts, sent, settings, versions
+from .dialogs.boxes import files_to_open
 from .dialogs.prompt_setup import Place
 from .layout.composer import modes
 from .layout.display import Action, Target
-from .menus import Entry, choose_files, copy
+from .menus import Entry
 from .screen import Screen
 from .spelling import spelled_markdown
 from .state import Anchor
@@ -63,13 +65,7 @@ class Actions:
         self._screen.scroll(0)
 
     def _decide(self, action: Action) -> None:
-        self._view.anchor = None
-        self._view.toggled -= {fold for fold in self._view.toggled if fold[1].startswith("card")}
-        if action.argument == "reject":
-            self._session.decide("reject", self._draft.text)
-            self._composer.write("")
-        else:
-            self._session.decide(cast(Choice, action.argument))
+        self._composer.decide(cast(Choice, action.argument))
 
     def _resume(self, action: Action) -> None:
         self._view.anchor = None
@@ -145,7 +141,7 @@ class Actions:
         self._composer.remove_selection()
 
     def _attach(self, action: Action) -> None:
-        chosen = choose_files(_("Attach files"), _("Tables and text"), _ATTACHABLE)
+        chosen = files_to_open(_("Attach files"), _("Tables and text"), _ATTACHABLE)
         self._draft.attachments = list(dict.fromkeys(self._draft.attachments + chosen))
 
     def _detach(self, action: Action) -> None:

@@ -19,6 +19,7 @@ from .state import Draft
 
 if TYPE_CHECKING:
     from ..model.commands import Ask
+    from ..model.transcript import Choice
 
 
 class Composer:
@@ -102,10 +103,16 @@ class Composer:
         """While a card waits, what is typed is the reason for rejecting it."""
         text = self._draft.text.strip()
         if text and self._chat.card:
-            self._desk.session().decide("reject", text)
-            self.write("")
+            self.decide("reject")
         elif text and not self._chat.busy:
             self.submit(self.question(text), self.clear)
+
+    def decide(self, choice: Choice) -> None:
+        self._view.anchor = None
+        self._view.toggled -= {fold for fold in self._view.toggled if fold[1].startswith("card")}
+        self._desk.session().decide(choice, self._draft.text.strip() if choice == "reject" else "")
+        if choice == "reject":
+            self.write("")
 
     def ask(self, text: str, hint: Hint | None = None) -> None:
         """Ask without touching what is being typed."""
@@ -116,7 +123,7 @@ class Composer:
 
     def submit(self, ask: Ask, sent: Callable[[], object] = lambda: None) -> None:
         """The answers that it replaces take their Undo button with them, so the user decides on their edits first."""
-        from .dialogs.dialog import yes_no_or_cancel
+        from .dialogs.boxes import yes_no_or_cancel
 
         session = self._desk.session()
         first = len(self._chat.turns) if ask.replaces is None else ask.replaces

@@ -9,12 +9,12 @@ from com.sun.star.awt import Key, XFocusListener, XKeyHandler
 from com.sun.star.awt.KeyModifier import MOD1, MOD2, SHIFT
 
 from ..interop import Uno, struct
+from .clipboard import copy
 from .composing import Composer
 from .desk import Desk
 from .layout.display import Action, Target
 from .layout.selection import everything, selected_text
 from .listeners import listener
-from .menus import copy
 from .proxies import Proxies
 from .screen import Screen
 from .state import Anchor

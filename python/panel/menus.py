@@ -1,20 +1,13 @@
-"""Native pop-up menus, the file chooser and the clipboard."""
+"""Native pop-up menus."""
 
 from __future__ import annotations
 
 from typing import Callable, NamedTuple, Sequence
 
-import uno
-import unohelper
-from com.sun.star.datatransfer import UnsupportedFlavorException, XTransferable
-
-from ..interop import Uno, service, struct
+from ..interop import Uno, service
 
 _CHECKABLE, _RADIO = 1, 2
 _DOWNWARDS, _UPWARDS = 1, 2
-_SIMPLE_OPEN = 0
-_CLIPBOARD = "com.sun.star.datatransfer.clipboard.SystemClipboard"
-_TEXT = "text/plain;charset=utf-16"
 
 
 class Entry(NamedTuple):
@@ -43,41 +36,3 @@ def pop_up(parent: Uno, beside: Uno, entries: Sequence[Entry], upwards: bool = F
     if run:
         run()
     return bool(run)
-
-
-def choose_files(title: str, kinds: str, patterns: str) -> list[str]:
-    picker = service("com.sun.star.ui.dialogs.FilePicker")
-    picker.initialize((_SIMPLE_OPEN,))
-    picker.setTitle(title)
-    picker.setMultiSelectionMode(True)
-    picker.appendFilter(kinds, patterns)
-    return [uno.fileUrlToSystemPath(url) for url in picker.getSelectedFiles()] if picker.execute() else []
-
-
-def copy(text: str) -> None:
-    service(_CLIPBOARD).setContents(_PlainText(text), None)
-
-
-def clipboard_text() -> str:
-    contents = service(_CLIPBOARD).getContents()
-    return str(contents.getTransferData(_flavor())) if contents and contents.isDataFlavorSupported(_flavor()) else ""
-
-
-def _flavor() -> Uno:
-    return struct("datatransfer.DataFlavor", MimeType=_TEXT, DataType=uno.getTypeByName("string"))
-
-
-class _PlainText(unohelper.Base, XTransferable):
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def getTransferData(self, flavor: Uno) -> str:
-        if not self.isDataFlavorSupported(flavor):  # The office asks for UTF-8 first, and converts when refused.
-            raise UnsupportedFlavorException(flavor.MimeType, self)
-        return self._text
-
-    def getTransferDataFlavors(self) -> tuple[Uno, ...]:
-        return (_flavor(),)
-
-    def isDataFlavorSupported(self, flavor: Uno) -> bool:
-        return bool(flavor.MimeType == _TEXT)

@@ -9,11 +9,12 @@ from com.sun.star.awt import XMouseListener, XMouseMotionListener, XSpinListener
 
 from ..interop import Uno, service
 from ..model.language import _
+from .clipboard import clipboard_text, copy
 from .composing import Composer
 from .layout.display import Action, Rect, Text
 from .layout.selection import caret_at, everything, selected_text, word_at
 from .listeners import listener
-from .menus import Entry, clipboard_text, copy
+from .menus import Entry
 from .screen import Screen
 from .state import Caret
 

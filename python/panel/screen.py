@@ -61,17 +61,13 @@ class Screen:
         self.soon(self.settled, _SETTLE_SECONDS)
 
     def scroll(self, by: float) -> None:
-        if self.chat.turns:
-            self.view.anchor = self.transcript.scrolled(self.view.anchor, by, self.scene.viewport.height)
-        else:
-            self.view.welcome_offset = max(0, by - min(0, self.scene.placed[0].top))
+        self.view.anchor = self.transcript.scrolled(self.view.anchor, by, self.scene.viewport.height)
         self.refresh()
 
     def reveal(self, turn: int, rect: Rect) -> None:
         """Scroll a part of a turn's page into sight, unless it is."""
         height = self.scene.viewport.height
         if not any(p.turn == turn and -p.top <= rect.y and rect.bottom <= height - p.top for p in self.scene.placed):
-            self.view.welcome_offset = max(0, rect.y - height / 2)
             self.view.anchor = self.transcript.scrolled(Anchor(turn, 0), rect.y - height / 2, height)
             self.draw()
 
@@ -97,9 +93,7 @@ class Screen:
 
     def _check_theme(self) -> None:
         """A change of theme is not announced, but it repaints every window."""
-        painter = self.surface.painter
-        self.surface.follow_theme()
-        if painter is not self.surface.painter:
+        if self.surface.follow_theme():
             self.draw()
 
     def _spin(self) -> None:

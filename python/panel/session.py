@@ -85,7 +85,7 @@ class Session:
         else:
             self.send(Stop(self.book))
 
-    def decide(self, choice: Choice, reason: str = "") -> None:
+    def decide(self, choice: Choice, reason: str) -> None:
         if self.chat.card:
             self.send(Decide(self.book, self.chat.card.id, Verdict(choice, reason)))
             self._amend()

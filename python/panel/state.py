@@ -123,14 +123,14 @@ class Chat:
 
 @dataclass
 class View:
-    """Without an `anchor` the view follows the end. `typing` is whether the input has the keyboard's focus.
+    """Without an `anchor` the view follows the end of a conversation, and stands at the top of the welcome.
 
+    `typing` is whether the input has the keyboard's focus.
     `cell_in_edit` is whether a step is under way while the user types in a cell, which holds edits back.
     """
 
     draft: Draft = field(default_factory=Draft)
     anchor: Anchor | None = None
-    welcome_offset: float = 0
     toggled: set[tuple[int, str]] = field(default_factory=set)
     selected: tuple[Caret, Caret] | None = None
     hover: Action | None = None

@@ -53,10 +53,13 @@ class Surface:
         control.createPeer(self.toolkit, parent)
         return control
 
-    def follow_theme(self) -> None:
-        if appearance(self.upper) != self.painter.appearance:
+    def follow_theme(self) -> bool:
+        """Returns whether it has changed."""
+        changed = appearance(self.upper) != self.painter.appearance
+        if changed:
             self.painter = Painter(self.upper)
             self._recolor()
+        return changed
 
     def arrange(self, scene: Scene) -> None:
         width, height = self.painter.pixels(self.area)[2:]

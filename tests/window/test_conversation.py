@@ -46,6 +46,18 @@ def test_what_is_typed_under_a_card_rejects_it_with_that_reason(window, model):
     assert window.book.values("B2") == [[120]]
 
 
+def test_a_card_starts_folded_also_after_one_that_enter_rejected(window, model):
+    numbers = calls(("write", {"range": "D1", "values": [[number] for number in range(6)]}))
+    model.script(numbers, calls(("write", {"range": "E1", "values": [["x"]] * 7})), "Neither.")
+    window.ask("Number the rows")
+    window.click("Show 2 more")
+    window.sees("Show less")
+    window.ask("not there")
+    window.sees("E1", "Show 3 more")
+    window.click("Reject")
+    window.finishes("Neither.")
+
+
 def test_an_answer_shows_while_it_streams_and_stop_ends_it(window, model):
     hold = threading.Event()
     model.script(Says("So far, so good.", hold=hold))

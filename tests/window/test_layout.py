@@ -97,6 +97,14 @@ def test_scrolling_down_comes_back_to_following_the_end():
     assert transcript.scrolled(up, -99_999, 500) == Anchor(0, 0)
 
 
+def test_a_welcome_that_does_not_fit_starts_at_its_top_and_follows_the_scroll_bar():
+    assert scene_of([], height=300).placed[0].top == 0
+    assert scene_of([], height=300, view=View(anchor=Anchor(0, 40))).placed[0].top == -40
+    transcript = Transcript(Chat(AS_GIVEN), View(), measure, 300)
+    assert transcript.scrolled(None, 9999, 150) == transcript.end(150)
+    assert transcript.scrolled(transcript.end(150), -9999, 150) is None
+
+
 def test_a_copy_has_the_authors_line_breaks_and_not_the_panels():
     sentence = "A sentence that is much too long for one line of a narrow panel."
     code = "for row in rows:\n    total += row\n\nprint(total)"

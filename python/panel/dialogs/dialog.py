@@ -147,25 +147,3 @@ def _if_double(react: Callable[[], object], event: Uno) -> None:
 def set_typed(model: Uno, name: str, uno_type: str, value: object) -> None:
     """A tuple would arrive as a sequence of `any`."""
     uno.invoke(model, "setPropertyValue", (name, uno.Any(uno_type, value)))
-
-
-def message(parent: Uno, kind: str, title: str, text: str) -> bool:
-    """`kind` is `ERRORBOX`, or `QUERYBOX`, which returns whether the user agreed."""
-    ok, yes_no, default_no = 1, 3, 0x50000
-    return bool(_box(parent, kind, yes_no | default_no if kind == "QUERYBOX" else ok, title, text))
-
-
-def yes_no_or_cancel(parent: Uno, title: str, text: str) -> bool | None:
-    buttons, default_yes = 4, 0x40000
-    return _box(parent, "QUERYBOX", buttons | default_yes, title, text)
-
-
-def _box(parent: Uno, kind: str, buttons: int, title: str, text: str) -> bool | None:
-    yes, no = 2, 3
-    box = service("com.sun.star.awt.Toolkit").createMessageBox(
-        parent, uno.Enum("com.sun.star.awt.MessageBoxType", kind), buttons, title, text
-    )
-    try:
-        return {yes: True, no: False}.get(box.execute())
-    finally:
-        box.dispose()

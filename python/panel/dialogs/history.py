@@ -8,23 +8,22 @@ from functools import partial
 from typing import Literal
 from urllib.parse import unquote
 
-import uno
 from com.sun.star.awt.grid import XGridSelectionListener
 from com.sun.star.style.VerticalAlignment import MIDDLE
 
-from ...interop import Uno, service, struct
+from ...interop import Uno, struct
 from ...main_thread import post
 from ...model.commands import Conversation, ListConversations, Manage, Switch
 from ...model.language import _
 from ..link import Link
 from ..listeners import listener
 from ..state import Chat
-from .dialog import Dialog, LinkedDialog, message, set_typed
+from .boxes import confirm, file_to_write
+from .dialog import Dialog, LinkedDialog, set_typed
 
 _ON_SELECTION = ("open", "rename", "export", "clear", "delete")
 _ROW_HEIGHT = 13
 _END = 2**31 - 1
-_SAVE_WITH_EXTENSION = 10  # TemplateDescription.FILESAVE_AUTOEXTENSION
 
 
 def show(link: Link, frame: Uno, book: str, chat: Chat) -> None:
@@ -36,7 +35,7 @@ def may_leave(parent: Uno, chat: Chat) -> bool:
     """There is no way back to a temporary conversation."""
     if not (chat.turns and chat.conversation and chat.conversation.kind == "temporary"):
         return True
-    return message(parent, "QUERYBOX", _("Temporary"), _("This conversation is not saved. Discard it?"))
+    return confirm(parent, _("Temporary"), _("This conversation is not saved. Discard it?"))
 
 
 class _HistoryDialog(LinkedDialog):
@@ -146,12 +145,8 @@ class _HistoryDialog(LinkedDialog):
     def _export(self) -> None:
         conversation = self._selected()
         assert conversation
-        picker = service("com.sun.star.ui.dialogs.FilePicker")
-        picker.initialize((_SAVE_WITH_EXTENSION,))
-        picker.appendFilter("Markdown", "*.md")
-        picker.setDefaultName(re.sub(r"[^\w -]", "", _title(conversation))[:60].strip() + ".md")
-        if picker.execute():
-            path = uno.fileUrlToSystemPath(picker.getSelectedFiles()[0])
+        name = re.sub(r"[^\w -]", "", _title(conversation))[:60].strip()
+        if path := file_to_write(f"{name}.md", "Markdown", "*.md"):
             done = _("Exported to {file}").format(file=path)
             self.request(Manage(conversation.id, "export", path), lambda nothing: self.say("status", done))
 
@@ -164,7 +159,7 @@ class _HistoryDialog(LinkedDialog):
     def _confirm(self, action: Literal["clear", "delete"], title: str, question: str) -> None:
         conversation = self._selected()
         assert conversation
-        if message(self.window.Peer, "QUERYBOX", title, question.format(title=_title(conversation))):
+        if confirm(self.window.Peer, title, question.format(title=_title(conversation))):
             self._manage(Manage(conversation.id, action))
 
     def _manage(self, request: Manage) -> None:

@@ -10,7 +10,8 @@ from ...model.codec import decode
 from ...model.errors import Refusal
 from ...model.language import _
 from ...model.transcript import Turn
-from .dialog import Dialog, folded, message
+from .boxes import confirm
+from .dialog import Dialog, folded
 
 _INCLUDED = Enclosure("Calc Agent conversation", 1)
 
@@ -75,7 +76,7 @@ class _IncludedDialog(Dialog):
     def _keep(self, told: List[_Told]) -> None:
         heading = _("Change the included conversation")
         question = _("The conversation that this workbook holds now will be gone from it. Go on?")
-        if _INCLUDED.is_in(self._document) and not message(self.window.Peer, "QUERYBOX", heading, question):
+        if _INCLUDED.is_in(self._document) and not confirm(self.window.Peer, heading, question):
             return
         _INCLUDED.write(self._document, [asdict(turn) for turn in told])
         self._document.setModified(True)

@@ -10,7 +10,8 @@ from ...model.language import _, ngettext
 from ...model.prompts import Progress, PromptCells, Question
 from ...model.settings import Settings
 from ..link import Link
-from .dialog import LinkedDialog, message
+from .boxes import confirm
+from .dialog import LinkedDialog
 from .prompt_setup import Place, SetupDialog, as_sent
 
 _WATCH_SECONDS = 0.25
@@ -104,7 +105,7 @@ class _PromptsDialog(LinkedDialog):
             "Replace {count} answered prompt cells with their values? Edit > Undo brings them back.",
             count,
         )
-        if message(self.window.Peer, "QUERYBOX", _("Convert to values"), question.format(count=count)):
+        if confirm(self.window.Peer, _("Convert to values"), question.format(count=count)):
             freeze = prompts.FreezePrompts(self._book, self._sheets)
             self.request(freeze, lambda nothing: self._changed(_("Converted to values.")))
 

@@ -9,8 +9,8 @@ from ...interop import Uno
 from ...main_thread import post
 from ...model.commands import Ask, ShowRequest
 from ...model.language import _, ngettext
+from ..clipboard import copy
 from ..link import Link
-from ..menus import copy
 from .dialog import LinkedDialog, folded
 
 

@@ -14,7 +14,8 @@ from ...model.settings import Settings
 from ...user_profile import change_setting
 from ..link import Link
 from . import instructions, permissions
-from .dialog import LinkedDialog, folded, message
+from .boxes import show_error
+from .dialog import LinkedDialog, folded
 from .providers import Draft, ProvidersPage
 
 _SIDEBAR = "/org.openoffice.Office.UI.Sidebar/General"
@@ -32,7 +33,7 @@ def show(link: Link, frame: Uno, on_saved: Callable[[Settings], object]) -> None
         global _opening
         _opening = False
         if isinstance(reply, str):
-            message(frame.ContainerWindow, "ERRORBOX", _("Calc Agent settings"), reply)
+            show_error(frame.ContainerWindow, _("Calc Agent settings"), reply)
         else:
             _SettingsDialog(link, frame, reply, on_saved).run()
 
@@ -144,7 +145,7 @@ class _SettingsDialog(LinkedDialog):
 
     def _not_saved(self, reason: str) -> None:
         self.enable(True, "save")
-        message(self.window.Peer, "ERRORBOX", _("The settings were not saved"), reason)
+        show_error(self.window.Peer, _("The settings were not saved"), reason)
 
 
 def _is_wide() -> bool:

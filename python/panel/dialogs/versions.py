@@ -11,7 +11,8 @@ from ...main_thread import post
 from ...model.language import _
 from ...model.requests import ListVersions, MarkVersion, RestoreVersion, Version
 from ..link import Link
-from .dialog import LinkedDialog, message
+from .boxes import confirm, show_error
+from .dialog import LinkedDialog
 
 
 def show(link: Link, frame: Uno, book: str, chosen: int, reloaded: Callable[[str], object]) -> None:
@@ -20,7 +21,7 @@ def show(link: Link, frame: Uno, book: str, chosen: int, reloaded: Callable[[str
     def run() -> None:
         dialog = _VersionsDialog(link, frame, book, chosen)
         if dialog.run():  # The dialog must be gone before its workbook is.
-            failed = partial(message, frame.ContainerWindow, "ERRORBOX", _("Versions"))
+            failed = partial(show_error, frame.ContainerWindow, _("Versions"))
             link.request(RestoreVersion(book, dialog.chosen), reloaded, failed)
 
     post(run)
@@ -71,9 +72,7 @@ class _VersionsDialog(LinkedDialog):
             "Go to “{version}”?\n\nThe workbook as it is now is kept as a version first. "
             "The undo history is cleared, and your file changes only when you save."
         )
-        if message(
-            self.window.Peer, "QUERYBOX", _("Go to a version"), question.format(version=_title(self._listed[row]))
-        ):
+        if confirm(self.window.Peer, _("Go to a version"), question.format(version=_title(self._listed[row]))):
             self.chosen = self._listed[row].number
             self.accept()
 

@@ -7,7 +7,7 @@ from typing import AbstractSet, Sequence
 
 from ...model.language import _, ngettext
 from ...model.transcript import Card, CellChange, Change
-from .display import SMALL, STRONG, TINY, Action, Box, Color, Rect
+from .display import LABEL, SMALL, STRONG, TINY, Action, Box, Color, Rect
 from .page import Button, Page
 from .wrapping import Run
 
@@ -49,7 +49,7 @@ def add_changes(page: Page, changes: Sequence[Change], key: str, unfolded: Abstr
         if change.loss:
             page.y += 4
             with page.boxed("danger_shade", radius=7, pad=6), page.beside("warning", "danger"):
-                page.text(change.loss, SMALL._replace(bold=True), "danger")
+                page.text(change.loss, LABEL, "danger")
         if change.code:
             page.y += 4
             page.code(change.code)

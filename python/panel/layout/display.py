@@ -50,6 +50,7 @@ class Font(NamedTuple):
 BODY = Font()
 STRONG = Font(bold=True)
 SMALL = Font(12)
+LABEL = Font(12, bold=True)
 TINY = Font(11)
 CODE = Font(11, mono=True)
 

@@ -5,7 +5,24 @@ from __future__ import annotations
 from contextlib import contextmanager
 from typing import Iterator, NamedTuple, Sequence
 
-from .display import BODY, CODE, SMALL, Action, Box, Color, Font, Icon, Item, Look, Measure, Rect, Target, Text, moved
+from .display import (
+    BODY,
+    CODE,
+    LABEL,
+    SMALL,
+    Action,
+    Box,
+    Color,
+    Font,
+    Icon,
+    Item,
+    Look,
+    Measure,
+    Rect,
+    Target,
+    Text,
+    moved,
+)
 from .wrapping import Run, shortened, wrap
 
 MARGIN = 12
@@ -169,7 +186,7 @@ class Page:
     def problem(self, title: str, text: str, button: Button | None) -> None:
         with self.boxed("danger_shade"):
             with self.beside("warning", "danger"):
-                self.text(title, SMALL._replace(bold=True), "danger")
+                self.text(title, LABEL, "danger")
             self.y += 2
             self.text(text, SMALL)
             if button:

@@ -49,7 +49,7 @@ def lay_out(chat: Chat, view: View, transcript: Transcript, height: float, input
     foot.y += 8
     viewport = Rect(0, header.y, width, max(1, height - header.y - foot.y))
 
-    placed = transcript.visible(view.anchor if chat.turns else Anchor(0, view.welcome_offset), viewport.height)
+    placed = transcript.visible(view.anchor, viewport.height)
     if not chat.turns and placed[0].page.y < viewport.height:
         placed = [placed[0]._replace(top=(viewport.height - placed[0].page.y) * 0.42)]
     fixed = Page(measure, 0, width)

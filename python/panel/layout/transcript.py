@@ -62,14 +62,14 @@ class Transcript:
         return self._settled(Anchor(len(self) - 1, self.page(len(self) - 1).y - height))
 
     def scrolled(self, anchor: Anchor | None, by: float, height: float) -> Anchor | None:
-        """None stands for the end, wherever that moves."""
-        end = self.end(height)
-        index, offset = min(anchor or end, end)
-        moved = self._settled(Anchor(index, offset + by))
-        return moved if moved < end else None
+        """None stands for the place of rest, wherever that moves."""
+        end, rest = self.end(height), self._rest(height)
+        index, offset = min(anchor or rest, end)
+        moved = min(self._settled(Anchor(index, offset + by)), end)
+        return None if moved == rest else moved
 
     def visible(self, anchor: Anchor | None, height: float) -> list[Placed]:
-        index, offset = self.scrolled(anchor, 0, height) or self.end(height)
+        index, offset = self.scrolled(anchor, 0, height) or self._rest(height)
         placed, top = [], -offset
         while index < len(self) and top < height:
             placed.append(Placed(index, top, self.page(index)))
@@ -83,6 +83,9 @@ class Transcript:
     def at_share(self, share: float) -> Anchor:
         index = min(int(share), len(self) - 1)
         return Anchor(index, (share - index) * self.page(index).y)
+
+    def _rest(self, height: float) -> Anchor:
+        return self.end(height) if self._chat.turns else Anchor(0, 0)
 
     def _welcome(self, temporary: bool) -> Page:
         if temporary not in self._welcomes:

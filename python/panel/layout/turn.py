@@ -11,7 +11,7 @@ from ...model.transcript import Step, Turn, Usage
 from ..state import Showing
 from .answer import add_answer
 from .changes import add_card, add_changes
-from .display import SMALL, STRONG, TINY, Action, Box, Color, Rect
+from .display import LABEL, SMALL, STRONG, TINY, Action, Box, Color, Rect
 from .page import CONTROL, Button, Page
 from .wrapping import Run
 
@@ -30,7 +30,7 @@ def add_turn(page: Page, turn: Turn, showing: Showing) -> None:
     page.y += 8
     if turn.plan:
         with page.boxed("page", "line"):
-            page.text(_("Plan"), SMALL._replace(bold=True))
+            page.text(_("Plan"), LABEL)
             _steps(page, turn.plan, "ink", showing)
         page.y += 6
     _progress(page, turn, showing)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...model.hints import hints
 from ...model.language import _
 from ..state import EngineState
-from .display import SMALL, Action, Box, Font, Rect
+from .display import LABEL, SMALL, Action, Box, Font, Rect
 from .page import Button, Page
 
 _HINT_ICONS = {"overview": "grid", "errors": "search", "totals": "sum", "fill": "sparkle"}
@@ -39,7 +39,7 @@ def add_engine_state(page: Page, engine: EngineState) -> None:
     elif engine.phase == "installing":
         with page.boxed("shade"):
             with page.beside("spinner", "link"):
-                page.text(_("Setting up for first use"), SMALL._replace(bold=True))
+                page.text(_("Setting up for first use"), LABEL)
             page.text(engine.text, SMALL, "faint")
             page.y += 6
             page.items.append(Box(Rect(page.left, page.y, page.width, 4), "line", 2))
