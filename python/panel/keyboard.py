@@ -22,13 +22,17 @@ from .state import Anchor
 _LINE = 40
 _READING_ON = {"fold", "show", "copy"}
 _UNDOING = {(MOD1, Key.Z): ".uno:Undo", (MOD1, Key.Y): ".uno:Redo", (MOD1 | SHIFT, Key.Z): ".uno:Redo"}
-# A key that nothing takes goes on to the sheet, where Delete erases and Ctrl+D fills. Only these are let through.
-_OFFICE_LETTERS = {Key.N, Key.O, Key.P, Key.Q, Key.S, Key.W}
-_OFFICE_KEYS = {Key.F1, Key.F5, Key.F6, Key.F10}
-_EDITING_KEYS = {
-    *(Key.A, Key.C, Key.V, Key.X, Key.Y, Key.Z, Key.SPACE),
-    *(Key.LEFT, Key.RIGHT, Key.UP, Key.DOWN, Key.HOME, Key.END, Key.BACKSPACE, Key.DELETE, Key.INSERT),
+# A key that nothing takes goes on to the sheet, where Delete erases, Ctrl+Shift+Y repeats and Alt+Up shrinks a row.
+# So only the keys of the office's windows and files are let through, and those that the input is known to take.
+_OFFICE_KEYS = {
+    0: {Key.F1, Key.F5, Key.F6, Key.F10},
+    SHIFT: {Key.F6, Key.F10},
+    MOD1: {Key.N, Key.O, Key.P, Key.Q, Key.S, Key.W, Key.F5, Key.F6},
+    MOD1 | SHIFT: {Key.N, Key.O, Key.S},
+    MOD2: {*range(Key.F1), Key.F4},  # The letters and digits of any script, for the menus.
 }
+_MOVING = {Key.LEFT, Key.RIGHT, Key.UP, Key.DOWN, Key.HOME, Key.END, Key.BACKSPACE, Key.DELETE}
+_INPUT_KEYS = {MOD1: {*_MOVING, Key.A, Key.C, Key.V, Key.X, Key.Y, Key.Z, Key.INSERT}, MOD1 | SHIFT: _MOVING}
 
 
 class Keyboard:
@@ -99,10 +103,10 @@ class Keyboard:
             self._screen.soon(partial(self._desk.dispatch, _UNDOING[modifiers, key]))
         elif (modifiers, key) == (MOD1, Key.RETURN) and self._screen.chat.card and not view.draft.text:
             self._perform(Action("decide", "apply"))
-        elif key in _OFFICE_KEYS or modifiers == MOD2 or (modifiers & ~SHIFT == MOD1 and key in _OFFICE_LETTERS):
+        elif key in _OFFICE_KEYS.get(modifiers, ()):
             return False
         elif view.typing:
-            return self._typing(key, modifiers)
+            return self._typing(key, modifiers, character)
         else:
             self._reading(key, modifiers, character)
         return True
@@ -124,13 +128,13 @@ class Keyboard:
         elif not self._view.draft.text:
             self._screen.soon(self._desk.close_panel)
 
-    def _typing(self, key: int, modifiers: int) -> bool:
+    def _typing(self, key: int, modifiers: int, character: str) -> bool:
         if key == Key.RETURN and modifiers == SHIFT:
             self._composer.insert("\n")
         elif key == Key.RETURN:
             self._composer.send()
         else:
-            return Key.F1 <= key <= Key.F26 or (modifiers & ~SHIFT == MOD1 and key not in _EDITING_KEYS)
+            return not _input_takes(key, modifiers, character)
         return True
 
     def _reading(self, key: int, modifiers: int, character: str) -> None:
@@ -157,7 +161,7 @@ class Keyboard:
         screen, transcript = self._screen, self._screen.transcript
         fixed = [item for item in screen.scene.fixed if isinstance(item, Target) and item.label]
         header = [target for target in fixed if target.rect.y < screen.scene.viewport.y]
-        above = [target for target in fixed if screen.scene.viewport.bottom <= target.rect.y < screen.scene.field.y]
+        above = [target for target in fixed if screen.scene.viewport.y <= target.rect.y < screen.scene.field.y]
         below = [target for target in fixed if target.rect.y >= screen.scene.field.y]
         scrolled = {
             item.action: (index, item.rect)
@@ -175,3 +179,10 @@ class Keyboard:
             screen.reveal(*scrolled[action])
         self.proxies.focus(action)
         self._view.focus = action
+
+
+def _input_takes(key: int, modifiers: int, character: str) -> bool:
+    held = modifiers & ~SHIFT
+    if held in (MOD1, MOD2):
+        return key in _INPUT_KEYS.get(modifiers, ())
+    return character.isprintable() if held else not Key.F1 <= key <= Key.F26

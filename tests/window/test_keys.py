@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 from rig.endpoint import calls
 from rig.turns import answered
 from rig.window import until
@@ -21,6 +23,30 @@ def test_keys_in_the_panel_never_reach_the_sheet(window):
     until(lambda: window.panel["input"] == "x\ny", lambda: window.panel["input"])
     assert window.book.values("A1:B3") == before
     assert window.book.cell("A1").CharWeight == 100
+
+
+@pytest.mark.parametrize("place", ["input", "conversation"])
+def test_calcs_own_shortcuts_do_nothing_in_the_panel(window, place):
+    def sheet():
+        return window.evaluate(
+            "titles, cells = document.UndoManager.getAllUndoActionTitles(), document.CurrentSelection.AbsoluteName\n"
+            "result = [titles, cells, panel.desk.is_typing()]"
+        )
+
+    window.book.cell("B4").setFormula("=B2")
+    window.book.select("A1")
+    window.evaluate("dispatch(document, '.uno:Bold')")  # For Ctrl+Shift+Y to repeat.
+    window.book.select("B2")
+    window.show([answered("Hello", "Hi there.")])
+    window.type("draft")
+    if place == "conversation":
+        window.click_at(*window.find("Hi there", "texts")[:2])
+    before = sheet()
+    for key in ("ctrl+shift+y", "alt+Up", "alt+Right", "ctrl+space", "ctrl+alt+Delete", "shift+F5", "ctrl+shift+v"):
+        window.press(key)
+        assert sheet() == before, key
+    window.press("x", "ctrl+Left", "y")
+    until(lambda: window.panel["input"] == "ydraftx", lambda: window.panel["input"])
 
 
 def test_undo_after_typing_is_for_the_typing_and_spares_the_workbook(window):
@@ -81,8 +107,9 @@ def test_text_is_selected_by_dragging_and_copied(window):
     window.show([answered("Hello", TABLE)])
     x, y, _, _ = window.find("high", "texts")
     right, bottom, width, _ = window.find("120", "texts")
-    window.xdotool("mousemove", *window.place(x, y + 8), "mousedown", 1, "sleep", 0.2)
-    window.xdotool("mousemove", *window.place(right + width, bottom + 8), "sleep", 0.2, "mouseup", 1)
+    window.act("mousemove", *window.place(x, y + 8), "mousedown", 1)
+    window.act("mousemove", *window.place(right + width, bottom + 8))
+    window.act("mouseup", 1)
     window.press("ctrl+c")
     until(lambda: window.clipboard == "high this year.\nRegion\tSum\nNorth\t120", lambda: window.clipboard)
     window.click("Copy")
@@ -111,6 +138,8 @@ def test_the_wheel_scrolls_and_a_growing_answer_does_not_pull_the_reader_down(wi
     assert window.find("Answer 9", "texts") == place
     window.click("Go to the end")
     window.sees("More.")
+    window.press("Prior", "shift+Tab")
+    until(lambda: window.panel["focus"] == "Go to the end", lambda: window.panel["focus"])
 
 
 def test_a_draft_outlives_hiding_the_sidebar_and_editing_a_question(window):
