@@ -133,11 +133,12 @@ class _SettingsDialog(LinkedDialog):
         self.request(SaveSettings(settings, self._providers.keys()), self._saved, self._not_saved)
 
     def _saved(self, settings: Settings) -> None:
-        if self["workbook"].getText() != self._as_shown:
+        is_edited, follow = self["workbook"].getText() != self._as_shown, bool(self["follow"].getState())
+        if is_edited:
             instructions.write(self._document, self["workbook"].getText().strip())
         text = instructions.read(self._document)
-        if text:
-            instructions.decide(text, bool(self["follow"].getState()))
+        if text and (is_edited or follow != instructions.is_accepted(text)):  # Otherwise a question is still to ask.
+            instructions.decide(text, follow)
         if bool(self["wide"].getState()) != _is_wide():
             change_setting(_SIDEBAR, "MaximumWidth", _USUAL_WIDTH if _is_wide() else _WIDE)
         self.accept()
