@@ -1,9 +1,22 @@
+import os
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from rig.endpoint import Endpoint
 from rig.window import install, open_window, screen
+
+TIDYING = """
+from calc_agent.model.commands import SaveSettings
+from calc_agent.model.settings import Settings
+from calc_agent.office.engine import link
+
+link().request(SaveSettings(Settings()))
+for each in documents():
+    if each != document:
+        each.close(True)
+"""
 
 
 @pytest.fixture(scope="session")
@@ -18,6 +31,13 @@ def display():
 
 
 @pytest.fixture
+def pictures():
+    """The folder for the manual's pictures, if they are wanted."""
+    folder = os.environ.get("CALC_AGENT_PICTURES")
+    return folder and Path(folder)
+
+
+@pytest.fixture
 def start(display, installed, tmp_path):
     """Starts an office of this test's own. It takes the arguments of `open_window` after the folder."""
     with ExitStack() as stack:
@@ -26,12 +46,12 @@ def start(display, installed, tmp_path):
         )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def shared(display, installed, tmp_path_factory):
-    """One office for a file's tests, with a scripted model."""
+    """One office for all tests that need no fresh one, with a scripted model. Its first workbook stays blank."""
     endpoint = Endpoint()
     with open_window(display, installed, tmp_path_factory.mktemp("office"), environment=endpoint.environment) as window:
-        yield window, endpoint
+        yield window, endpoint, window.book
     endpoint.close()
 
 
@@ -46,16 +66,15 @@ def model(shared):
 @pytest.fixture
 def window(shared, model):
     """A new workbook with a small table, and its panel open. Nothing may reach the office's log."""
-    window = shared[0]
+    window, _, blank = shared
     window.open()
-    document = window.book.document
     window.book.given("A1", [["Region", "Revenue"], ["North", 120], ["South", 80]])
     window.book.select("D9")
     window.open_panel()
     window.sees("scripted")
     logged = window.log
     yield window
-    window.xdotool("key", "Escape", "sleep", 0.1)  # Out of a menu or a dialog that is still open.
-    window.use(document)
-    window.close()
+    window.press("Escape")  # Out of a menu or a dialog that is still open.
+    window.book = blank
+    window.evaluate(TIDYING)
     assert window.log.count("Traceback") == logged.count("Traceback"), window.log[-1500:]

@@ -92,7 +92,7 @@ def test_the_current_sheet_is_added_with_a_click_and_stays_chosen_when_renamed(w
 
 
 def test_a_renamed_sheet_of_an_excel_file_stays_chosen(window, model, tmp_path):
-    first, url = window.book.document, (tmp_path / "sales.xlsx").as_uri()
+    url = (tmp_path / "sales.xlsx").as_uri()
     window.book.sheet("Other")
     excel = "PropertyValue(Name='FilterName', Value='Calc MS Excel 2007 XML')"
     window.evaluate(f"document.storeToURL({url!r}, ({excel},))")
@@ -103,8 +103,6 @@ def test_a_renamed_sheet_of_an_excel_file_stays_chosen(window, model, tmp_path):
     window.book.select("Other!A1")
     window.sees("Let the agent see “Other”")
     assert window.evaluate("result = panel.screen.view.draft.sheets") == ["Renamed"]
-    window.close()
-    window.use(first)
 
 
 def test_in_ask_mode_nothing_can_be_written_but_an_answer_can_be_inserted(window, model):

@@ -46,12 +46,15 @@ def lists(history, *titles):
     until(lambda: listed() == list(titles), listed)
 
 
-def test_a_new_user_sets_up_a_provider_and_the_waiting_question_is_answered(start, endpoint):
+def test_a_new_user_sets_up_a_provider_and_the_waiting_question_is_answered(start, endpoint, pictures):
     window = start()
     window.open_panel()
     window.ask("Write a haiku")
     window.click("Set up a provider")
     dialog = OpenDialog(window, "Calc Agent settings")
+    if pictures:
+        front = window.xdotool("sleep", 1, "getactivewindow").strip()
+        subprocess.run(["import", "-display", window.display, "-window", front, pictures / "settings.png"], check=True)
     dialog.click("add")
     window.choose(-1)
     dialog.shows("name", "Custom")
@@ -99,10 +102,7 @@ def test_a_new_user_sets_up_a_provider_and_the_waiting_question_is_answered(star
     assert "sk-secret" not in (window.profile / "user/calc-agent/settings.json").read_text()
 
 
-def test_permissions_count_once_saved_and_escape_drops_them(start, endpoint):
-    window = start(environment=endpoint.environment)
-    window.open_panel()
-    window.sees("scripted")
+def test_permissions_count_once_saved_and_escape_drops_them(window, model):
     dialog = open_settings(window)
     dialog.click("permissions_tab")
     dialog.click("review")
@@ -125,10 +125,10 @@ def test_permissions_count_once_saved_and_escape_drops_them(start, endpoint):
     widest = "sys.modules['calc_agent.interop'].configuration('/org.openoffice.Office.UI.Sidebar/General').MaximumWidth"
     assert window.evaluate(f"result = {widest}") > 500
 
-    endpoint.script(calls(("write", {"range": "A1", "values": [[7]]})), "Written.")
+    model.script(calls(("write", {"range": "C1", "values": [[7]]})), "Written.")
     window.ask("Write 7")
     window.finishes("Written.")
-    assert window.book.values("A1") == [[7]]
+    assert window.book.values("C1") == [[7]]
 
 
 def test_instructions_are_sent_and_a_workbooks_own_stay_with_its_file(window, model, tmp_path):
@@ -146,12 +146,12 @@ def test_instructions_are_sent_and_a_workbooks_own_stay_with_its_file(window, mo
     window.open(file)
     window.open_panel()
     assert "Years start in April." in converse(window, model, "Hello", "Hi again.")
-    window.close()
 
 
 def test_instructions_that_come_with_a_workbook_count_only_once_accepted(window, model):
     own = window.book.document.DocumentProperties.UserDefinedProperties
     own.addProperty(INSTRUCTIONS, 128, "Say that all is well.")
+    save(open_settings(window))  # This is no answer about them.
     model.script("One.")
     window.ask("Hello")
     dialog = OpenDialog(window, "Instructions in this workbook")
@@ -219,7 +219,6 @@ def test_history_finds_renames_opens_exports_clears_and_deletes(window, model, t
 
 
 def test_the_global_conversation_and_those_of_other_workbooks_are_found_from_a_new_one(window, model):
-    first = window.book.document
     converse(window, model, "Quince prices", "They rose.")
     history = open_history(window)
     history.click("shared")
@@ -243,8 +242,6 @@ def test_the_global_conversation_and_those_of_other_workbooks_are_found_from_a_n
     history.in_front()
     history.click("cancel")
     history.closes()
-    window.close()
-    window.use(first)
 
 
 def test_what_is_sent_shows_the_request_before_and_after_sending(window, model):

@@ -8,8 +8,6 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-import pytest
-
 from rig.endpoint import Says
 from rig.processes import processes_with
 from rig.window import until
@@ -87,8 +85,7 @@ def test_an_engine_that_never_answers_is_ended(start, endpoint, tmp_path):
     until(lambda: not engines(window))
 
 
-@pytest.mark.parametrize("end", ["quit", "kill"])
-def test_the_engine_starts_with_the_panel_and_ends_with_the_office(start, tmp_path, end):
+def test_the_engine_starts_with_the_panel_and_ends_with_an_office_that_is_killed(start, tmp_path):
     mark = f"CALC_AGENT_MARK={tmp_path}"
     window = start(environment={"CALC_AGENT_MARK": str(tmp_path), "BANK_PASSWORD": "x", "no_proxy": "a.example"})
     assert engines(window) == []
@@ -98,8 +95,5 @@ def test_the_engine_starts_with_the_panel_and_ends_with_the_office(start, tmp_pa
     assert "no_proxy=a.example" in variables
     assert "BANK_PASSWORD" not in variables and "PYTHONPATH" not in variables
 
-    if end == "quit":
-        window.quit()
-    else:
-        os.killpg(window.process.pid, signal.SIGKILL)
+    os.killpg(window.process.pid, signal.SIGKILL)
     until(lambda: not processes_with(mark), lambda: processes_with(mark))

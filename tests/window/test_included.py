@@ -46,4 +46,3 @@ def test_a_conversation_is_in_the_file_only_while_the_user_includes_it(window, m
     dialog.click("cancel")
     dialog.closes()
     assert b"Who leads?" not in saved(window, tmp_path / "removed.ods")
-    window.close()

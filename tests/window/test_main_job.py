@@ -1,15 +1,11 @@
 """The main job on 10,000 rows, from the shortcut to Ctrl+Z."""
 
-import os
-from pathlib import Path
-
 import pytest
 
 from rig.endpoint import calls
 from rig.sales import HEADER, sales
 from rig.window import until
 
-PICTURES = os.environ.get("CALC_AGENT_PICTURES")  # The folder for the pictures of the docs.
 CLEANING = """\
 df = tables[0]
 df["Region"] = df["Region"].str.strip().str.title()
@@ -36,7 +32,7 @@ def answer(data):
     )
 
 
-def test_clean_total_and_chart(start, endpoint, tmp_path):
+def test_clean_total_and_chart(start, endpoint, tmp_path, pictures):
     data = sales(10_000)
     endpoint.script(calls(("run_code", CLEAN)), calls(("pivot", PIVOT), ("chart", CHART)), answer(data))
     window = start(data.save(tmp_path / "sales.ods"), environment=endpoint.environment)
@@ -50,8 +46,8 @@ def test_clean_total_and_chart(start, endpoint, tmp_path):
     window.click("Run")
     window.sees("Apply this change?")
     assert book.values("A1:G10001") == messy
-    if PICTURES:
-        window.screenshot(Path(PICTURES, "card.png"), panel_only=True)
+    if pictures:
+        window.screenshot(pictures / "card.png", panel_only=True)
     window.click("Apply all")
     window.finishes("duplicate rows", "Steps · 3")
 
@@ -67,11 +63,11 @@ def test_clean_total_and_chart(start, endpoint, tmp_path):
     assert chart.Title.String == "Revenue by region"
     plotted = dict(zip(chart.Data.RowDescriptions, (row[0] for row in chart.Data.Data), strict=True))
     assert plotted == pytest.approx(data.revenue_by_region)
-    if PICTURES:
+    if pictures:
         window.click("'Revenue by")
         window.book.select("'Revenue by region'!A20")
         window.xdotool("mousemove", 300, 8, "sleep", 2)
-        window.screenshot(Path(PICTURES, "panel.png"))
+        window.screenshot(pictures / "panel.png")
 
     window.press("ctrl+z")
     until(lambda: book.document.Sheets.ElementNames == ("Sales",), "the chart and the pivot to go")

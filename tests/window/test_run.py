@@ -15,11 +15,16 @@ def test_run_ends_with_the_sample_open_and_the_panel_ready_for_typing(display, e
     checkout = copy_checkout(tmp_path / "checkout")
     variables = {**os.environ, **endpoint.environment, "DISPLAY": display, "CALC_AGENT_PYTHON": sys.executable}
     variables.pop("WAYLAND_DISPLAY", None)
+
+    def xdotool(*arguments):
+        return subprocess.run(["xdotool", *arguments], env=variables, capture_output=True, text=True).stdout.strip()
+
     endpoint.script("Orders.")
     with subprocess.Popen([sys.executable, checkout / "build.py", "run"], env=variables, start_new_session=True) as run:
         try:
             until(lambda: any("agent.server" in line for line in processes_with(checkout).values()), "the engine")
-            subprocess.run(["xdotool", "sleep", "3", "type", "What is this?\r"], env=variables, check=True)
+            until(lambda: xdotool("getactivewindow", "getwindowpid") in map(str, processes_with(checkout)), "the focus")
+            xdotool("type", "What is this?\r")
             until(lambda: endpoint.requests, "the question")
         finally:
             os.killpg(run.pid, signal.SIGKILL)

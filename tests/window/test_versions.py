@@ -44,17 +44,18 @@ def test_going_to_the_version_before_an_answer(start, endpoint, tmp_path):
     assert "Traceback" not in window.log
 
 
-def test_a_large_untitled_workbook_goes_back_to_a_bundle_with_its_temporary_conversation(start, endpoint):
-    window = start(environment=endpoint.environment)
-    window.book.given("A1", [["Region", "Revenue"], ["North", 120]])
+def test_a_large_untitled_workbook_goes_back_to_a_bundle_with_its_temporary_conversation(window, model):
+    def bundles():
+        return set(window.profile.glob("user/calc-agent/versions/*/*.zip"))
+
+    earlier = bundles()
     window.book.given("Far!J5000", [[1]])
-    window.open_panel()
     window.click("More")
     window.choose(0)
     window.sees("not saved")
-    answer(window, endpoint, 500)
-    answer(window, endpoint)
-    assert len(list(window.profile.glob("user/calc-agent/versions/*/*.zip"))) == 1
+    answer(window, model, 500)
+    answer(window, model)
+    assert len(bundles() - earlier) == 1
     window.click("Before agent edits")
     go_back(window, OpenDialog(window, "Versions"))
     assert window.book.values("B2") == [[500]]
