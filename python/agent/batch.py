@@ -69,7 +69,7 @@ class Batch:
 
     def _admit(self, call: Call, count: int) -> _Entry:
         tool = TOOLS.get(call.name)
-        entry = _Entry(self._job, self._job.steps, Step(call.name), edits=not (tool and tool.can_read()))
+        entry = _Entry(self._job, self._job.steps, Step(call.name), edits=not (tool and tool.can_read))
         self._job.steps += 1
         try:
             if count > limits.TRANSACTION_CALLS:

@@ -33,7 +33,7 @@ def prefix(settings: Settings, window: int = 0) -> Prompt:
     tools = [
         declaration(tool)
         for name, tool in TOOLS.items()
-        if (tool.can_read() or not settings.review) and (name in _ESSENTIAL or not small)
+        if (tool.can_read or not settings.review) and (name in _ESSENTIAL or not small)
     ]
     system = _text("compact" if small else "system")
     if settings.instructions.strip():

@@ -17,6 +17,7 @@ from ..model.addresses import LAST_COLUMN, LAST_ROW, Area
 from ..model.errors import Refusal
 from ..model.formulas.tokens import references
 from ..model.requests import Save
+from ..model.tools.import_file import TEXT_FILES
 from . import excel_parts
 from .book import Book
 from .csv_output import csv_bytes
@@ -28,7 +29,7 @@ _FILTERS = {
     ".xlsx": "Calc MS Excel 2007 XML",
     ".xlsm": "Calc MS Excel 2007 VBA XML",
     ".xls": "MS Excel 97",
-    ".csv": "Text - txt - csv (StarCalc)",
+    **dict.fromkeys(TEXT_FILES, "Text - txt - csv (StarCalc)"),
 }
 _KEEP_MACROS = {".xlsm": (".xlsm",), ".xls": (".xls",), ".ods": (".ods", ".fods"), ".fods": (".ods", ".fods")}
 _XLS_ROWS, _XLS_COLUMNS = 65_536, 256
@@ -71,7 +72,7 @@ def _check_output(book: Book, path: Path) -> None:
         raise Refusal(f"{path} cannot be written: its folder is missing or read-only, or it is a folder itself.")
     if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
         raise Refusal(f"{path} is read-only. Choose another output.")
-    if suffix == ".csv" and document.Sheets.Count > 1:
+    if suffix in TEXT_FILES and document.Sheets.Count > 1:
         raise Refusal(f"{path.name} would hold only one of the {document.Sheets.Count} sheets. Use .ods or .xlsx.")
     for lost, cause in _beyond_xls(book) if suffix == ".xls" else ():
         raise Refusal(
@@ -122,8 +123,8 @@ def save(book: Book, request: Save) -> None:
     # A draft beside the target keeps relative links right, and lets the rename be atomic.
     draft = path.with_name(f".calc-agent-{os.getpid()}{suffix}")
     try:
-        if suffix == ".csv":
-            draft.write_bytes(csv_bytes(book, request.dialect))
+        if suffix in TEXT_FILES:
+            draft.write_bytes(csv_bytes(book, request.dialect, suffix))
         else:
             book.document.storeToURL(draft.as_uri(), properties(FilterName=_FILTERS[suffix]))
         losses = excel_parts.mend(book, _originals[book], draft) if suffix in (".xlsx", ".xlsm") else []

@@ -31,11 +31,6 @@ _AGGREGATE = re.compile(
     r"\$?([A-Z]+)\$?([0-9]+):\$?\1\$?([0-9]+)\)"
 )
 _TABLE_TOTAL = re.compile(r"=SUBTOTAL\(10?[0-9]{1,2};\w+\[[^#\[\]]+\]\)")
-_NAMES_A_CODE = re.compile(
-    r"(?i:(?<![^\W_])(?:id|no|nr|num|code|key|ref|zip|postcode|plz|phone|tel|mobile|fax|sku|ean|upc|isbn|iban|ssn|serial"
-    r"|index|rank|ver|version|s/?n)[\W_]*$|(?<!of )\bnumber\W*$|nummer$|^id\b"
-    r"|^(?:номер|код|account$|acct\.?$|konto$)|[#№]\W*$|^№|编号|序号)|[a-z](?:ID|Id|No|Code)$"
-)
 _LABELS, _MANY = 2, 8
 _PERIOD = re.compile(
     r"(?:(?:FY ?)?(?:19|20)\d\d(?:[-/ ]?(?:\d\d|[QHW]\d+))?[AEF]?|[QH][1-4](?:[-/ ]?\d+)?|(?:year|month|week) ?\d+"
@@ -266,11 +261,6 @@ def _step_evenly(values: Row) -> bool:
     steps = [after - before for before, after in zip(numbers, numbers[1:])]
     is_even = all(step and math.isclose(step, steps[0]) for step in steps)
     return len(numbers) == len(values) and len(steps) >= _FEWEST_STEPS and is_even
-
-
-def names_code(heading: str) -> bool:
-    """Whether a heading says that its numbers name things and do not measure them."""
-    return bool(_NAMES_A_CODE.search(heading.strip()))
 
 
 def is_total_word(value: Value) -> bool:

@@ -10,9 +10,10 @@ from typing import Iterator
 from ..interop import service
 from ..model.addresses import Area
 from ..model.language import _, ngettext
+from ..model.numbers import names_code
 from .book import Book
 from .flags import FORMULAS
-from .headings import YEARS, names_code
+from .headings import YEARS
 from .number_formats import PERCENT, format_kind, is_general
 from .occupancy import content_areas, error_areas
 from .reading import converter, hidden_rows, paced

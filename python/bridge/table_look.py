@@ -8,12 +8,13 @@ from statistics import median
 from typing import Any, Sequence
 
 from ..model.addresses import Area
+from ..model.numbers import names_code
 from .book import Book
 from .borders import Borders, draw
 from .colors import WHITE
 from .figures import plain_code
 from .flags import PLAIN_NUMBERS
-from .headings import YEARS, are_bare_dates, is_word, names_code, runs_across
+from .headings import YEARS, are_bare_dates, is_word, runs_across
 from .looks import ALIGNMENTS, BOLD, VERTICAL_ALIGNMENTS, font_look, general_blocks, paint, together
 from .number_formats import format_key, is_general
 from .occupancy import content_areas

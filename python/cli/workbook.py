@@ -91,7 +91,7 @@ def _dialect_of(path: Path) -> Dialect:
     marks = {tuple(readings(text)) for row in file.rows[:_ROWS_FOR_MARK] for text in row}
     decimal = "," if (",",) in marks and (".",) not in marks else "."
     encoding = "utf-8" if file.encoding == "ascii" else file.encoding
-    return Dialect(file.delimiter or ",", decimal, encoding, "\r\n" if b"\r" in raw.partition(b"\n")[0] else "\n")
+    return Dialect(file.delimiter, decimal, encoding, "\r\n" if b"\r" in raw.partition(b"\n")[0] else "\n", units=True)
 
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:

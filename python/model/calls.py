@@ -34,22 +34,20 @@ class Tool(Message):
     A tool is named after its module in `model.tools`. Checks that need no workbook go in `__post_init__`.
     """
 
+    can_read = False
+    """Whether the tool is offered where nothing may be changed."""
+
     @classmethod
     def tool(cls) -> str:
         return cls.__module__.rpartition(".")[2]
 
     @classmethod
-    def can_read(cls) -> bool:
-        """Whether the tool is offered where nothing may be changed."""
-        return False
-
-    @classmethod
     def only_reads(cls) -> bool:
         """A tool that has its own `access` does more in some of its forms."""
-        return cls.can_read() and cls.access is Tool.access
+        return cls.can_read and cls.access is Tool.access
 
     def access(self) -> Access:
-        return "read" if self.can_read() else "edit"
+        return "read" if self.can_read else "edit"
 
     def label(self) -> str:
         """The step in the user's words, such as "Write Sales!A1:C9"."""

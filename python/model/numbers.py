@@ -23,6 +23,11 @@ _LOOKALIKES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2009": " ", "−":
 _LOOKALIKES.update({code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)})  # Full-width digits and signs.
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 _NOT_SIGN = re.compile(r"[^-+()]")
+_NAMES_A_CODE = re.compile(
+    r"(?i:(?<![^\W_])(?:id|no|nr|num|code|key|ref|zip|postcode|plz|phone|tel|mobile|fax|sku|ean|upc|isbn|iban|ssn|serial"
+    r"|index|rank|ver|version|s/?n)[\W_]*$|(?<!of )\bnumber\W*$|nummer$|^id\b"
+    r"|^(?:номер|код|account$|acct\.?$|konto$)|[#№]\W*$|^№|编号|序号)|[a-z](?:ID|Id|No|Code)$"
+)
 _EXACT_DIGITS, _PHONE_DIGITS = 15, 8
 
 
@@ -73,6 +78,11 @@ def readings(text: str) -> dict[str, float]:
 
 def looks_like_number(text: str) -> bool:
     return bool(readings(text))
+
+
+def names_code(heading: str) -> bool:
+    """Whether a heading says that its numbers name things and do not measure them."""
+    return bool(_NAMES_A_CODE.search(heading.strip()))
 
 
 def read_numbers(texts: Iterable[str], decimal: str = "") -> Settled[float]:

@@ -129,12 +129,13 @@ class Load(Request[str]):
 
 @dataclass(frozen=True)
 class Dialect:
-    """How a CSV file is spelled."""
+    """How a text file is spelled. Without a `delimiter`, its extension decides. With `units`, numbers keep theirs."""
 
-    delimiter: str = ","
+    delimiter: str = ""
     decimal: str = "."
     encoding: str = "utf-8"
     line_end: str = "\n"
+    units: bool = False
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 # Only at the end of a word or a sentence, so that `[2024] plan` and `a[1]b` stay.
 _FOOTNOTE = re.compile(r"(?<=\S) ?(?:\[(?:[0-9]{1,3}|[a-z]|(?:note|nb|n) [0-9]{1,3}|citation needed)\]|[†‡])+(?!\w)")
 _WORD = re.compile(r"\w+(?:['’]\w{1,2}\b)?")
-_NOT_UNIT = re.compile(r"(?<=[0-9])[eE](?=[-+0-9])|[-+−–()0-9.,'’\s]")
+_NOT_UNIT = re.compile(r"(?<=[0-9])[eE](?=[-+0-9])|[-+−–()0-9.,'’\s]+")
 _UPPER_HALF = {byte: bytes([byte]) for byte in range(0x80, 0xA0)}
 
 
@@ -87,4 +87,9 @@ def number_code(unit: str) -> str:
     """The number format that shows a unit again once the text has become a number."""
     if unit in ("", "%"):
         return unit and "0.00%"
-    return f'"{unit}"#,##0.00' if unit[-1] in "$€£¥₹" else f'#,##0.00 "{unit}"'
+    return with_unit("#,##0.00", unit, '"')
+
+
+def with_unit(digits: str, currency: str, quote: str = "") -> str:
+    shown = quote + currency + quote
+    return shown + digits if currency[-1] in "$€£¥₹" else f"{digits} {shown}"

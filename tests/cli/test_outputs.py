@@ -33,6 +33,14 @@ def test_a_csv_file_keeps_its_separator_decimal_mark_and_encoding(run, tmp_path)
     assert path.read_text("utf-8-sig").startswith("Nr;Name;Betrag;Tag;Итог\n007;Müller;1234,5;2024-02-01;")
 
 
+def test_a_tsv_file_keeps_its_codes_and_units(run, tmp_path):
+    path = tmp_path / "parts.tsv"
+    text = "Version\tShare\tPrice\tFee\tDust\n1.10\t12.5%\t$1200.5\t3 CHF\t0.0000001\n1.1\t7%\t-$3\t-0.5 CHF\t2\n"
+    path.write_text(text)
+    assert run("call", path, "--output", path, input=call("write", range="A4", values=[["new"]])).returncode == 0
+    assert path.read_text() == text + "new\t\t\t\t\n"
+
+
 def test_an_excel_file_keeps_its_protection_settings_and_booleans(run, tmp_path):
     def prepare(workbook):
         workbook.create_sheet("R&D").sheet_state = "veryHidden"

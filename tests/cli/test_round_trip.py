@@ -4,12 +4,16 @@ import os
 import re
 import zipfile
 
+import openpyxl
+import pytest
+
 from calc_agent.model.requests import Begin, Load, Save
 from rig.office import properties
 
 STEP = int(os.environ.get("CALC_AGENT_WORKBOOK_STEP", 150))
 # What each save makes up anew: identifiers, and the numbers that tie a chart to its axes.
 _MADE_UP = re.compile(rb'\{[0-9A-F-]{36}\}|<c:(axId|crossAx) val="[0-9]+"')
+_MENDED = re.compile(r"Content_Types|\.rels$|xl/(tables/|theme/|externalLinks/|styles|metadata|workbook)")
 
 
 def parts(path):
@@ -39,12 +43,24 @@ def through_the_product(office, source, target):
     return parts(target)
 
 
-def test_a_workbook_saved_with_no_edit_is_what_libreoffice_itself_would_write(office, data, tmp_path):
+def values(path):
+    workbook = openpyxl.load_workbook(path, data_only=True, read_only=True)
+    cells = ((sheet.title, cell) for sheet in workbook.worksheets for row in sheet.iter_rows() for cell in row)
+    return {(sheet, cell.coordinate): cell.value for sheet, cell in cells if cell.value is not None}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_workbook_saved_with_no_edit_has_all_that_libreoffice_itself_would_write(office, data, tmp_path):
     sources = sorted((data / "spreadsheetbench").glob("*/input.xlsx"))[::STEP]
     assert sources
+    plain_file, our_file = tmp_path / "plain.xlsx", tmp_path / "ours.xlsx"
     for source in sources:
-        plain = plainly(office, source, tmp_path / "plain.xlsx")
-        if found := differing(plain, through_the_product(office, source, tmp_path / "ours.xlsx")):
-            # As with NOW and RAND, two plain saves may differ too.
-            assert found <= differing(plain, plainly(office, source, tmp_path / "plain.xlsx")), source
-            print(f"Two plain saves of {source} differ")
+        plain, ours = plainly(office, source, plain_file), through_the_product(office, source, our_file)
+        assert plain.keys() <= ours.keys(), source
+        found = {name for name in differing(plain, ours) if not _MENDED.search(name)}
+        # As with NOW and RAND, two plain saves may differ too.
+        unsteady = differing(plain, plainly(office, source, plain_file)) if found else set()
+        assert {name for name in found - unsteady if "/worksheets/" not in name} == set(), source
+        if found - unsteady:  # Where a result is not Calc's, it is the one that Excel stored.
+            excel, calc, saved = values(source), values(plain_file), values(our_file)
+            assert all(saved.get(cell) == excel.get(cell) for cell in differing(calc, saved)), source

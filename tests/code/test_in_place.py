@@ -371,3 +371,9 @@ def test_scattered_deletions_that_would_take_minutes_are_refused_at_once(book):
     book.cells("C2:C3").merge(True)
     (outcome,) = book.send(("run_code", in_place("result = df[df.N % 2 == 0]", "A:C")))
     assert "Delete at most 1,000 at a time" in outcome.text
+
+
+def test_one_column_at_the_corner_goes_to_the_column_of_its_name(book):
+    book.given("A1", [["Id", "Name"], [1, "zed"], [2, "amy"]])
+    book.edit("run_code", **in_place("result = df.sort_values('Name').Name.str.title()", inputs="A:B"))
+    assert book.values("A1:B3") == [["Id", "Name"], [1, "Zed"], [2, "Amy"]]

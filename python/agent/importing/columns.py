@@ -8,13 +8,14 @@ from datetime import datetime
 
 from ...model.addresses import letters, runs
 from ...model.moments import read_dates
-from ...model.numbers import looks_like_number, read_numbers, readings
+from ...model.numbers import looks_like_number, names_code, read_numbers, readings
 from ...model.tidying import number_code, unit_of
 from ...model.tools.import_file import Stretch
 from ...model.values import Value
 from .delimited import Delimited
 
 _CODE = re.compile(r"\s*(?:0[0-9]+|[0-9]{16,})\s*")
+_ENDS_IN_ZERO = re.compile(r"\s*[0-9]+\.[0-9]*[1-9]0+\s*")
 _PHONE = re.compile(r"\s*\+(?: ?[0-9]){7,15}\s*")
 _WHOLE = "-?(?:0|[1-9][0-9]{0,14})"
 _BARE = {"": re.compile(_WHOLE), **{mark: re.compile(f"{_WHOLE}(?:[{mark}][0-9]+)?") for mark in ".,"}}
@@ -47,6 +48,7 @@ def typed(file: Delimited, decimal: str = "", date_order: str = "") -> Typed:
         usual = "." if file.delimiter == "," and "," not in "".join(texts[1:]) else ""
         mark = decimal or (next(iter(marks)) if len(marks) == 1 else usual)
         try:
+            _check_codes(texts)
             found, units = _read(texts, mark, date_order)
         except _StaysText as stop:
             found, units = {}, {}
@@ -80,6 +82,12 @@ def _read_alone(text: str, mark: str, date_order: str) -> Value:
         return _read([text], mark, date_order)[0].get(text, text) if text.strip() else None
     except _StaysText:
         return text
+
+
+def _check_codes(texts: Sequence[str]) -> None:
+    """Version 1.10 is not version 1.1."""
+    for text in filter(_ENDS_IN_ZERO.fullmatch, texts) if names_code(texts[0]) else ():
+        raise _StaysText("its heading names codes, and {} would lose a 0.", text)
 
 
 def _proven_marks(texts: Sequence[str]) -> set[str]:

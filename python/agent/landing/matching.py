@@ -49,6 +49,7 @@ def match(code: str, original: Original, block: Block, corner: Area) -> Match:
         raise Refusal("Nothing was changed: the result has no columns.")
     offset, width = corner.left - original.area.left, original.area.width
     places: list[int | None] = list(range(offset, offset + len(columns)))
+    at_corner = on_header and offset == 0
     whole = offset == 0 and len(columns) >= min(2, width)
     if whole and names:
         drops = bool(_DROPS_COLUMNS.search(code))
@@ -57,7 +58,11 @@ def match(code: str, original: Original, block: Block, corner: Area) -> Match:
     elif whole:
         places = [place if place < width else None for place in range(len(columns))]
         whole = len(columns) >= width
-    elif names and offset in range(width) and names[0] == original.names[offset]:
+    elif (
+        names
+        and offset in range(width)
+        and (names[0] == original.names[offset] or (at_corner and names[0] in original.names))
+    ):
         named = [original.names.index(name) if name in original.names else None for name in names]
         spare = iter(range(original.table.right - original.area.left + 1, original.table.width + len(names) + width))
         places = [next(spare) if place is None else place for place in named]

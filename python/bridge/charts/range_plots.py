@@ -9,10 +9,11 @@ from typing import Sequence
 
 from ...model.addresses import Area
 from ...model.errors import Refusal
+from ...model.numbers import names_code
 from ...model.range_lists import split_ranges
 from ...model.values import Value
 from ..book import Book
-from ..headings import are_periods, filled, is_total_word, names_code, names_time, runs_across
+from ..headings import are_periods, filled, is_total_word, names_time, runs_across
 from ..pivots.catalog import Found, find_pivot, pivots_on
 from ..pivots.xlsx import check_order_kept
 from ..tables import Table, table_at

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Collection, Iterator
 
 from ...model.addresses import Area, runs
+from ...model.numbers import names_code
 from ...model.tidying import folded
 from ..book import Book
-from ..headings import names_code
 from ..reading import paced
 from ..wording import example
 from . import blemishes

@@ -12,12 +12,11 @@ from typing import Dict, Sequence
 from ...model.addresses import Area, cell_at, letters
 from ...model.errors import Refusal
 from ...model.moments import read_dates
-from ...model.numbers import read_numbers
+from ...model.numbers import names_code, read_numbers
 from ...model.tidying import TEXT_FIXES, currencies_of, number_code, unit_of
 from ...model.tools.table import Table as Call
 from ...model.values import Formula, Value, is_same, parse, show
 from ..book import Book
-from ..headings import names_code
 from ..occupancy import formula_blocks
 from ..reading import read_entries, read_values
 from ..tables import Table

@@ -11,15 +11,13 @@ from ..language import ngettext
 class Calculate(Tool):
     """Evaluate formulas on the workbook without changing it. Array results are shown too."""
 
+    can_read = True
+
     formulas: List[str] = arg(holds="formula")
 
     def __post_init__(self) -> None:
         if not 0 < len(self.formulas) <= limits.CALCULATE_FORMULAS:
             raise Refusal(f"Give 1 to {limits.CALCULATE_FORMULAS} formulas. For more, use an array or run_code.")
-
-    @classmethod
-    def can_read(cls) -> bool:
-        return True
 
     def label(self) -> str:
         count = len(self.formulas)

@@ -9,13 +9,11 @@ from ..language import _
 class History(Tool):
     """List versions; compare one with now (without `version`: your own edits); undo your last edit."""
 
+    can_read = True
+
     action: Literal["list", "compare", "undo"] = arg()
     version: str = arg("Number, label or time", "")
     sheet: str = arg("", "")
-
-    @classmethod
-    def can_read(cls) -> bool:
-        return True
 
     def access(self) -> Access:
         return "edit" if self.action == "undo" else "read"

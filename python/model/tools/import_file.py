@@ -13,6 +13,8 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xltx", ".ods")
 class ImportFile(Tool):
     """Import an attached CSV, TSV, TXT, XLSX or ODS file, as new sheets or at `range`."""
 
+    can_read = True
+
     file: str = arg()
     range: str = arg("Top-left cell", "", holds="address")
     sheets: List[str] = arg("Of the file; default all", [])
@@ -21,10 +23,6 @@ class ImportFile(Tool):
     decimal: Optional[Literal[".", ","]] = arg("", None)
     encoding: str = arg("", "")
     overwrite: bool = arg("", False)
-
-    @classmethod
-    def can_read(cls) -> bool:
-        return True
 
     def access(self) -> Access:
         return "read" if self.preview else "import"

@@ -8,11 +8,9 @@ from ..language import _
 class Inspect(Tool):
     """The map in more depth, of one sheet or of all."""
 
-    sheet: str = arg("", "")
+    can_read = True
 
-    @classmethod
-    def can_read(cls) -> bool:
-        return True
+    sheet: str = arg("", "")
 
     def label(self) -> str:
         return _("Inspect {sheet}").format(sheet=self.sheet) if self.sheet else _("Inspect the workbook")

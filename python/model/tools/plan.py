@@ -9,12 +9,10 @@ from ..language import _
 class Plan(Tool):
     """Show your plan for a long job."""
 
+    can_read = True
+
     steps: List[str] = arg("Each a section, with its range and any note")
     done: int = arg("How many are finished", 0)
-
-    @classmethod
-    def can_read(cls) -> bool:
-        return True
 
     def label(self) -> str:
         return _("Update the plan") if self.done else _("Make a plan")

@@ -17,6 +17,8 @@ class Rule(Tool):
     """Conditional formats and validation. A condition is `test` with `values`, or a `formula` for the first cell.
     dropdown takes `values`, or its source range as `formula`."""
 
+    can_read = True
+
     action: Literal["highlight", "scale", "bars", "icons", "dropdown", "validate", "list", "remove"] = arg()
     range: str = arg("", "", holds="address")
     test: Optional[Test] = None
@@ -45,10 +47,6 @@ class Rule(Tool):
             )
         if self.action == "scale" and len(self.colors) not in (0, 2, 3):
             raise Refusal("A scale has two or three `colors`.")
-
-    @classmethod
-    def can_read(cls) -> bool:
-        return True
 
     def access(self) -> Access:
         return "read" if self.action == "list" else "edit"

@@ -15,6 +15,8 @@ class RunCode(Tool):
     at `output`; {"Sheet!A1": df, ...} writes several. With output at an input's top-left cell it edits in place:
     dropped rows and columns are deleted, sorted rows move whole, formulas and unchanged cells stay."""
 
+    can_read = True
+
     code: str = arg()
     inputs: List[str] = arg("Ranges; A:E works", [], holds="address")
     output: str = arg("Top-left cell", "", holds="address")
@@ -28,10 +30,6 @@ class RunCode(Tool):
             raise Refusal(
                 f"A run takes at most {limits.CODE_INPUTS} inputs. Join neighbouring ranges, or use two runs."
             )
-
-    @classmethod
-    def can_read(cls) -> bool:
-        return True
 
     def access(self) -> Access:
         return "code"

@@ -10,6 +10,8 @@ from ..language import _
 class Search(Tool):
     """Find. gaps: empty cells in tables; areas: all tables; audit: likely mistakes, ranked."""
 
+    can_read = True
+
     kind: Literal["text", "pattern", "errors", "formulas", "duplicates", "gaps", "areas", "comments", "audit"] = arg(
         "", "text"
     )
@@ -19,10 +21,6 @@ class Search(Tool):
     def __post_init__(self) -> None:
         if self.kind in ("text", "pattern") and not self.query:
             raise Refusal(f"A search of kind {self.kind} needs a `query`.")
-
-    @classmethod
-    def can_read(cls) -> bool:
-        return True
 
     def label(self) -> str:
         labels = {

@@ -8,11 +8,9 @@ from ..language import _
 class Trace(Tool):
     """The cells that a cell uses and those that use it, across sheets, with their formulas and values."""
 
-    cell: str = arg(holds="address")
+    can_read = True
 
-    @classmethod
-    def can_read(cls) -> bool:
-        return True
+    cell: str = arg(holds="address")
 
     def label(self) -> str:
         return _("Trace {cell}").format(cell=self.cell)
