@@ -134,6 +134,17 @@ class Book:
         area = find_area(text) or self._named(text.strip())
         return Area(self.sheet_name(area.sheet), area.top, area.left, area.bottom, area.right)
 
+    def source(self, text: str) -> Area:
+        """As `area`, for data that is read. Q1 is then the sheet of that name, unless that cell is in use."""
+        area = self.area(text)
+        sheet = self.sheet_meant(text) if find_area(text) else ""
+        return self.used(sheet) if sheet and not self.used(area.sheet).contains(area) else area
+
+    def is_sheet(self, text: str) -> bool:
+        """Whether `source` takes the text for a sheet's name."""
+        sheet = self.sheet_meant(text)
+        return bool(sheet) and self.source(text) == self.used(sheet)
+
     def _named(self, name: str) -> Area:
         for names in (self.sheet("").NamedRanges, self.document.NamedRanges, self.document.DatabaseRanges):
             cells = names.getByName(name).ReferredCells if names.hasByName(name) else None

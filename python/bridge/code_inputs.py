@@ -14,11 +14,12 @@ from ..model.packing import pack_band
 from ..model.tools.run_code import Source
 from ..model.values import Error
 from .book import Book
+from .guards import merged_labels
 from .occupancy import SLICE_CELLS, bounds, filled_blocks, formula_blocks
 from .reading import hidden_rows, typed_columns
 from .records import table_around
 from .subtotals import subtotal_rows
-from .tables import table_at
+from .tables import table_at, table_range
 from .wording import listed, row_spans, rows_named
 
 _ERRORS_NAMED = 5
@@ -26,19 +27,18 @@ _ERRORS_NAMED = 5
 
 def locate(book: Book, given: str, header: bool) -> Area:
     """A range without its empty end. Whole columns and a sheet's name mean their table, without title and totals."""
-    area = book.area(given)
+    area = book.source(given)
     clipped = book.clip(area)
     blocks = filled_blocks(book, clipped)
     if not blocks:
         raise Refusal(f"The input {area} is empty.")
     filled = bounds(area.sheet, blocks)
-    is_sheet = area == book.used(area.sheet) and book.sheet_meant(given) == area.sheet
-    if not (area.whole_columns or is_sheet):
+    if not (area.whole_columns or book.is_sheet(given)):
         return replace(area, bottom=filled.bottom, right=filled.right if area.whole_rows else clipped.right)
     if not header:
         return replace(clipped, bottom=filled.bottom)
     try:
-        table = table_at(book, area)
+        table = table_at(book, table_range(book, given))
     except Refusal as refusal:
         raise Refusal(f"{refusal} With header false, code gets all the cells.") from None
     found = table.area
@@ -84,12 +84,13 @@ def read_source(book: Book, given: str, area: Area) -> tuple[Source, list[str]]:
 
 
 def _remarks(book: Book, given: str, area: Area, totals: int, errors: list[tuple[int, int, str]]) -> list[str]:
-    found = [] if book.area(given) == area else [f"is {area}"]
+    found = [] if book.source(given) == area else [f"is {area}"]
     if totals:
         found.append(f"ends with totals, from row {area.bottom + 2 - totals}: leave them out of sums")
     inner = [row for row in subtotal_rows(book, area) if row <= area.bottom - totals]
     if inner:
         found.append(f"has subtotals, to be left out of sums, in rows {rows_named(inner, limits.HIDDEN_RUNS_NAMED)}")
+    found += filter(None, [merged_labels(book, area)])
     hidden = hidden_rows(book, area)
     if hidden:
         count = sum(bottom - top + 1 for top, bottom in hidden)

@@ -11,9 +11,9 @@ from ..model.errors import Refusal
 from ..model.values import Value, show
 from .book import Book
 from .flags import FORMULAS
-from .occupancy import content_areas, filled_areas
+from .occupancy import SLICE_CELLS, content_areas, filled_areas
 from .reading import read_values
-from .wording import counted
+from .wording import counted, listed
 
 Rows = Sequence[Sequence[Value]]
 
@@ -121,6 +121,12 @@ def merges(book: Book, area: Area) -> list[Area]:
             shape = book.with_merges(blocks[0].part(0, 0))
             found += [cell.part(0, 0, shape.height, shape.width) for block in blocks for cell in block.cells()]
     return sorted(merge for merge in found if merge.overlap(area))
+
+
+def merged_labels(book: Book, records: Area) -> str:
+    """A remark on merges over several records, or nothing. Only the first records are looked at."""
+    tall = [merge.local for merge in merges(book, next(records.slices(SLICE_CELLS))) if merge.height > 1]
+    return f"has merged cells ({listed(tall, 3)}), whose value counts only for their first row" if tall else ""
 
 
 def check_merges(book: Book, area: Area, rows: Rows | None = None) -> None:

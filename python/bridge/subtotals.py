@@ -8,10 +8,12 @@ from typing import Any, Iterator, Sequence
 
 from ..model.addresses import Area
 from .book import Book
-from .headings import is_total_word, total_labels
+from .headings import is_total_word, is_word, total_labels
 from .survey.formula_runs import runs_in, sources
 
 _HEAD_CELLS = 10_000
+_MOST_WORDS = 2
+"""A row with more texts is a record, one of which happens to read like `Total external`."""
 
 
 def subtotal_rows(book: Book, body: Area) -> list[int]:
@@ -42,12 +44,14 @@ def typed_subtotals(book: Book, body: Area) -> list[int]:
             break
         for row, record in enumerate(records, band.top):
             figures = [(column, value) for column, value in enumerate(record) if type(value) is float and value]
-            is_labelled = not labels.isdisjoint(record) and (count > 1 or any(map(is_total_word, record)))
+            is_labelled = not labels.isdisjoint(record) and (
+                any(map(is_total_word, record)) or (count > 1 and sum(map(is_word, record)) <= _MOST_WORDS)
+            )
             if is_labelled and (_add_up(figures, since) or _add_up(figures, whole)):
                 found.append(row)
                 since = [0.0] * body.width
                 continue
-            count += 1
+            count += bool(figures)
             for column, figure in figures:
                 since[column] += figure
                 whole[column] += figure

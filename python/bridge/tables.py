@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from ..interop import service
-from ..model.addresses import Area, column_of, letters
+from ..model.addresses import Area, column_of, letters, quote_sheet
 from ..model.errors import Refusal
 from ..model.tidying import folded, text_of
 from ..model.values import Value
@@ -82,6 +82,29 @@ def tables_on(book: Book, sheet: str) -> list[Table]:
     return _with_titles(book, tables) if len(tables) <= EXAMINED else tables
 
 
+def table_range(book: Book, text: str) -> Area:
+    """The range that an argument names. A sheet's name means its table, without far smaller ones beside it."""
+    area = book.source(text)
+    tables = [table.area for table in tables_on(book, area.sheet) if not table.is_note] if book.is_sheet(text) else []
+    if len(tables) < 2:
+        return area
+    largest = max(tables, key=lambda table: table.size)
+    main = hull([table for table in tables if (table.top, table.bottom) == (largest.top, largest.bottom)])
+    for other in tables:
+        is_beside = (other.right < main.left or other.left > main.right) and other.size * 2 <= main.size
+        if not (main.contains(other) or is_beside or _is_footer(other, main)):
+            raise _several(quote_sheet(area.sheet), tables)
+    return main
+
+
+def _is_footer(area: Area, table: Area) -> bool:
+    return table.bottom < area.top and area.width == 1 < table.width and area.height <= FOOTER_ROWS
+
+
+def _several(place: object, tables: list[Area]) -> Refusal:
+    return Refusal(f"{place} holds several tables: {', '.join(table.local for table in tables[:9])}. Give one.")
+
+
 def table_at(book: Book, area: Area, header: bool | None = None) -> Table:
     """The table that a range means. One cell means the table around it.
 
@@ -100,11 +123,9 @@ def table_among(book: Book, tables: list[Table], area: Area, header: bool | None
         raise Refusal(f"There is no table at {area}: it is empty or holds only a title.")
     if area.whole_columns or area.contains(book.used(area.sheet)):
         met = [table for table in met if not table.is_note] or met
-        first, last = met[0].area, met[-1].area
-        if first.bottom < last.top and last.width == 1 < first.width and last.height <= FOOTER_ROWS:
-            met.pop()
+        met = [table for table in met if not _is_footer(table.area, met[0].area)]
     if area.whole_columns and len(met) > 1 and met[0].area.bottom < met[-1].area.top:
-        raise Refusal(f"{area} holds several tables: {', '.join(table.area.local for table in met[:9])}. Give one.")
+        raise _several(area, [table.area for table in met])
     parts = [part for table in met for part in [table.area.overlap(area)] if part]
     table = met[0]
     if area.size > 1:

@@ -249,3 +249,25 @@ def test_a_refresh_after_a_header_was_renamed_keeps_the_figures(sales):
     assert sales.values("Totals!A2:B5") == FIGURES
     sales.call("pivot", name="Totals", rows=["Region"], values=[{"field": "Turnover"}])
     assert pivot_rows(sales)[1:] == FIGURES
+
+
+def test_a_filter_keeps_new_items_out_in_a_reopened_excel_file(book):
+    book.given("A1", [["Region", "Account", "Sum"], ["East", "a", 1], ["West", "b", 2], ["North", "b", 4]])
+    layout = {"source": "A1", "rows": ["Account"], "values": [{"field": "Sum"}]}
+    book.call("pivot", name="All", **layout)
+    book.call("pivot", name="Totals", filters=[{"field": "Region", "values": ["East", "West"]}], **layout)
+    again = book.reopened("xlsx")
+    try:
+        again.call("write", range="Sheet1!A5", values=[["East", "c", 8], ["South", "a", 16]])
+        said = again.call("pivot", name="Totals", source="Sheet1")
+        assert pivot_rows(again, "Totals")[-1][1] == 11
+        assert "Only Account" not in said
+    finally:
+        again.close()
+
+
+def test_formulas_that_point_into_a_pivot_are_named_when_its_items_move(sales):
+    totals(sales)
+    sales.call("write", range="H1", formula="=Totals!B3")
+    sales.call("write", range="A2", values=[["Abroad"]], overwrite=True)
+    assert "formulas that use its cells: Sheet1!H1" in sales.edit("pivot", name="Totals")

@@ -78,3 +78,14 @@ def test_a_pivots_percentages_survive_in_an_xlsx_output(run, read_back, tmp_path
     )
     saved = read_back(tmp_path / "out.xlsx")
     assert ["North", 30, 0.75] in saved.values("Shares!A1:C5")
+
+
+def test_a_sheet_called_sheet1_in_lower_case_keeps_its_name(run, tmp_path):
+    def prepare(workbook):
+        workbook.active.title = "sheet1"
+        workbook.create_sheet("Report")["A1"] = "=sheet1!A1*2"
+
+    path = excel_file(tmp_path / "in.xlsx", [[1]], prepare)
+    run("call", path, "--output", path, input=call("write", range="sheet1!A1", values=[[4]], overwrite=True))
+    saved = openpyxl.load_workbook(path, data_only=True)
+    assert (saved.sheetnames, saved["Report"]["A1"].value) == (["sheet1", "Report"], 8)

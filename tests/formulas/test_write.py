@@ -334,3 +334,19 @@ def test_random_writes_over_each_other(book, seed):
         book.edit("write", range="A1", values=grid, overwrite=True)
         assert book.values("A1:E5") == [[ENTRIES[e] if e in ENTRIES else int(e) for e in row] for row in grid]
         assert book.sheet().Annotations.Count == 1
+
+
+def test_a_number_in_a_cell_for_text_is_pointed_out(book):
+    book.call("format", range="A1", number_format="@")
+    assert "A1 is formatted as text, but now holds a number" in book.edit("write", range="A1", values=[["80331"]])
+
+
+def test_a_dropdown_allows_what_its_entries_show(book):
+    book.call("write", range="A1", values=[[True], [0.1], [0.2]])
+    book.call("format", range="A2:A3", number_format="0%")
+    assert book.edit("rule", action="dropdown", range="A1:A3", values=["TRUE", "10%"]).endswith("not allowed: A3")
+
+
+def test_a_workbook_function_may_give_a_date(book):
+    book.call("function", name="DUE", parameters=["day"], formula="=EOMONTH(day,1)")
+    assert book.edit("write", range="A1", values=[["2024-01-15", "=DUE(A1)"]]).endswith("|2024-02-29")

@@ -205,3 +205,9 @@ def test_public_files_give_their_expected_rows(data):
         rows = read_delimited(path.name, path.read_bytes()).rows
         expected = json.loads(path.with_suffix(".expected.json").read_text())["rows"]
         assert trimmed(rows) == trimmed([row + [""] * (len(rows[0]) - len(row)) for row in expected]), path.name
+
+
+def test_a_row_with_more_fields_than_the_header_is_pointed_out():
+    lines = ["Date,Payee,Amount", "2024-03-01,Acme,-10", "2024-03-14,Smith, John,-20", *["2024-03-15,Elm,5"] * 5]
+    assert "1 rows, such as row 3, have more fields" in read_delimited("a.csv", "\n".join(lines).encode()).notes[0]
+    assert not read_delimited("a.csv", "\n".join([f"{lines[0]},Note", *lines[1:]]).encode()).notes

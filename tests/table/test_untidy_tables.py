@@ -85,3 +85,50 @@ def test_split_keeps_codes_that_would_be_one_number(book):
     book.given("A1", [["Part,Version,Count"], ["a,1.10,1"], ["b,1.1,2"]])
     book.edit("table", action="split", range="A1:A3", header=True)
     assert book.values("B2:C3") == [["1.10", 1], ["1.1", 2]]
+
+
+def test_a_sheets_name_leaves_out_a_small_table_beside_its_own(book):
+    book.given("A1", [*PAY, PAY[1]])
+    book.given("D1", [["Rate", "Share"], ["VAT", 0.2]])
+    book.edit("run_code", inputs=["Sheet1"], code="result = tables[0][1:]", output="A1", overwrite=True)
+    book.edit("table", action="sort", range="Sheet1", by=["Pay"], descending=[True])
+    assert book.values("A2:E2") == [["Tom", 9, "", "VAT", 0.2]]
+
+
+def test_a_sheets_name_is_refused_for_several_tables(book):
+    book.given("A1", [*PAY, [None, None], *PAY])
+    assert "holds several tables: A1:B4, A6:B9" in book.refused("table", action="dedupe", range="Sheet1")
+
+
+def test_a_sheet_may_be_named_like_a_cell(book):
+    book.call("sheet", action="add", name="Q1")
+    book.call("write", range="'Q1'!A1", values=PAY)
+    assert "'Q1'!A3" in book.call("search", query="Amy", range="Q1")
+    assert book.call("run_code", inputs=["Q1"], code="result = tables[0].Pay.sum()").endswith("15")
+    book.edit("write", range="Q1", values=[["here"]])
+    assert book.call("read", range="Q1").endswith("1|here")
+
+
+def test_merged_labels_are_pointed_out(book):
+    book.given("A1", [PAY[0], ["Zed", 1], [None, 2], ["Amy", 3]])
+    book.cells("A2:A3").merge(True)
+    for said in (
+        book.call("run_code", inputs=["A:B"], code="result = 1"),
+        book.call("pivot", name="Pay", source="A1", rows=["Name"], values=[{"field": "Pay"}]),
+        book.call("table", action="filter", range="A1", where=[{"column": "Name", "values": ["Zed"]}]),
+    ):
+        assert "has merged cells (A2:A3)" in said
+
+
+@pytest.mark.parametrize(("test", "rows"), [("equals", "3:4"), ("<=", "2:4"), (">", "5"), ("not", "2, 5")])
+def test_a_filter_by_a_day_takes_all_its_hours(book, test, rows):
+    days = ["2024-01-30 09:00", "2024-01-31", "2024-01-31 15:00", "2024-02-01"]
+    book.call("write", range="A1", values=[["Date", "Pay"], *([day, 1] for day in days)])
+    where = [{"column": "Date", "test": test, "values": ["2024-01-31"]}]
+    assert f"show: {rows}." in book.edit("table", action="filter", range="A1", where=where)
+
+
+def test_a_record_that_mentions_a_total_is_a_record(book):
+    rows = [["a", "x", "Total external", count] for count in (1, 1, 2)]
+    book.given("A1", [["Name", "Kind", "Parent", "Count"], *rows])
+    assert "subtotals" not in book.call("run_code", inputs=["A:D"], code="result = 1")

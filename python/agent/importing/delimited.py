@@ -50,7 +50,20 @@ def read_delimited(name: str, raw: bytes, encoding: str = "", decimal: str = "")
         raise Refusal(f"The separator of {name} is unclear. A first line such as sep=; in the file would settle it.")
     delimiter = declared[1] if declared else (dialect and dialect.delimiter) or ""
     escape = "\\" if dialect and dialect.escapechar == "\\" else None
-    return Delimited(_rows(name, text, delimiter, escape), delimiter, encoding, _doubts(raw, encoding, rivals))
+    rows = _rows(name, text, delimiter, escape)
+    return Delimited(rows, delimiter, encoding, [*_doubts(raw, encoding, rivals), *_overlong(rows)])
+
+
+def _overlong(rows: list[list[str]]) -> list[str]:
+    """Where only a few rows reach the last column, and no heading does, a separator in a text has shifted them."""
+    long = [number for number, row in enumerate(rows, 1) if row[-1]]
+    header = next((row for row in rows if sum(map(bool, row)) * 2 > len(row)), rows[0])
+    if header[-1] or len(long) * 2 >= len(rows):
+        return []
+    return [
+        f"Warning: {len(long):,} rows, such as row {long[0]}, have more fields than the header. A separator within a "
+        "text may have shifted their cells to the right."
+    ]
 
 
 def _is_column_of_numbers(name: str, sample: str, decimal: str) -> bool:

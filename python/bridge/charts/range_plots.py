@@ -16,7 +16,7 @@ from ..book import Book
 from ..headings import are_periods, filled, is_total_word, names_time, runs_across
 from ..pivots.catalog import Found, find_pivot, pivots_on
 from ..pivots.xlsx import check_order_kept
-from ..tables import Table, table_at
+from ..tables import Table, table_at, table_range
 from .kinds import kind_of
 from .pivot_plots import pivot_plot
 from .plots import MOST_SERIES, Plot, Series, axis_name, check_size, text_of, values_in
@@ -47,7 +47,7 @@ def _means(area: Area, pivot: Found) -> bool:
 
 def _areas(book: Book, data: str) -> list[Area]:
     if book.sheet_meant(data):
-        return [book.area(data)]
+        return [table_range(book, data)]
     return [book.area(part) for part in split_ranges(data)]
 
 

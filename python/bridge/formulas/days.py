@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...model.addresses import Area
+from ...model.formulas.definitions import MARK
 from ...model.formulas.tokens import Token, tokenize
 from ...model.formulas.tree import Node, parse
 from ..book import Book
@@ -31,6 +32,8 @@ def _dates(book: Book, sheet: str, tokens: list[Token], node: Node) -> int | Non
     name = excel_name(book.document, token.text) if node.kind == "function" else ""
     if name in _GIVE_DATES:
         return 1
+    if name == "CHOOSE" and node.children[1:] and tokens[node.children[0].start].text.startswith(MARK):
+        return _dates(book, sheet, tokens, node.children[1])
     if name in _FIRST_RESULT or node.kind == "group":
         results = [child for child in node.children[_FIRST_RESULT.get(name, 0) :] if child.kind != "text"]
         found = {_dates(book, sheet, tokens, child) for child in results}

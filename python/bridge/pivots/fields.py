@@ -115,10 +115,10 @@ def _measure(name: str, field: Uno) -> Measure:
 
 
 def kept_items(field: Uno) -> list[str]:
-    """Empty where nothing is hidden, or there are too many items to look at."""
+    """Empty where there are too many items to look at, or none is hidden but the empty one, as xlsx files have it."""
     items = list(field.Items) if field.Items.Count <= MOST_ITEMS else []
-    kept = [item.Name for item in items if not item.IsHidden]
-    return kept if len(kept) < len(items) else []
+    is_filtered = any(item.IsHidden and item.Name for item in items)
+    return [item.Name for item in items if not item.IsHidden] if is_filtered else []
 
 
 def keep_only(field: Uno, kept: Iterable[str]) -> None:

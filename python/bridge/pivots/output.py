@@ -63,7 +63,7 @@ def refresh(tx: Transaction, found: Found, source: Area, *, overwrite: bool) -> 
     book, table = tx.book, found.table
     before = found.area
     check = _watch(found, before, before, overwrite)
-    kept = {name: kept_items(field) for name, field in placed_fields(table).items()} if found.is_ours else {}
+    kept = {name: kept_items(field) for name, field in placed_fields(table).items()}
     _record(found, source.height)
     # Undo restores the settings that a pivot has after a change, so the first change must be none.
     _redraw(table)

@@ -147,7 +147,7 @@ def _errors(book: Book, column: Column) -> Iterator[str]:
 
 def _formulas(book: Book, column: Column) -> Iterator[str]:
     """The commonest formula, and the cells that do not follow it."""
-    if all(run.is_bare_error for run in column.runs):
+    if all(run.is_constant for run in column.runs):
         return
     sizes: Counter[Pattern] = Counter()
     for run in column.runs:

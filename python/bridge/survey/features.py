@@ -136,5 +136,8 @@ def _fill_lines(book: Book, used: Area, most: int) -> Iterator[str]:
         if alike.CellBackColor not in (WHITE, NO_COLOR):
             fills.setdefault(alike.CellBackColor, []).extend(book.areas_in(used, alike))
     if fills:
-        said = [f"{show_color(color)} {places(areas, most // 2)}" for color, areas in fills.items()]
+        said = [
+            f"{show_color(color)} {places(areas, max(most // 2, 3 * most // len(fills)))}"
+            for color, areas in fills.items()
+        ]
         yield f"Fills: {listed(said, most // 2, '; ')}"

@@ -15,7 +15,7 @@ from ...model.formulas.tokens import references
 from ..book import Book
 from ..flags import FORMULAS
 from ..formulas import to_excel
-from ..occupancy import SLICE_CELLS, filled_blocks
+from ..occupancy import SLICE_CELLS, TRUTHS, filled_blocks
 from ..reading import paced
 from ..wording import clipped
 
@@ -32,9 +32,9 @@ class Run:
         return self.pattern.at(self.area.top, self.area.left)
 
     @property
-    def is_bare_error(self) -> bool:
-        """An error that was pasted as a value, which Calc can hold only as a formula."""
-        return bool(re.fullmatch(r"=#[A-Z/0]+[!?]?", self.pattern.template))
+    def is_constant(self) -> bool:
+        """An Excel file's boolean, or an error that was pasted as a value. Calc holds them as formulas."""
+        return self.pattern.template in TRUTHS or bool(re.fullmatch(r"=#[A-Z/0]+[!?]?", self.pattern.template))
 
     def at(self, row: int, column: int) -> str:
         return self.pattern.at(row, column)

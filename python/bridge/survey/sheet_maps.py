@@ -192,7 +192,7 @@ class SheetMap:
         yield from self._flaws(self.filled, found)
 
     def _formulas(self, area: Area, most: int = 0) -> Iterator[str]:
-        runs = widened(run for run in islice(runs_in(self._book, area), RUNS * 5) if not run.is_bare_error)
+        runs = widened(run for run in islice(runs_in(self._book, area), RUNS * 5) if not run.is_constant)
         most = most or self._reach.listed
         yield from (run_line(self._book, run, FORMULA_CHARACTERS * 2) for run in runs[:most])
         if runs[most:]:

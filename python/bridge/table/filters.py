@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import replace
-from datetime import date, time
+from datetime import date, time, timedelta
 from functools import partial
 from itertools import chain, count, product
 from math import prod
@@ -22,7 +22,7 @@ from ..autofilters import conditions_of, own_filter
 from ..book import Book
 from ..dates import Calendar
 from ..flags import FORMULAS, PLAIN_NUMBERS
-from ..guards import check_unprotected
+from ..guards import check_unprotected, merged_labels
 from ..look_undo import Restyling
 from ..number_formats import DATE, TIME, format_kind, is_general
 from ..occupancy import content_areas
@@ -36,6 +36,7 @@ from ..wording import listed, row_spans
 _OPERATORS = {"empty": 0, "not_empty": 1, "equals": 2, "not": 3, ">": 4, ">=": 5, "<": 6, "<=": 7}
 _TEXT_OPERATORS = {"contains": 12, "starts": 14, "ends": 16}
 _MOST_COMBINATIONS = 1_000
+_DAY = timedelta(days=1)
 _TEXT = 1  # FilterFieldType
 T = TypeVar("T")
 
@@ -63,7 +64,9 @@ def filter_table(tx: Transaction, table: Table, call: Call) -> Receipt:
         area = replace(area, bottom=table.body.bottom)
         book.cells(table.total).Rows.IsVisible = True
     others = ", ".join(sorted({letters(area.left + field.Field) for field in chain(*kept)}))
-    return Receipt(_result(book, area) + (f"\nThe filter on column {others} stays." if kept else ""))
+    merged = merged_labels(book, table.body) if call.where else ""
+    notes = [others and f"The filter on column {others} stays.", merged and f"Warning: the table {merged}."]
+    return Receipt("\n".join(filter(None, [_result(book, area), *notes])))
 
 
 def _existing(book: Book, area: Area) -> Uno:
@@ -185,6 +188,12 @@ def _alternatives(book: Book, condition: Condition, cells: Area, column: int) ->
     if test == "not_empty":  # To Calc a formula that gives "" is both.
         return [[field("not", "") if content_areas(book, cells, FORMULAS) else field(test)]]
     values = list(map(comparand if test[0] in "<>" else parse, condition.values))
+    days = sorted({value for value in values if type(value) is date})
+    if days and set(days) == set(values) and test in ("equals", "not", "<=", ">") and _has_times(book, cells):
+        starts, ends = [field(">=", day) for day in days], [field("<", day + _DAY) for day in days]
+        before, after = [field("<", day) for day in days], [field(">=", day + _DAY) for day in days]
+        between = [[before[0]], *map(list, zip(after, before[1:])), [after[-1]]]
+        return {"equals": [*map(list, zip(starts, ends))], "not": between, "<=": [ends[-1:]], ">": [after[:1]]}[test]
     if test not in ("equals", "not"):
         return [[field(test, value)] for value in values]
     if test == "not":
@@ -195,6 +204,11 @@ def _alternatives(book: Book, condition: Condition, cells: Area, column: int) ->
     )  # Calc takes the text 007 for 7.
     plain = [value for value in values if value not in codes]
     return [*([[field(test, *plain)]] if plain else []), *([field(test, c), field("starts", c)] for c in codes)]
+
+
+def _has_times(book: Book, column: Area) -> bool:
+    """A day then means all of its hours."""
+    return any(type(value) is float and value % 1 for (value,) in book.cells(column).getDataArray())
 
 
 def _unrounded(tx: Transaction, area: Area, groups: list[list[Uno]]) -> ExitStack:

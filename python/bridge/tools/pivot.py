@@ -19,6 +19,8 @@ from .. import guards
 from ..book import Book
 from ..charts.following import follow, followers
 from ..charts.making import remove
+from ..dependents import Dependents
+from ..guards import merged_labels
 from ..occupancy import content_areas
 from ..pivots import output
 from ..pivots.catalog import GROWS, Found, all_pivots, describe, find_pivot
@@ -27,9 +29,10 @@ from ..pivots.fields import MOST_ITEMS, field_names, read_filters
 from ..pivots.sources import Source, source_at
 from ..reading import count_filtered, read_values
 from ..receipts import Receipt
+from ..tables import table_range
 from ..targets import new_sheet, provide_sheet
 from ..transaction import Transaction
-from ..wording import rounded
+from ..wording import listed, rounded
 
 _LAYOUT = ("source", "rows", "columns", "values", "filters", "sort", "top", "target")
 _CELLS_SHOWN, _COLUMNS_SHOWN = 400, 20
@@ -41,7 +44,9 @@ def apply(tx: Transaction, call: Pivot) -> Receipt:
     if not old:
         return _report("Added", *_create(tx, call))
     guards.check_unprotected(book, old.sheet)
-    given = _given(call)
+    given, before = _given(call), old.area
+    longer = _longer_source(old, call) if given.keys() == {"source"} else None
+    given = {} if longer else given
     if (given or call.remove) and not (old.is_ours or call.overwrite):
         raise Refusal(f"The user made the pivot {old.name!r} at {old.area}. Set overwrite, or use another name.")
     charts = followers(old)
@@ -54,8 +59,20 @@ def apply(tx: Transaction, call: Pivot) -> Receipt:
                 remove(tx, shown)
         output.erase(tx, old)
         return Receipt(text)
-    found, notes = _rebuild(tx, call, old) if given else _refresh(tx, call, old)
+    found, notes = _rebuild(tx, call, old) if given else _refresh(tx, call, old, longer)
+    notes += _pointing_into(book, before) if found.area != before else []
     return _report("Updated" if given else "Refreshed", found, notes + follow(tx, found, charts))
+
+
+def _longer_source(old: Found, call: Pivot) -> Source | None:
+    """The call's source, if it only ends in another row than the pivot's, which then needs no rebuilding."""
+    source, now = source_at(old.book, table_range(old.book, call.source or "")), old.stored_source
+    return source if now and replace(now, bottom=source.area.bottom) == source.area else None
+
+
+def _pointing_into(book: Book, area: Area) -> list[str]:
+    users = [str(cells) for cells in Dependents(book).of(area) if "GETPIVOTDATA(" not in book.cell(cells).Formula]
+    return [f"Its items have moved, so check the formulas that use its cells: {listed(users, 5)}."] if users else []
 
 
 def _given(call: Pivot) -> dict[str, Any]:
@@ -71,7 +88,7 @@ def _create(tx: Transaction, call: Pivot) -> tuple[Found, list[str]]:
         raise Refusal(f"There is no pivot {call.name!r}.{advice} The pivots are: {known:.2000}.")
     if any(found.name == call.name.strip() for found in pivots):
         raise Refusal(f"The name {call.name!r} is taken. Choose another.")
-    source = source_at(book, book.area(call.source))
+    source = source_at(book, table_range(book, call.source))
     corner = _corner(tx, call, source)
     design = Design(source, call)
     found = output.insert(tx, call.name.strip(), corner, design, overwrite=call.overwrite)
@@ -82,7 +99,7 @@ def _rebuild(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]
     """Undo does not restore a layout that was changed in place."""
     book = tx.book
     layout = replace(old.layout, **{"filters": read_filters(old.table), **_given(call)})
-    source = source_at(book, book.area(call.source)) if call.source else _source_now(old)
+    source = source_at(book, table_range(book, call.source)) if call.source else _source_now(old)
     corner, was_users = old.area.part(0, 0), not old.is_ours
     output.erase(tx, old)
     corner = _corner(tx, call, source) if call.target else corner
@@ -94,19 +111,19 @@ def _rebuild(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]
     return output.insert(tx, old.name, corner, design, overwrite=call.overwrite), design.notes
 
 
-def _refresh(tx: Transaction, call: Pivot, old: Found) -> tuple[Found, list[str]]:
-    book, source = tx.book, _source_now(old)
-    area = source.area if old.is_ours else old.source
+def _refresh(tx: Transaction, call: Pivot, old: Found, longer: Source | None) -> tuple[Found, list[str]]:
+    book, source = tx.book, longer or _source_now(old)
+    area = source.area if longer or old.is_ours else old.source
     named = (
         names.getByIndex(i)
         for names in (book.document.NamedRanges, book.document.DatabaseRanges)
         for i in range(names.Count)
     )
     cells = (name.ReferredCells for name in named)
-    if not (old.is_ours or call.overwrite) and any(c and book.area_of(c.RangeAddress) == area for c in cells):
+    if not (old.is_ours or call.overwrite) and any(c and book.area_of(c.RangeAddress) == old.source for c in cells):
         raise Refusal(
-            f"The pivot {old.name!r} may read {area} through its name, and would then be tied to the cells instead. "
-            "Set overwrite to accept that, or ask the user to refresh it."
+            f"The pivot {old.name!r} may read {old.source} through its name, and would then be tied to the cells "
+            "instead. Set overwrite to accept that, or ask the user to refresh it."
         )
     fields = field_names(old.table)
     output.refresh(tx, old, area, overwrite=call.overwrite)
@@ -156,6 +173,8 @@ def _report(verb: str, found: Found, notes: list[str]) -> Receipt:
         lines += ["…", *grid_text(last, _rounded(book, last)).splitlines()[1:]]
     if (height, width) != (grid.height, grid.width):
         lines.append(f"That is a part of its {grid.height:,} rows and {grid.width:,} columns; `read` gives the rest.")
+    if merged := merged_labels(book, found.source):
+        lines.append(f"Warning: the source {merged}.")
     if filtered := count_filtered(book, found.source):
         lines.append(f"It includes the {filtered:,} rows that a filter hides. Only its own `filters` leave rows out.")
     return Receipt("\n".join([*lines, *filter(None, dict.fromkeys([*notes, _twins(found)]))]))
@@ -187,6 +206,6 @@ def preview(book: Book, call: Pivot) -> Change:
         )
     place = call.target or (old.area if old else _("a new sheet"))
     detail = _("From {source}, in {target}").format(source=call.source or (old.source if old else ""), target=place)
-    if old and _given(call) and not old.is_ours:
+    if old and _given(call) and not (old.is_ours or (_given(call).keys() == {"source"} and _longer_source(old, call))):
         return Change(call.label(), detail, _("A pivot table that you made is rebuilt."))
     return Change(call.label(), detail, _("Cells in its way are overwritten.") if call.overwrite else "")

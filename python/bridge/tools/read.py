@@ -27,7 +27,7 @@ _ROOM, _HEADING = limits.READ_CHARACTERS - 400, 200
 
 
 def look(book: Book, call: Read) -> str:
-    asked = book.area(call.range)
+    asked = book.source(call.range)
     area = asked if call.show == "details" and asked.size <= limits.READ_CELLS else _content(book, asked)
     if area is None and call.show != "details":
         return f"{asked} is empty."

@@ -31,8 +31,8 @@ def look(book: Book, call: Rule) -> str:
 
 def _listed(book: Book, given: str) -> Area:
     """A sheet's name means its empty cells too, where dropdowns often are."""
-    area = book.area(given)
-    return whole_sheet(area.sheet) if book.sheet_meant(given) == area.sheet else area
+    area = book.source(given)
+    return whole_sheet(area.sheet) if book.is_sheet(given) else area
 
 
 def preview(book: Book, call: Rule) -> Change:

@@ -43,6 +43,8 @@ def fetch(book: Book, call: RunCode, staged: list[Tool]) -> Sources:
         )
     read = [code_inputs.read_source(book, given, area) for given, area in zip(call.inputs, areas)]
     notes = [f"tables[{number}] {'; '.join(remarks)}." for number, (_source, remarks) in enumerate(read) if remarks]
+    if not call.output and any(edit.tool() != "format" for edit, _area in changed):
+        notes.append("The code saw the workbook as it was before this message's edits.")
     output = call.output
     with suppress(Refusal):  # An earlier call may yet make its sheet. If not, the edit is refused.
         output = output and str(book.area(output))
@@ -61,7 +63,7 @@ def _changed_by(book: Book, edit: Tool) -> list[Area]:
 def _locate(book: Book, given: str, header: bool, changed: list[tuple[Tool, Area]], has_earlier: bool) -> Area:
     advice = "Code runs before the edits of its message. Send the edits first, and this call in the next message."
     try:
-        area = book.area(given)
+        area = book.source(given)
         cause = next((edit for edit, place in changed if place.overlap(area)), None)
         if cause:
             raise Refusal(f"The input {area} overlaps an earlier `{cause.tool()}` call.")

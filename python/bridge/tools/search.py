@@ -62,7 +62,7 @@ def look(book: Book, call: Search) -> str:
         if room < 0:
             break
         lines.append(line)
-    where = str(book.area(call.range)) if call.range else listed([quote_sheet(area.sheet) for area in areas], 8)
+    where = str(book.source(call.range)) if call.range else listed([quote_sheet(area.sheet) for area in areas], 8)
     said = [f"{hits.summary} in {where}{':' if lines else '.'}", *lines]
     if len(lines) < hits.total:
         said.append(f"Shown: {len(lines)} of {hits.total:,}. {_way_on(call, areas, hits.lines[len(lines)][0])}")
@@ -80,7 +80,7 @@ def fetch(book: Book, call: Search, staged: list[Tool]) -> list[str]:
 def _areas(book: Book, call: Search) -> list[Area]:
     if not call.range:
         return [book.used(name) for name in book.sheet_names()]
-    return [book.clip(book.area(call.range))]
+    return [book.clip(book.source(call.range))]
 
 
 def _way_on(call: Search, areas: list[Area], following: Area) -> str:
@@ -169,8 +169,8 @@ def _formulas(book: Book, areas: list[Area], call: Search) -> _Hits:
 
 
 def _tables(book: Book, areas: list[Area], call: Search) -> list[Table]:
-    if call.range and (call.kind == "duplicates" or book.area(call.range).size == 1):
-        given = book.area(call.range)
+    if call.range and (call.kind == "duplicates" or book.source(call.range).size == 1):
+        given = book.source(call.range)
         if given != book.used(given.sheet):
             return [table_at(book, given)]
     found = (part_in(table, area) for area in areas for table in tables_on(book, area.sheet) if not table.is_note)
@@ -217,7 +217,7 @@ def _data_areas(book: Book, areas: list[Area], call: Search) -> _Hits:
 
 def _comments(book: Book, areas: list[Area], call: Search) -> _Hits:
     # A comment may stand on a cell outside the used area.
-    wholes = [book.area(call.range or f"{quote_sheet(area.sheet)}!A:XFD") for area in areas]
+    wholes = [book.source(call.range or f"{quote_sheet(area.sheet)}!A:XFD") for area in areas]
     lines = (
         (cell, f"{quote_sheet(cell.sheet)}!{line}")
         for area in wholes

@@ -22,7 +22,7 @@ from ..previews import cell_count, removal, rows_deleted
 from ..receipts import Receipt
 from ..table import rows, texts
 from ..table.filters import filter_table
-from ..tables import Table, table_at
+from ..tables import Table, table_at, table_range
 from ..transaction import Transaction
 from ..wording import rows_named
 from ..writing import put_cells
@@ -75,11 +75,11 @@ def preview(book: Book, call: Call) -> Change:
 
 
 def _table(book: Book, call: Call) -> Table:
-    area = book.area(call.range)
+    area = book.source(call.range)
     if call.action == "replace" and area.size > 1 and not call.by:  # It needs no table, and includes titles.
         area = book.clip(area)
         return Table(area, ("",) * area.width)
-    table = table_at(book, area, call.header)
+    table = table_at(book, table_range(book, call.range), call.header)
     if area.size == 1 and (call.action in ("sort", "dedupe") or "blanks" in call.fixes):
         _check_alone(book, table.area)
     return table

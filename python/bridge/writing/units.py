@@ -13,7 +13,7 @@ from ...model.formulas.tokens import tokenize
 from ...model.values import Formula
 from ..book import Book
 from ..flags import FORMULAS, NUMBERS
-from ..number_formats import CURRENCY, PERCENT, format_code, format_kind, is_general
+from ..number_formats import CURRENCY, PERCENT, TEXT, format_code, format_kind, is_general
 from ..reading import read_entries
 
 _LANGUAGE = re.compile(r"\[\$-[^\]]*\]")
@@ -22,7 +22,7 @@ _LEAST_ODD_SHARE = 2
 
 
 def cells_with_units(book: Book, area: Area) -> list[Area]:
-    """The first cells of the blocks that are formatted as money or percent."""
+    """The first cells of the blocks that are formatted as money, percent or text."""
     formats = islice(book.cells(area).getUniqueCellFormatRanges(), _TRIED)
     blocks = [block for alike in formats if _unit(book, alike.NumberFormat) for block in book.areas_in(area, alike)]
     return sorted(block.part(0, 0) for block in blocks)[:_TRIED]
@@ -35,6 +35,8 @@ def unit_notes(book: Book, cells: Sequence[Area]) -> list[str]:
         ((number,),), unit = cell.getDataArray(), _unit(book, cell.NumberFormat)
         if type(number) is not float:
             continue
+        if unit == TEXT:
+            return [f"{place.local} is formatted as text, but now holds a number. For text, write a leading '."]
         shown = f"The format that {place.local} already had shows it as {cell.String}"
         if unit == PERCENT and abs(number) >= _LEAST_ODD_SHARE:
             return [f"{shown}."]
@@ -44,11 +46,11 @@ def unit_notes(book: Book, cells: Sequence[Area]) -> list[str]:
 
 
 def _unit(book: Book, key: int) -> int:
-    """`CURRENCY`, `PERCENT` or 0. To Calc, a code with a sign in quotes is a plain number."""
+    """`CURRENCY`, `PERCENT`, `TEXT` or 0. To Calc, a code with a sign in quotes is a plain number."""
     if is_general(key):
         return 0
     signs = map(unicodedata.category, _LANGUAGE.sub("", format_code(book, key)))
-    return CURRENCY if "Sc" in signs else format_kind(book, key) & (CURRENCY | PERCENT)
+    return CURRENCY if "Sc" in signs else format_kind(book, key) & (CURRENCY | PERCENT | TEXT)
 
 
 def _computes_from_plain_numbers(book: Book, cell: Area) -> bool:

@@ -77,7 +77,9 @@ def _breaking(book: Book, rule: Uno, blocks: list[Area]) -> Iterator[Area]:
                     continue
                 if texts not in known:
                     known[texts] = [_operand(book, text, cell) for text in texts]
-                if not _is_valid(kind, comparison, value, known[texts]):
+                if _is_valid(kind, comparison, value, known[texts]):
+                    continue
+                if kind != "LIST" or _folded(book.cell(cell).String) not in known[texts][0]:  # Such as TRUE or 10%.
                     yield cell
 
 
