@@ -82,6 +82,7 @@ def test_a_pivots_percentages_survive_in_an_xlsx_output(run, read_back, tmp_path
 
 def test_a_sheet_called_sheet1_in_lower_case_keeps_its_name(run, tmp_path):
     def prepare(workbook):
+        workbook.active.title = "other"  # openpyxl would take the new name for a duplicate.
         workbook.active.title = "sheet1"
         workbook.create_sheet("Report")["A1"] = "=sheet1!A1*2"
 
