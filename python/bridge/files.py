@@ -58,10 +58,9 @@ def load_for_editing(path: Path) -> Uno:
         document.enableAutomaticCalculation(True)
         document.calculate()
         document.enableAutomaticCalculation(False)
-    excel_parts.restore_sheet_names(document)
     if excel_parts.structure_lock(document) and not document.isProtected():
         document.protect("")
-    document.UndoManager.clear()
+        document.UndoManager.clear()
     return document
 
 

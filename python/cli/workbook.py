@@ -24,7 +24,12 @@ from .headless import headless_office
 
 _ROWS_FOR_MARK = 2_000
 _BLANK = """<?xml version="1.0"?><office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
-office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"/>"""
+xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"
+office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.spreadsheet">
+<office:body><office:spreadsheet><table:table table:name="Sheet1"/></office:spreadsheet></office:body>
+</office:document>"""
+# An Excel file's `sheet1` would clash with the Sheet1 that Calc starts from. It is renamed, and formulas lose it.
+_NO_SHEET1 = {"/org.openoffice.Office.Calc/Defaults/Sheet/SheetPrefix": "CalcAgent"}
 
 
 @dataclass
@@ -108,7 +113,7 @@ def opened(options: argparse.Namespace) -> Iterator[Workbook]:
             raise Refusal(f"There is no file {path} that you may read.")
     if len({path.name for path in options.attach}) < len(set(options.attach)):
         raise Refusal("Two attachments have the same name. Rename one.")
-    with headless_office() as office:
+    with headless_office(settings=_NO_SHEET1) as office:
         workbook = Workbook(office, options, _stamp(options.output))
         try:
             yield workbook

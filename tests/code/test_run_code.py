@@ -159,7 +159,7 @@ def test_the_cards_show_the_code_and_then_what_it_would_change(sales):
     sales.edit("run_code", code=code, inputs=["A1:B4"], output="A1", overwrite=True, title="Cleaning data")
     (run,), (edit,) = (card.changes for card in person.cards)
     assert (run.title, run.code) == ("Cleaning data", code)
-    assert (edit.detail, edit.loss) == ("1 cell", "Deletes 1 row; Replaces 1 filled cell")
+    assert (edit.detail, edit.loss) == ("1 cell", "Deletes 1 row · Replaces 1 filled cell")
     assert edit.cells == [CellChange("Sheet1!A3:B3", "South | 5", ""), CellChange("Sheet1!B2", "10", "11")]
 
 

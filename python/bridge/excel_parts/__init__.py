@@ -52,14 +52,6 @@ def has_structure_password(document: Uno) -> bool:
     return not {"workbookPassword", "workbookHashValue"}.isdisjoint(structure_lock(document))
 
 
-def restore_sheet_names(document: Uno) -> None:
-    """Calc loads `sheet1` as `sheet1 -1`, since the empty workbook that it starts from has a Sheet1."""
-    names = [unescape(each["name"]) for each in _given(document, "sheet")]
-    for sheet, name in zip(document.Sheets, names):
-        if sheet.Name.startswith(f"{name} -") and not document.Sheets.hasByName(name):
-            sheet.Name = name
-
-
 class Original:
     """A workbook's file as it was before any edit. A save in place replaces it, and more may follow."""
 

@@ -81,7 +81,7 @@ def preview(book: Book, edit: CodeEdit) -> Change:
     return Change(
         edit.label(),
         "; ".join(part.detail for part in parts if part.detail),
-        "; ".join(part.loss for part in parts if part.loss),
+        " · ".join(part.loss for part in parts if part.loss),
         [cell for part in parts for cell in part.cells][: limits.CHANGES_SHOWN],
     )
 
@@ -105,7 +105,7 @@ def _preview_revision(book: Book, revision: Revision) -> Change:
     }
     columns = ngettext("Deletes {count:,} column", "Deletes {count:,} columns", gone).format(count=gone)
     losses = [rows_deleted(dropped), columns if gone else "", cells_replaced(replaced)]
-    return Change("", ", ".join(filter(details.get, details)), "; ".join(filter(None, losses)), revision.shown)
+    return Change("", ", ".join(filter(details.get, details)), " · ".join(filter(None, losses)), revision.shown)
 
 
 def apply(tx: Transaction, edit: CodeEdit) -> Receipt:
