@@ -24,7 +24,13 @@ def csv_bytes(book: Book, dialect: Dialect, suffix: str) -> bytes:
             return text_of(value)
         number = Decimal(f"{abs(value):.15g}").scaleb(2 if unit == "%" else 0)
         digits = f"{number:f}".replace(".", dialect.decimal)
-        return "-" * (value < 0) + (digits + unit if unit in ("", "%") else with_unit(digits, unit))
+        if unit in ("", "%"):
+            return "-" * (value < 0) + digits + unit
+        whole, _, cents = digits.partition(dialect.decimal)
+        digits = f"{whole}{dialect.decimal}{cents:0<2}" if cents else whole
+        return "-" * (value < 0) + (
+            f"{digits} {unit}" if dialect.decimal == "," and unit == "€" else with_unit(digits, unit)
+        )
 
     used, text = replace(book.used_on(book.document.Sheets.getByIndex(0)), top=0, left=0), io.StringIO()
     rows = read_values(book, used)

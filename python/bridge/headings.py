@@ -50,6 +50,7 @@ _REFERENCE = re.compile(r"(\D*)([0-9]{3,})")
 _LINK = re.compile(r"https?://|www\.|\S+@\S+\.\w")
 _DIGITS = re.compile(r"[0-9]+")
 _HEADS_PAIRS = re.compile(r"(?i)\b(?:value|amount|result|input|item|metric|measure|kpi|parameter|setting|field|wert)")
+_NOTE = re.compile(r"(?i)\s*(?:[*†]|(?:sources?|notes?|quelle)\b)|.*\w: +\w")
 _LABEL_CHARACTERS = 100
 _LONG_COUNT = 5
 
@@ -271,6 +272,11 @@ def is_total_label(row: Row) -> bool:
     """A row of figures labelled `Total`. `Total Wine` may be a customer."""
     words = [value for value in row if is_word(value)]
     return 0 < len(words) < min(filled(row), _LABELS + 1) and is_total_word(words[0])
+
+
+def opens_a_note(value: Value) -> bool:
+    """Such as `Source: ledger` and `* estimated`."""
+    return isinstance(value, str) and bool(_NOTE.match(value))
 
 
 def is_remark(row: Row) -> bool:

@@ -35,7 +35,7 @@ def typed_subtotals(book: Book, body: Area) -> list[int]:
 
     To read a large table would take longer than to sort it, so one whose first cells have no such label has none.
     """
-    found, since, count = [], [0.0] * body.width, 0
+    found, since, count, blanks = [], [0.0] * body.width, 0, body.width
     whole = list(since)
     for band in body.slices(_HEAD_CELLS):
         records = book.cells(band).getDataArray()
@@ -44,14 +44,15 @@ def typed_subtotals(book: Book, body: Area) -> list[int]:
             break
         for row, record in enumerate(records, band.top):
             figures = [(column, value) for column, value in enumerate(record) if type(value) is float and value]
+            is_sparse = record.count("") > blanks
             is_labelled = not labels.isdisjoint(record) and (
-                any(map(is_total_word, record)) or (count > 1 and sum(map(is_word, record)) <= _MOST_WORDS)
+                any(map(is_total_word, record)) or (count + is_sparse > 1 and sum(map(is_word, record)) <= _MOST_WORDS)
             )
-            if is_labelled and (_add_up(figures, since) or _add_up(figures, whole)):
+            if is_labelled and any(_add_up(figures, sums, rounded=is_sparse) for sums in (since, whole)):
                 found.append(row)
                 since = [0.0] * body.width
                 continue
-            count += bool(figures)
+            count, blanks = count + bool(figures), record.count("") if figures else blanks
             for column, figure in figures:
                 since[column] += figure
                 whole[column] += figure
@@ -59,5 +60,6 @@ def typed_subtotals(book: Book, body: Area) -> list[int]:
     return found
 
 
-def _add_up(figures: Sequence[tuple[int, Any]], sums: list[float]) -> bool:
-    return any(math.isclose(figure, sums[column]) for column, figure in figures)
+def _add_up(figures: Sequence[tuple[int, Any]], sums: list[float], *, rounded: bool) -> bool:
+    """A row that leaves out what the records have may be `rounded` too, and still be no record."""
+    return any(math.isclose(figure, sums[column], abs_tol=rounded) for column, figure in figures)

@@ -19,7 +19,7 @@ STRAY_ROWS = 3
 EXAMINED = 300
 """So many blocks and gaps of a sheet are looked into. The rest are judged by their shape alone."""
 FOOTER_ROWS = 8
-"""So many rows of one column under a wider table are its notes."""
+"""So many rows of text under a wider table may be its notes."""
 _HEAD_ROWS = 12
 
 
@@ -90,7 +90,7 @@ class Layout:
         while pending:
             group = pending.pop()
             stacked = self._stack(split(group, ROWS))
-            stacked = stacked if stacked[1:] else self._cut_at_timeline(group)
+            stacked = stacked if stacked[1:] else self._cut_inside(group)
             if len(stacked) == 1:
                 areas.append(bounds(self._sheet, group))
             else:
@@ -98,12 +98,17 @@ class Layout:
             self._book.breathe()
         return sorted(areas)
 
-    def _cut_at_timeline(self, group: Blocks) -> list[Blocks]:
+    def _cut_inside(self, group: Blocks) -> list[Blocks]:
+        """Before a timeline that starts another table, or a note in the last row."""
         area = bounds(self._sheet, group)
-        if min(area.height, area.width) <= STRAY_ROWS or self._looks <= 0:
+        if area.height <= STRAY_ROWS or area.width == 1 or self._looks <= 0:
             return [group]
         self._looks -= 1
-        start = area.top + headings.timeline_under_figures(self.head(area))
+        (last,) = read_values(self._book, replace(area, top=area.bottom))
+        if headings.is_remark(last) and headings.opens_a_note(last[0]):
+            start = area.bottom
+        else:
+            start = area.top + (headings.timeline_under_figures(self.head(area)) if area.width > STRAY_ROWS else 0)
         parts = replace(area, bottom=start - 1), replace(area, top=start)
         return [clumps(self._book, part) for part in parts] if start > area.top else [group]
 
@@ -115,13 +120,8 @@ class Layout:
         span = None
         for strip in strips:
             area = bounds(self._sheet, strip)
-            is_footer = strip is strips[-1] and area.width == 1 and area.height <= FOOTER_ROWS
-            if (
-                span
-                and span.width > 1
-                and (is_footer or (area.size == 1 and len(labels) < 2))
-                and self._are_words(area)
-            ):
+            is_label = span and area.size == 1 and len(labels) < 2 and self._are_words(area)
+            if span and span.width > 1 and (is_label or (strip is strips[-1] and self._is_footer(area, span))):
                 labels.append(strip)
                 continue
             if span and self._continues(span, area, len(labels)):
@@ -133,6 +133,11 @@ class Layout:
             labels = []
             self._book.breathe()
         return tables + labels
+
+    def _is_footer(self, area: Area, table: Area) -> bool:
+        if area.height > FOOTER_ROWS or area.width >= table.width:
+            return False
+        return self._are_words(area) if area.width == 1 else headings.opens_a_note(self._book.cell(area).String)
 
     def _are_words(self, column: Area) -> bool:
         self._looks -= 1

@@ -98,7 +98,7 @@ def table_range(book: Book, text: str) -> Area:
 
 
 def _is_footer(area: Area, table: Area) -> bool:
-    return table.bottom < area.top and area.width == 1 < table.width and area.height <= FOOTER_ROWS
+    return table.bottom < area.top and area.width < table.width and area.height <= FOOTER_ROWS
 
 
 def _several(place: object, tables: list[Area]) -> Refusal:

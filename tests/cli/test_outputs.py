@@ -35,7 +35,7 @@ def test_a_csv_file_keeps_its_separator_decimal_mark_and_encoding(run, tmp_path)
 
 def test_a_tsv_file_keeps_its_codes_and_units(run, tmp_path):
     path = tmp_path / "parts.tsv"
-    text = "Version\tShare\tPrice\tFee\tDust\n1.10\t12.5%\t$1200.5\t3 CHF\t0.0000001\n1.1\t7%\t-$3\t-0.5 CHF\t2\n"
+    text = "Version\tShare\tPrice\tFee\tDust\n1.10\t12.5%\t$1200.50\t3 CHF\t0.0000001\n1.1\t7%\t-$3\t-0.50 CHF\t2\n"
     path.write_text(text)
     assert run("call", path, "--output", path, input=call("write", range="A4", values=[["new"]])).returncode == 0
     assert path.read_text() == text + "new\t\t\t\t\n"
@@ -90,3 +90,11 @@ def test_a_sheet_called_sheet1_in_lower_case_keeps_its_name(run, tmp_path):
     run("call", path, "--output", path, input=call("write", range="sheet1!A1", values=[[4]], overwrite=True))
     saved = openpyxl.load_workbook(path, data_only=True)
     assert (saved.sheetnames, saved["Report"]["A1"].value) == (["sheet1", "Report"], 8)
+
+
+def test_a_second_pivot_of_a_table_counts_new_records_without_a_label(run, tmp_path):
+    path = excel_file(tmp_path / "in.xlsx", [["Region", "Sum"], ["North", 1], ["South", 2]])
+    layout = {"source": "Sheet1", "rows": ["Region"], "values": [{"field": "Sum"}]}
+    run("call", path, "--output", path, input=call("pivot", name="A", **layout) + call("pivot", name="B", **layout))
+    more = call("write", range="Sheet1!A4", values=[["", 4], ["West", 8]]) + call("pivot", name="B", source="Sheet1")
+    assert json.loads(run("call", path, input=more).stdout.splitlines()[1])["text"].endswith("|15")

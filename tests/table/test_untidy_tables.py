@@ -15,6 +15,7 @@ def column(book, address):
     "foot",
     [
         [[None, None], ["Prepared by the office", None], ["Amounts in EUR", None]],
+        [["Source: ledger", None]],
         [["Total (EUR)", 15], ["Printed on Friday", None]],
         [["Total", "=SUM(B2:B4)"], ["Source: ledger", None], ["Draft", None]],
     ],
@@ -132,3 +133,26 @@ def test_a_record_that_mentions_a_total_is_a_record(book):
     rows = [["a", "x", "Total external", count] for count in (1, 1, 2)]
     book.given("A1", [["Name", "Kind", "Parent", "Count"], *rows])
     assert "subtotals" not in book.call("run_code", inputs=["A:D"], code="result = 1")
+
+
+@pytest.mark.parametrize("figures", [[3, 3], [10.4, 10]])
+def test_a_subtotal_of_one_record_or_a_rounded_one_is_known(book, figures):
+    book.given("A1", [GROUPS[0], ["E", "x", figures[0]], ["E total", None, figures[1]], ["W", "y", 7], ["W", "z", 1]])
+    assert "C3 is a subtotal" in book.refused("pivot", name="P", source="A1", rows=["Item"], values=[{"field": "Pay"}])
+
+
+def test_notes_of_several_columns_stay_at_the_foot(book):
+    book.given("A1", [*GROUPS[:3], ["Z", "z", 5], [None] * 3, ["Notes:", None, None], [1, "Pay is gross", None]])
+    book.edit("table", action="sort", range="A2", by=["Area"], descending=[True])
+    assert column(book, "A2:A7") == ["Z", "E", "E", "", "Notes:", 1]
+
+
+def test_dedupe_says_that_a_typed_total_is_out_of_date(book):
+    book.given("A1", [*PAY, PAY[1], ["Total", 16]])
+    assert "still count the deleted rows" in book.edit("table", action="dedupe", range="A2")
+
+
+def test_a_day_may_be_spelled_locally_and_its_opposite_has_the_empty_cells(book):
+    book.call("write", range="A1", values=[["Date", "Pay"], ["2024-01-31 15:00", 1], ["", 2], ["2024-02-01", 3]])
+    where = [{"column": "Date", "test": "not", "values": ["31.01.2024"]}]
+    assert "show: 3:4." in book.edit("table", action="filter", range="A1", where=where)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from dataclasses import replace
 from itertools import accumulate
 from typing import Sequence
@@ -12,14 +11,12 @@ from ...model.addresses import Area
 from ...model.errors import Refusal
 from ...model.values import Value
 from ..book import Book
-from ..headings import filled, is_total_label, is_total_word, total_labels
+from ..headings import filled, is_total_label, is_total_word, opens_a_note, total_labels
 from ..subtotals import subtotals_in
 from .plots import MOST_SERIES, Plot, Series, names_of, nth, values_in
 
 ROUNDING = 1e-3
 """By so much a typed total may miss the sum of its rounded parts."""
-
-_NOTE = re.compile(r"(?i)\s*(?:[*†]|(?:sources?|notes?|quelle)\b)|.*\w: +\w")
 
 
 def without_foot(lines: list[Series], contents: list[list[Value]]) -> tuple[list[Series], list[list[Value]]]:
@@ -28,7 +25,7 @@ def without_foot(lines: list[Series], contents: list[list[Value]]) -> tuple[list
     end = len(points)
     for index in reversed(range(1, end)):
         point = points[index]
-        is_note = filled(point) == 1 and isinstance(point[0], str) and _NOTE.match(point[0])
+        is_note = filled(point) == 1 and opens_a_note(point[0])
         if is_note or (index + 1 < len(points) and is_total_label(point)):
             end = index
         elif any(type(value) is float for value in point):

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from ...interop import Uno, file_of
 from ..book import Book
 from ..pivots.catalog import all_pivots
-from ..pivots.xlsx import with_shares
+from ..pivots.xlsx import mend_pivot
 from .archive import WORKBOOK, Parts
 from .chart_sheets import mend_chart_sheet
 from .links import lost_links, mend_links
@@ -77,7 +77,7 @@ def mend(book: Book, original: Original, draft: Path) -> list[str]:
     parts[WORKBOOK] = _with_settings(document, parts.text(WORKBOOK)).encode()
     pivots = all_pivots(book)
     for name in (name for name in saved if name.startswith("xl/pivotTables/pivotTable")):
-        parts[name] = with_shares(pivots, parts.text(name)).encode()
+        parts[name] = mend_pivot(pivots, parts.text(name)).encode()
     # Calc writes VBA anew from the modules that it could load, without forms.
     for vba in parts_of(document, VBA.__eq__).values() if draft.suffix == ".xlsm" else ():
         parts.add(VBA, vba, *_VBA_TYPES)

@@ -23,8 +23,9 @@ from ..widths import fit
 from ..writing import put
 from .lines import filtered_rows, lines
 from .making_way import make_way
-from .new_rows import short_totals, welcome
+from .new_rows import welcome
 from .shifting import close_gap, is_vertical, make_room
+from .totals import short_totals
 
 
 def places(book: Book, call: Grid) -> tuple[Area, Area]:
@@ -98,7 +99,6 @@ def carry(tx: Transaction, call: Grid) -> Receipt:
     with ChangedResults(tx) if leaving else nullcontext(), Relocation(tx, sheets, leaving):
         if call.shift:
             source = _make_room(book, call, source, target)
-        if call.shift and not leaving:
             tx.remarks += welcome(tx, target, source) if is_vertical(target, call.shift) else short_totals(book, target)
         if call.action == "copy_values":
             return _copy_values(tx, source, target)

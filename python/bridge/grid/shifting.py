@@ -24,18 +24,21 @@ from ..recording import clear, record_rules_in
 from ..relocation import Relocation, prepare_shift
 from ..transaction import Transaction
 from .lines import filtered_rows, lines
-from .new_rows import short_totals, welcome
+from .new_rows import welcome
+from .totals import short_totals
 
 _VERTICAL = ("down", "up")
 
 
 def insert(tx: Transaction, call: Grid, areas: list[Area]) -> str:
     """Each address is one from before the call."""
-    notes = []
+    book, made, notes = tx.book, [], []
     with counted_columns(tx, call, areas), Relocation(tx, {area.sheet for area in areas}):
         for area in from_the_end(areas, call.shift):
-            make_room(tx.book, area, call.shift)
-            notes += welcome(tx, area) if is_vertical(area, call.shift) else short_totals(tx.book, area)
+            make_room(book, area, call.shift)
+            made.append(book.cells(area))  # A UNO range follows the later insertions.
+        for area in [book.area_of(cells.RangeAddress) for cells in reversed(made)]:
+            notes += welcome(tx, area) if is_vertical(area, call.shift) else short_totals(book, area)
     moved = "down" if is_vertical(areas[0], call.shift) else "right"
     each = ", each counted before the others" if len(areas) > 1 else ""
     return " ".join([f"Inserted {name_ranges(areas)}{each}. What was there moved {moved}.", *notes[:5]])

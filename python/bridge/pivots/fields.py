@@ -121,6 +121,10 @@ def kept_items(field: Uno) -> list[str]:
     return [item.Name for item in items if not item.IsHidden] if is_filtered else []
 
 
+def hides_empty(field: Uno) -> bool:
+    return bool(field.Items.hasByName("") and field.Items.getByName("").IsHidden)
+
+
 def keep_only(field: Uno, kept: Iterable[str]) -> None:
     """Whatever their case and outer spaces."""
     items, wanted = field.Items, {name.strip().casefold() for name in kept}

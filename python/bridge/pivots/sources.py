@@ -53,6 +53,12 @@ class Source:
             f"such as {example}."
         )
 
+    def empty_note(self, column: int) -> str:
+        """For a field whose item for empty cells is hidden."""
+        count = self._values(column).count("")
+        advice = "To count them, make the pivot anew with overwrite."
+        return f"Warning: it leaves out {count:,} rows that have no {self.header(column)!r}. {advice}" * bool(count)
+
     def check_grouped(self, column: int, counted: Sequence[int], filters: Sequence[tuple[int, Selection]]) -> None:
         """Calc leaves a record that has no number or date to be grouped by out of the total too.
 

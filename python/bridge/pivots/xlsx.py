@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from html import unescape
+from itertools import count
 from pathlib import PurePath
 
 from ...model.addresses import Area
 from ...model.errors import Refusal
 from ..book import Book
 from .catalog import Found, all_pivots
-from .fields import placed_fields, read_layout
+from .fields import kept_items, placed_fields, read_layout
 
 _SHARES = {"percent": "percentOfTotal", "row_percent": "percentOfRow", "column_percent": "percentOfCol"}
 _TOP = "Use `sort` to see the items and name them in `filters`, or write the list with formulas or run_code"
@@ -41,8 +42,11 @@ def _lost(pivot: Found) -> tuple[str, str] | None:
     return None
 
 
-def with_shares(every: list[Found], definition: str) -> str:
-    """A pivot's part of a file that the command line saves, with the percentages that Calc left out."""
+def mend_pivot(every: list[Found], definition: str) -> str:
+    """A pivot's part of a file that the command line saves, with the percentages that Calc left out.
+
+    Calc also saves the item for empty cells as hidden where only an empty row has it. New records would go missing.
+    """
     name = unescape(re.findall(r'<pivotTableDefinition[^>]*? name="([^"]*)"', definition)[0])
     pivots = [pivot for pivot in every if pivot.name == name]
     values = iter(read_layout(pivots[0].table).values or () if len(pivots) == 1 else ())
@@ -52,6 +56,15 @@ def with_shares(every: list[Found], definition: str) -> str:
         is_missing = share and "showDataAs" not in field[0]
         return f'<dataField showDataAs="{share}" baseField="0" baseItem="0"{field[1]}' if is_missing else field[0]
 
+    def unhidden(field: re.Match[str]) -> str:
+        index = next(indexes)
+        is_ours = ' h="1"' in field[0] and len(pivots) == 1 and pivots[0].is_ours
+        fields = pivots[0].table.DataPilotFields if is_ours else None
+        is_whole = fields and index < fields.Count and not kept_items(fields.getByIndex(index))
+        return field[0].replace(' h="1"', "") if is_whole else field[0]
+
+    indexes = count()
+    definition = re.sub(r"<pivotField\b[^>]*?(?:/>|>.*?</pivotField>)", unhidden, definition)
     return re.sub(r"<dataField( [^>]*)", shown, definition)
 
 

@@ -15,6 +15,7 @@ from ...interop import Uno, enum, struct
 from ...model.addresses import Area, letters
 from ...model.comparands import comparand
 from ...model.errors import Refusal
+from ...model.moments import read_dates
 from ...model.tools.table import Condition
 from ...model.tools.table import Table as Call
 from ...model.values import Value, parse, show
@@ -25,7 +26,7 @@ from ..flags import FORMULAS, PLAIN_NUMBERS
 from ..guards import check_unprotected, merged_labels
 from ..look_undo import Restyling
 from ..number_formats import DATE, TIME, format_kind, is_general
-from ..occupancy import content_areas
+from ..occupancy import content_areas, text_areas
 from ..receipts import Receipt, sample_text
 from ..tables import Table
 from ..transaction import Transaction
@@ -188,11 +189,15 @@ def _alternatives(book: Book, condition: Condition, cells: Area, column: int) ->
     if test == "not_empty":  # To Calc a formula that gives "" is both.
         return [[field("not", "") if content_areas(book, cells, FORMULAS) else field(test)]]
     values = list(map(comparand if test[0] in "<>" else parse, condition.values))
+    if test in ("equals", "not") and not text_areas(book, cells):
+        values = [_day_or(value) for value in values]
     days = sorted({value for value in values if type(value) is date})
     if days and set(days) == set(values) and test in ("equals", "not", "<=", ">") and _has_times(book, cells):
         starts, ends = [field(">=", day) for day in days], [field("<", day + _DAY) for day in days]
         before, after = [field("<", day) for day in days], [field(">=", day + _DAY) for day in days]
-        between = [[before[0]], *map(list, zip(after, before[1:])), [after[-1]]]
+        between = [[before[0]], *map(list, zip(after, before[1:])), [after[-1]], [field("empty")]]
+        texts = {value for (value,) in book.cells(cells).getDataArray() if value and type(value) is str}
+        between += [[field("equals", *sorted(texts))]] if texts else []
         return {"equals": [*map(list, zip(starts, ends))], "not": between, "<=": [ends[-1:]], ">": [after[:1]]}[test]
     if test not in ("equals", "not"):
         return [[field(test, value)] for value in values]
@@ -204,6 +209,10 @@ def _alternatives(book: Book, condition: Condition, cells: Area, column: int) ->
     )  # Calc takes the text 007 for 7.
     plain = [value for value in values if value not in codes]
     return [*([[field(test, *plain)]] if plain else []), *([field(test, c), field("starts", c)] for c in codes)]
+
+
+def _day_or(value: Value) -> Value:
+    return (read_dates([value]).values[0] if isinstance(value, str) else None) or value
 
 
 def _has_times(book: Book, column: Area) -> bool:

@@ -25,7 +25,7 @@ from ..occupancy import content_areas
 from ..pivots import output
 from ..pivots.catalog import GROWS, Found, all_pivots, describe, find_pivot
 from ..pivots.design import Design, check_groups
-from ..pivots.fields import MOST_ITEMS, field_names, read_filters
+from ..pivots.fields import MOST_ITEMS, field_names, hides_empty, placed_fields, read_filters
 from ..pivots.sources import Source, source_at
 from ..reading import count_filtered, read_values
 from ..receipts import Receipt
@@ -128,11 +128,17 @@ def _refresh(tx: Transaction, call: Pivot, old: Found, longer: Source | None) ->
     fields = field_names(old.table)
     output.refresh(tx, old, area, overwrite=call.overwrite)
     # Calc drops a field whose header is gone. In a file that was just opened it has done so already.
-    if field_names(old.table) != fields or not old.table.DataFields.Count:
+    if field_names(old.table) != fields or not (old.table.DataFields.Count or old.table.PageFields.Count):
         raise Refusal(f"{area} no longer has the pivot's headers. Give `source`, `rows` and `values` anew.")
     notes = [] if source.grows else ["The table goes on below the source. Give `source` to take in those rows."]
     layout = replace(old.layout, filters=read_filters(old.table))
     notes += [f"Only {f.field}: {', '.join(f.values):.300}." for f in layout.filters or () if f.values]
+    filtered = {selection.field for selection in layout.filters or () if selection.values}
+    for name in (
+        name for name, field in placed_fields(old.table).items() if name not in filtered and hides_empty(field)
+    ):
+        with suppress(Refusal):
+            notes.append(source.empty_note(source.table.column(name)))
     if old.is_ours:
         check_groups(source, layout)
     for measure in layout.values or ():

@@ -14,12 +14,14 @@ from ...model.transcript import CellChange, Change
 from ...model.values import show
 from .. import guards, records
 from ..book import Book
+from ..flags import NUMBERS
 from ..look_undo import Restyling
 from ..looks import together
 from ..number_formats import TEXT, format_key, format_kind, is_general
-from ..occupancy import SLICE_CELLS, filled_areas, hull
+from ..occupancy import SLICE_CELLS, content_areas, filled_areas, hull
 from ..previews import cell_count, removal, rows_deleted
 from ..receipts import Receipt
+from ..subtotals import typed_subtotals
 from ..table import rows, texts
 from ..table.filters import filter_table
 from ..tables import Table, table_at, table_range
@@ -36,10 +38,10 @@ def apply(tx: Transaction, call: Call) -> Receipt:
     table = _table(book, call)
     if call.action == "filter":
         return filter_table(tx, _whole(book, table), call)
-    if call.action == "sort":
-        return _sort(tx, table, call)
-    if call.action == "dedupe":
-        return _dedupe(tx, table, call)
+    if call.action in ("sort", "dedupe"):
+        if book.is_sheet(call.range) and book.used(table.area.sheet).width > table.area.width:
+            tx.remarks.append(f"What lies beside {table.area.local} stayed in its rows.")
+        return (_sort if call.action == "sort" else _dedupe)(tx, table, call)
     rewrite = _rewrite(book, table, call)
     lines = [_write(tx, table.area.sheet, rewrite), *rewrite.notes]
     if "blanks" in call.fixes and table.body:
@@ -145,6 +147,8 @@ def _sort(tx: Transaction, table: Table, call: Call) -> Receipt:
 def _dedupe(tx: Transaction, table: Table, call: Call) -> Receipt:
     body = _body(_whole(tx.book, table))
     repeats, near = rows.duplicates(tx.book, body, _key_columns(tx.book, table, call))
+    if repeats and (typed_subtotals(tx.book, body) or (table.total and content_areas(tx.book, table.total, NUMBERS))):
+        tx.remarks.append("The table has typed totals, which still count the deleted rows.")
     records.delete(tx, body, repeats)
     were = rows_named((body.top + record for record in repeats), _LISTED)
     left = body.part(0, 0, body.height - len(repeats), body.width)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from itertools import islice
 from typing import Iterator, Sequence
 
-from ...model.addresses import Area
+from ...model.addresses import LAST_ROW, Area, cell_at
+from ...model.formulas.tokens import references
 from ...model.numbers import looks_like_number
 from ...model.values import Formula, Value, parse
 from ..book import Book
 from ..formulas.settings import differences
+from ..headings import sums_above
 from ..wording import listed
 from .validation import broken_rules
 
@@ -19,8 +21,25 @@ _TEXTS_TRIED, _ROWS_TRIED = 2_000, 100
 
 def remarks(book: Book, area: Area, rows: Sequence[Sequence[Value]]) -> list[str]:
     formulas = (value.text for row in rows[:_ROWS_TRIED] for value in row if isinstance(value, Formula))
-    notes = [_numbers_as_text(area, rows), *_invalid(book, area), *differences(book.document, formulas)]
+    notes = [
+        _numbers_as_text(area, rows),
+        *_invalid(book, area),
+        _counted_twice(book, area),
+        *differences(book.document, formulas),
+    ]
     return list(filter(None, notes))
+
+
+def _counted_twice(book: Book, area: Area) -> str:
+    """A sum in the last row that was written, which the sum right below takes in."""
+    pair = Area(area.sheet, area.bottom, area.left, min(area.bottom + 1, LAST_ROW), area.right)
+    rows = book.cells(pair).getFormulaArray()
+    for column, (upper, lower) in enumerate(zip(rows[0], rows[-1]), area.left):
+        if lower.startswith("=SUM(") and upper.startswith("=SUM(") and sums_above(upper, pair.top, column):
+            own = cell_at("", pair.top, column)
+            if any(used.height > 1 and used.contains(own) for used in references(lower, calc=True)):
+                return f"The total in {own.part(1, 0).local} now counts the sum in {own.local} too."
+    return ""
 
 
 def _invalid(book: Book, area: Area) -> Iterator[str]:
