@@ -115,7 +115,8 @@ def test_a_table_keeps_its_style_formulas_and_totals_through_several_saves(opene
     style = openpyxl.load_workbook(path)["Sheet1"].tables["Sales"].tableStyleInfo
     assert (style.name, style.showRowStripes) == ("TableStyleDark1", True)
     assert children(parts(path)["xl/tables/table1.xml"])[-2:] == ["tableColumns", "tableStyleInfo"]
-    assert parts(path)["xl/theme/theme1.xml"] == theme
+    accents = re.compile(r'<a:accent[1-6]>\s*<a:srgbclr val="(\w+)"')  # Newer versions write the theme themselves.
+    assert accents.findall(parts(path)["xl/theme/theme1.xml"].lower()) == accents.findall(theme.lower()) != []
 
 
 def test_a_tables_formulas_follow_new_rows_columns_and_sheet_names(opened, tmp_path):

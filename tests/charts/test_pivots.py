@@ -270,4 +270,4 @@ def test_formulas_that_point_into_a_pivot_are_named_when_its_items_move(sales):
     totals(sales)
     sales.call("write", range="H1", formula="=Totals!B3")
     sales.call("write", range="A2", values=[["Abroad"]], overwrite=True)
-    assert "formulas that use its cells: Sheet1!H1" in sales.edit("pivot", name="Totals")
+    assert "formulas that use its cells: Sheet1!H1" in sales.call("pivot", name="Totals")

@@ -89,7 +89,7 @@ def sheet(chance):
 
 
 def run_code(chance):
-    result = chance.choice(["t[t.Units > 3]", "t.sort_values('Region')", "t.assign(More=t.Units + 1)", "t[['Units']]"])
+    result = chance.choice(["t[t.Units > 3]", "t.sort_values('Region')", "t.assign(More=t.Units + 1)", "t.Units + 1"])
     output = chance.choice(["A1", "G2", "Spare!A1"])
     return {"code": f"t = tables[0]\nresult = {result}", "inputs": ["A1:D9"], "output": output, "overwrite": True}
 
