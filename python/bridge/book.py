@@ -46,6 +46,7 @@ class Book:
 
     def __init__(self, document: Uno, *, editing: bool = False) -> None:
         self.document = document
+        self._sheets = document.Sheets  # Each new UNO object takes 20 µs to wrap.
         self.home: str = document.CurrentController.ActiveSheet.Name
         self.scope: list[str] | None = None
         self.output: str | None = None
@@ -71,7 +72,7 @@ class Book:
     def _choose(self, sheets: list[str] | None) -> None:
         self.scope = None
         if sheets is not None:
-            exists = self.document.Sheets.hasByName
+            exists = self._sheets.hasByName
             present = [*filter(exists, (name if exists(name) else self.journal.new_name(name) for name in sheets))]
             self.scope = [self.sheet_name(name) for name in present or sheets]
         active = self.document.CurrentController.ActiveSheet.Name
@@ -83,7 +84,7 @@ class Book:
         return bool(self.unchosen())
 
     def unchosen(self) -> set[str]:
-        return set() if self.scope is None else set(self.document.Sheets.ElementNames) - set(self.scope)
+        return set() if self.scope is None else set(self._sheets.ElementNames) - set(self.scope)
 
     def unrestricted(self) -> Book:
         """The same with all sheets, which must stay right though nothing of them may be told."""
@@ -97,12 +98,12 @@ class Book:
 
     def sheet_names(self) -> list[str]:
         """The sheets in scope, in the workbook's order."""
-        return [name for name in self.document.Sheets.ElementNames if self.scope is None or name in self.scope]
+        return [name for name in self._sheets.ElementNames if self.scope is None or name in self.scope]
 
     def sheet_name(self, given: str) -> str:
         """The true spelling of a sheet in scope. Empty means the home sheet."""
         given = given or self.home
-        for name in self.document.Sheets.ElementNames:
+        for name in self._sheets.ElementNames:
             if name.casefold() == given.casefold():
                 if self.scope is not None and name not in self.scope:
                     raise OutOfScope(given)
@@ -115,7 +116,7 @@ class Book:
         return next((own for own in self.sheet_names() if own.casefold() == name), "")
 
     def sheet(self, name: str) -> Uno:
-        return self.document.Sheets.getByName(self.sheet_name(name))
+        return self._sheets.getByName(self.sheet_name(name))
 
     def admit(self, sheet: str) -> None:
         """A sheet that the agent made joins the scope."""
@@ -150,7 +151,7 @@ class Book:
             cells = names.getByName(name).ReferredCells if names.hasByName(name) else None
             if cells:
                 return self.area_of(cells.RangeAddress)
-        if self.document.Sheets.hasByName(name.strip("'")):
+        if self._sheets.hasByName(name.strip("'")):
             return self.used(name.strip("'"))
         raise Refusal(
             f"{name!r} is not a range. Use a form such as B2, A1:C9, 3:5, B:C or 'My sheet'!A1:C9. "
@@ -159,12 +160,12 @@ class Book:
 
     def cells(self, area: Area) -> Uno:
         """The UNO range of an area that `area()` or `used()` gave, or of a part of one."""
-        sheet = self.document.Sheets.getByName(area.sheet)
+        sheet = self._sheets.getByName(area.sheet)
         return sheet.getCellRangeByPosition(area.left, area.top, area.right, area.bottom)
 
     def cell(self, area: Area) -> Uno:
         """The UNO cell at the top left."""
-        return self.document.Sheets.getByName(area.sheet).getCellByPosition(area.left, area.top)
+        return self._sheets.getByName(area.sheet).getCellByPosition(area.left, area.top)
 
     def ranges(self, areas: Sequence[Area]) -> Uno:
         """The `SheetCellRanges` of areas on one sheet."""
@@ -186,18 +187,18 @@ class Book:
         return self._grown(area, "collapseToMergedArea")
 
     def _grown(self, area: Area, method: str) -> Area:
-        cursor = self.document.Sheets.getByName(area.sheet).createCursorByRange(self.cells(area))
+        cursor = self._sheets.getByName(area.sheet).createCursorByRange(self.cells(area))
         getattr(cursor, method)()
         return self.area_of(cursor.RangeAddress)
 
     def corner(self, area: Area) -> Uno:
         """The `CellAddress` of the top-left cell."""
-        index = self.document.Sheets.getByName(area.sheet).RangeAddress.Sheet
+        index = self._sheets.getByName(area.sheet).RangeAddress.Sheet
         return struct("table.CellAddress", Sheet=index, Column=area.left, Row=area.top)
 
     def area_of(self, address: Uno) -> Area:
         """From a `CellRangeAddress`."""
-        name = self.document.Sheets.getByIndex(address.Sheet).Name
+        name = self._sheets.getByIndex(address.Sheet).Name
         return Area(name, address.StartRow, address.StartColumn, address.EndRow, address.EndColumn)
 
     @staticmethod

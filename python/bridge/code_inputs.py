@@ -28,15 +28,14 @@ _ERRORS_NAMED = 5
 def locate(book: Book, given: str, header: bool) -> Area:
     """A range without its empty end. Whole columns and a sheet's name mean their table, without title and totals."""
     area = book.source(given)
-    clipped = book.clip(area)
-    blocks = filled_blocks(book, clipped)
-    if not blocks:
-        raise Refusal(f"The input {area} is empty.")
-    filled = bounds(area.sheet, blocks)
-    if not (area.whole_columns or book.is_sheet(given)):
+    is_table = area.whole_columns or book.is_sheet(given)
+    if not (is_table and header):
+        clipped = book.clip(area)
+        blocks = filled_blocks(book, clipped)
+        if not blocks:
+            raise Refusal(f"The input {area} is empty.")
+        filled = bounds(area.sheet, blocks)
         return replace(area, bottom=filled.bottom, right=filled.right if area.whole_rows else clipped.right)
-    if not header:
-        return replace(clipped, bottom=filled.bottom)
     try:
         table = table_at(book, table_range(book, given))
     except Refusal as refusal:

@@ -33,7 +33,7 @@ def causes(book: Book, areas: list[Area]) -> tuple[list[Cause], list[Area]]:
     """The causes of the first `EXAMINED` errors, most harmful first, and where all errors are."""
     blocks = [block for area in areas for block in error_areas(book, area)]
     failed: _Failed = dict(islice(paced(book, _failures(book, blocks)), EXAMINED))
-    tracer = _Tracer(book, failed)
+    tracer = _Tracer(book, failed, areas if len(failed) < EXAMINED else [])
     found: dict[tuple[str, str, Pattern], Cause] = {}
     for cell in paced(book, sorted(failed)):
         root = tracer.root(cell)
@@ -58,8 +58,9 @@ def _failures(book: Book, blocks: list[Area]) -> Iterator[tuple[Area, tuple[str,
 class _Tracer:
     """Follows an error back through the references, as far as the sheets in scope go."""
 
-    def __init__(self, book: Book, failed: _Failed) -> None:
-        self._book, self.failed = book, dict(failed)
+    def __init__(self, book: Book, failed: _Failed, searched: list[Area]) -> None:
+        """`failed` has all errors of the `searched` areas."""
+        self._book, self.failed, self._searched = book, dict(failed), searched
         self._sheets = set(book.sheet_names())
         self._roots: dict[Area, Area] = {}
         self._inside: dict[Area, _Failed] = {}
@@ -88,6 +89,8 @@ class _Tracer:
         """A few of the errors in an area."""
         if area in self.failed:
             return {area: self.failed[area]}
+        if area.size == 1 and any(searched.contains(area) for searched in self._searched):
+            return {}
         if area not in self._inside:
             corners = [block.part(0, 0) for block in error_areas(self._book, area)[:5]]
             self._inside[area] = dict(_failures(self._book, corners))
