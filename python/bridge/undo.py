@@ -72,7 +72,11 @@ def undo_top(document: Uno) -> None:
 
 
 class Reversal(unohelper.Base, XUndoAction):
-    """Anything that Calc records during `back` crashes the office. See `unrecorded` for the calls that are safe."""
+    """Anything that Calc records during `back` crashes the office. See `unrecorded` for the calls that are safe.
+
+    Neither action may hold a bound UNO method. pyuno frees one on a thread of its own that keeps Python's lock while it
+    waits for the office's, and so hangs the office.
+    """
 
     Title = ""
 

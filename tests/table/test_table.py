@@ -314,3 +314,13 @@ def test_clean_leaves_codes_whose_spelling_a_number_would_lose(book):
     book.given("A1", [["Phone", "Version", "Id", "Price"], *rows])
     book.edit("table", action="clean", range="A1")
     assert book.values("A2:D4") == [["+4912345", "1.10", 1, 1.1], ["(555)", "1.1", 2, -5], ["555", "2.0", 3, 2]]
+
+
+def test_the_office_outlives_many_rollbacks_of_a_filter_on_a_hidden_sheet(book):
+    book.given("A1", PEOPLE)
+    book.call("sheet", action="add", name="Other")
+    hide = ("sheet", {"action": "hide", "name": "Sheet1"})
+    keep = ("table", {"action": "filter", "range": "Sheet1!A1", "where": [{"column": "Pay", "values": [10]}]})
+    for _ in range(40):
+        assert not book.send(hide, keep, ("write", {"range": "Nowhere!A1", "values": [[1]]}))[0].ok
+    assert shown(book, 5) == [1, 2, 3, 4, 5]

@@ -175,7 +175,9 @@ def rename(tx: Transaction, call: Sheet) -> str:
     if sheet.Name != new:
         raise Refusal(f"LibreOffice declined to rename {old!r} to {new!r}.")
     book.follow(old, new)
-    recalculate = partial(after_undo, book.document, book.document.calculate)  # INDIRECT names sheets in text.
+    recalculate = partial(
+        after_undo, book.document, lambda: book.document.calculate()
+    )  # INDIRECT names sheets in text.
     tx.remember(recalculate, recalculate)
     return f"Renamed {old!r} to {new!r}. References followed."
 

@@ -103,7 +103,11 @@ def _set(tx: Transaction, ranges: Uno, groups: list[list[Uno]], bottom: int) -> 
     if is_named:
         ranges.ContainsHeader = ranges.AutoFilter = True
     tx.mend_after_undo()
-    apply = partial(cells.filter, _descriptor(cells, groups))  # Undo of the range's `refresh` would empty comments.
+    descriptor = _descriptor(cells, groups)
+
+    def apply() -> None:
+        cells.filter(descriptor)  # Undo of the range's `refresh` would empty comments.
+
     with _unrounded(tx, tx.book.area_of(address), groups):
         apply()
         if not cells.Spreadsheet.IsVisible:  # Calc's redo needs the sheet in sight.
